@@ -37,6 +37,8 @@ mod game;
 mod host;
 mod outcome;
 mod process;
+#[allow(dead_code)]
+mod question;
 mod record;
 mod referee;
 mod report;
