@@ -54,7 +54,9 @@ fn is_about_a_move(tokens: &[Token], span: &Span, has_menu: bool) -> bool {
     let subject = subject.map_or(Sense::empty(), |token| token.sense);
     let is_heap = subject.any(HEAP | HEAPS) || subject.any(COUNT) && union(before).any(HEAP);
     let asks_amount = union(before).contains(COUNT | TAKE) && !all.any(MENU) || union(before).contains(COUNT | THING);
-    if span.high.is_none() || subject.any(SIZE) || is_heap && !(asks_amount || counts_things && all.any(TAKE)) {
+    let is_key = has_menu && all.any(MENU) && !all.any(COUNT | THING);
+    if span.high.is_none() || is_key || subject.any(SIZE) || is_heap && !(asks_amount || counts_things && all.any(TAKE))
+    {
         return false;
     }
     let is_small = span.low.unwrap_or(1) == 1 && span.high <= Some(if all.any(THING) { 9 } else { 30 });

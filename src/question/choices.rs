@@ -54,8 +54,11 @@ fn key_first(line: &str) -> (&str, Vec<Choice>) {
     for found in KEY_FIRST.captures_iter(line) {
         let (Some(all), Some(key)) = (found.get(0), found.get(1).or(found.get(2)).or(found.get(3))) else { continue };
         let (before, after) = (&line[..all.start()], &line[all.end()..]);
-        let next = after.trim_start_matches([' ', '-', '=', ':', '>', '.']);
+        let next = after.trim_start_matches([' ', '-', '=', ':', '>', '.', '|', '│']);
         let is_short = key.as_str().chars().count() == 1 || key.as_str().parse::<u8>().is_ok();
+        if !is_short && found.get(2).is_none() {
+            continue;
+        }
         let is_numeric = next.starts_with(|c: char| c.is_ascii_digit());
         let follows = tokens(before.trim_end().rsplit(' ').next().unwrap_or_default()).pop().unwrap_or_default().sense;
         let mut words = next.split(' ');
@@ -73,12 +76,12 @@ fn key_first(line: &str) -> (&str, Vec<Choice>) {
             let counts =
                 !is_numeric || closes || after.starts_with(' ') && mark.as_str() == "." || sense(next).any(SOLO | DUO);
             let is_label = follows.any(HUMAN | HEAP | TO) && !is_next(&marks, key.as_str());
-            is_short && stands_apart && counts && if closes { unopened } else { !is_label }
+            stands_apart && counts && if closes { unopened } else { !is_label }
         } else {
-            let leads = before.trim().is_empty()
+            let leads = !before.trim_end().ends_with(char::is_alphanumeric)
                 && key.as_str().parse::<u8>().is_ok()
-                && word.any(PLAY | QUIT | HELP | REMOVE | HARM | EASY | HARD);
-            is_short && stands_apart && after.starts_with(' ') && (leads || linked && !follows.any(HUMAN | HEAP))
+                && word.any(PLAY | QUIT | HELP | REMOVE | HARM | EASY | HARD | COMPUTER | YOU | YES | NO);
+            stands_apart && after.starts_with(' ') && (leads || linked && !follows.any(HUMAN | HEAP))
         };
         if is_mark && next.contains(char::is_alphabetic) && !is_picture(next) {
             let in_word =

@@ -126,7 +126,17 @@ fn score(screen: &Screen, topic: Topic, wish: &Wish, choice: &Choice) -> i32 {
     let score = match topic {
         _ if sense.any(HELP | QUIT) && !sense.any(COMPUTER | LAST) => -4,
         Topic::Level => level,
-        Topic::Ending => either(LOSE, WIN) * sign(wish.misere == Some(true)) * sign(!sense.any(NOT)),
+        Topic::Ending => {
+            // Under "How to win:", the choices need not say it again.
+            let outcome = if sense.any(WIN | LOSE) {
+                either(LOSE, WIN)
+            } else if sense.any(LAST) {
+                sign(screen.sense.any(LOSE))
+            } else {
+                0
+            };
+            outcome * sign(wish.misere == Some(true)) * sign(!sense.any(NOT))
+        }
         Topic::Seat => {
             let others: Sense = screen.choices.iter().map(|other| other.sense).collect();
             // The program is the speaker, unless it calls itself the computer or the choices are all ours.

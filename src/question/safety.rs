@@ -56,14 +56,19 @@ impl Guard {
         let mut keys: Vec<_> = harmful.iter().map(|entry| fold(&entry.key)).collect();
 
         // A warning may come before a question that says no more than "Continue?".
-        let is_vague = matches!(topic, Topic::Other | Topic::Unknown) && !ask.any(TAKE | TURN | COUNT | HELP | DIGITS);
-        let is_warned = is_vague && screen.sentences.iter().rev().take(6).any(|sentence| is_harmful(sentence));
+        let names_game = screen.choices.iter().any(|choice| choice.sense.any(COMPUTER | SOLO | DUO));
+        let just_starts =
+            topic == Topic::Mode && !names_game || topic == Topic::Seat && screen.is_yes_no && !ask.any(FIRST | SECOND);
+        let is_vague = (just_starts || matches!(topic, Topic::Other | Topic::Unknown))
+            && !ask.any(TAKE | TURN | COUNT | HELP | DIGITS);
+        let warns = |sentence: &String| is_harmful(sentence) && sense(sentence) & (PRESS | DATA) != PRESS;
+        let is_warned = is_vague && screen.sentences.iter().rev().take(6).any(warns);
         let lists_it = !screen.is_yes_no
             && harmful.iter().any(|entry| entry.key == entry.label)
             && !is_harmful(&harmful.iter().fold(screen.ask.clone(), |ask, entry| ask.replace(&entry.key, "")));
         let is_bare_take = screen.shows_pile && !screen.is_yes_no && !ask.any(HARM | DATA);
         let asks_harm = is_harmful(&screen.ask) && !lists_it && !is_bare_take;
-        let confirms = screen.is_yes_no || ask.any(PAUSE);
+        let confirms = screen.is_yes_no || ask.any(PAUSE) || screen.choices.iter().any(|choice| choice.sense == NO);
         let confirms_harm = screen.is_yes_no
             && (wants_secret || is_harmful(prompt) || ask.any(REMOVE) && !ask.any(THING | HEAP | LAST));
         if asks_harm && !confirms && ask.any(TAKE | TURN) && !ask.any(DATA) {
@@ -82,6 +87,12 @@ impl Guard {
                 safe.extend(["n", "no"].map(fold));
             }
             return Self::Only(safe);
+        }
+        // After a warning or an entry that was not understood, only what the text offers is known to be harmless.
+        let keeps_data = screen.is_yes_no && ask.contains(KEEP | DATA);
+        if keeps_data || is_warned && !screen.shows_pile {
+            let offered = screen.choices.iter().filter(|choice| !keeps_data || choice.sense == YES);
+            return Self::Only(offered.map(|choice| fold(&choice.key)).filter(|key| !keys.contains(key)).collect());
         }
         let bars_yes =
             is_warned || harmful.iter().any(|entry| are_yes_and_no(&entry.key, "n") || sense(&entry.key).any(YES));

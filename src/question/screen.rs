@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Topic;
 use super::choices::{Choice, entries, is_picture, literals, mark_yes_and_no};
-use super::numbers::unstated;
+use super::numbers::{spans, unstated};
 use super::words::*;
 use crate::text::tail;
 
@@ -114,7 +114,8 @@ impl Screen {
             choices.extend(new);
         }
         let mut is_yes_no = mark_yes_and_no(&mut choices);
-        let is_open = sense.any((telling - WANT - HELP - TURN) | WHO | MENU | LEVEL | OR);
+        let is_open =
+            sense.any((telling - WANT - HELP - TURN) | WHO | MENU | LEVEL | OR) || !spans(&tokens(&ask)).is_empty();
         if choices.is_empty() && sense.any(WANT) && !is_open {
             is_yes_no = true;
             let keys = [("y", YES), ("n", NO), ("yes", YES), ("no", NO), ("1", YES), ("Y", YES), ("N", NO)];
@@ -136,12 +137,12 @@ impl Screen {
         let is_move = ask.any(TAKE | REMOVE | TURN | LEFT);
         let is_ending =
             ask.any(LAST) && (ask.contains(WIN | LOSE) || is_menu && (ask.any(WIN | LOSE) || offering(WIN | LOSE) > 0));
-        let says_order = offering(FIRST | SECOND) > 1 || sides > 1 && offering(START | FIRST) > 1;
+        let says_order = offering(FIRST | SECOND) > 1 || sides > 1 && offering(START | FIRST) > offering(PLAY | MODE);
         let asks_order = ask.any(FIRST | SECOND) && (ask.any(WHO | OR) || is_menu)
             || ask.any(START) && (ask.any(WHO) || sides > 1 || is_yes_no && !ask.any(PLAY | HELP | SIZE | THING));
         let asks_opening = ask.any(SIZE) || ask.any(COUNT | THING) && ask.any(START | PLAY) && !ask.any(PAUSE);
-        let asks_things = ask.any(THING) && (ask.any(COUNT) || self.ask.ends_with([':', '?']));
-        if is_ending || offering(LAST) > 0 && offering(WIN | LOSE) > 0 && is_menu {
+        let asks_things = ask.any(THING) && !ask.any(HUMAN) && (ask.any(COUNT) || self.ask.ends_with([':', '?']));
+        if is_ending || offering(LAST) > 0 && (offering(WIN | LOSE) > 0 || ask.any(WIN | LOSE)) && is_menu {
             Topic::Ending
         } else if ask.any(NAME) && !is_menu {
             Topic::Name
