@@ -18,7 +18,7 @@ use super::pty::Pty;
 use super::queries::Queries;
 use crate::error::Error;
 use crate::referee::{Event, Wait};
-use crate::view::Decoder;
+use crate::view::{Decoder, Keys};
 
 /// A fresh copy of a program is busy while any process that forked meanwhile still holds it open.
 const BUSY_RETRIES: u32 = 50;
@@ -43,6 +43,8 @@ pub(crate) struct Child {
     reads_openly: bool,
     /// A lone key was typed in raw mode. A line editor wants Enter after it; a key reader does not.
     enter_withheld: bool,
+    /// The same question on a grid, where no newline tells that a key was taken.
+    keys: Keys,
     timer: Pin<Box<Sleep>>,
     timeout: Duration,
     deadline: Instant,
@@ -80,6 +82,7 @@ impl Child {
             last_seen: Activity::Running,
             reads_openly: false,
             enter_withheld: false,
+            keys: Keys::default(),
             timer: Box::pin(tokio::time::sleep_until(deadline)),
             timeout,
             deadline,
@@ -90,8 +93,9 @@ impl Child {
     /// Types `text` and Enter, and starts the clock for the next turn.
     pub fn send(&mut self, text: &str) -> io::Result<()> {
         let is_raw = self.pty.is_raw();
-        self.enter_withheld = is_raw && text.len() == 1;
-        let enter = match (is_raw, self.enter_withheld) {
+        let is_on_grid = is_raw && self.keys.type_on_grid(text);
+        self.enter_withheld = is_raw && !is_on_grid && text.len() == 1;
+        let enter = match (is_raw, self.enter_withheld || is_on_grid) {
             (false, _) => "\n",
             (true, false) => "\r",
             (true, true) => "",
@@ -161,6 +165,7 @@ impl Child {
         if !output.is_empty() {
             self.lull = Lull::after_output();
             self.queries.scan(output);
+            self.keys.push(output);
             self.enter_withheld &= !output.contains('\n');
         }
         self.reads_openly |= matches!(activity, Activity::Reading { .. });
@@ -191,7 +196,7 @@ impl Child {
                 self.queries.take_answers();
             }
         }
-        if wait.is_some() && std::mem::take(&mut self.enter_withheld) {
+        if wait.is_some() && (std::mem::take(&mut self.enter_withheld) || self.keys.want_enter()) {
             return self.write("\r").map(|()| None);
         }
         Ok(wait)

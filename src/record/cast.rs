@@ -16,6 +16,7 @@ pub(crate) const MAX_CAST_BYTES: u64 = 512 << 20;
 const ANSWER: &str = "answer";
 const JUNK: &str = "junk";
 const LEFT: &str = "left";
+const GRID: &str = "grid";
 const END: &str = "end";
 
 #[derive(Serialize)]
@@ -40,7 +41,11 @@ impl Recording<'_> {
             serde_json::to_writer(&mut *out, data)?;
             write!(out, "]")
         };
+        let (grid_start, unechoed) = self.on_grid();
         for (index, &(at, ref event)) in self.events.iter().enumerate() {
+            if grid_start == Some(index) {
+                row(at, "m", GRID)?;
+            }
             match event {
                 Event::Output(output) => row(at, "o", output)?,
                 Event::Move { typed, .. } | Event::Junk(typed) | Event::Answer(typed) => {
@@ -51,7 +56,8 @@ impl Recording<'_> {
                         _ => row(at, "m", ANSWER)?,
                     }
                     row(at, "i", &format!("{typed}\n"))?;
-                    row(at, "o", &self.echo(index, typed))?;
+                    let is_echoed = unechoed.binary_search(&index).is_err();
+                    row(at, "o", &if is_echoed { self.echo(index, typed) } else { String::new() })?;
                 }
                 Event::Waiting(Wait::Blocked) => row(at, "m", "waiting")?,
                 Event::Waiting(Wait::Settled) => row(at, "m", "settled")?,
@@ -73,6 +79,8 @@ pub(crate) struct Cast {
     /// Each with its line number.
     pub entries: Vec<(usize, Entry)>,
     pub last_line: usize,
+    /// It was read on a grid. Older releases read every program as if it scrolled.
+    pub has_grid: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,6 +134,7 @@ impl Cast {
         // Only the last `end` is ours, as anybody may give a marker that label.
         let mut has_ended = false;
         let mut after_end = None;
+        let mut has_grid = false;
         while let Some((line, code, data)) = rows.next().transpose()? {
             last_line = line;
             if std::mem::replace(&mut has_ended, is_end(&code, &data)) {
@@ -150,6 +159,10 @@ impl Cast {
                         kind => Entry::Reply { typed, take: noted_amount(kind) },
                     }
                 }
+                (_, GRID) => {
+                    has_grid = true;
+                    continue;
+                }
                 (_, marker) if describes_input(marker) => {
                     kind = data;
                     continue;
@@ -162,7 +175,7 @@ impl Cast {
             entries.push((line, entry));
         }
         match (has_ended, after_end) {
-            (true, _) => Ok(Self { header, entries, last_line }),
+            (true, _) => Ok(Self { header, entries, last_line, has_grid }),
             (false, Some(line)) => Err(damaged(line, "there are events after the end")),
             (false, None) => Err(damaged(last_line, "the recording stops here without an ending, so it was cut")),
         }
@@ -173,7 +186,8 @@ impl Cast {
 fn parse_row(number: usize, line: &str) -> Result<Option<(usize, String, String)>, CastError> {
     let malformed = || damaged(number, "the line is cut, or is not an event of the form [time, code, text]");
     let (_, code, data) = serde_json::from_str::<(f64, String, Value)>(line).map_err(|_| malformed())?;
-    let is_ours = |marker: &str| marker == END || describes_input(marker) || parse_marker(marker).is_some();
+    let is_ours =
+        |marker: &str| [END, GRID].contains(&marker) || describes_input(marker) || parse_marker(marker).is_some();
     match (code.as_str(), data) {
         ("o" | "i", Value::String(text)) => Ok(Some((number, code, text))),
         ("o" | "i", _) => Err(malformed()),

@@ -18,10 +18,8 @@ pub(crate) use replay::Replay;
 pub(crate) use rerun::Trace;
 
 use crate::referee::Event;
-
-/// The size of the terminal that programs are given.
-pub(crate) const COLUMNS: u16 = 120;
-pub(crate) const ROWS: u16 = 40;
+pub(crate) use crate::view::{COLUMNS, ROWS};
+use crate::view::{Grid, Screen};
 
 /// One game, ready to be saved.
 pub(crate) struct Recording<'a> {
@@ -32,10 +30,39 @@ pub(crate) struct Recording<'a> {
 }
 
 impl Recording<'_> {
+    /// The index of the output with which the program began to draw on a grid, and the replies there
+    /// whose echo would tear it.
+    fn on_grid(&self) -> (Option<usize>, Vec<usize>) {
+        if !self.events.iter().any(|(_, event)| matches!(event, Event::Output(output) if output.contains('\x1b'))) {
+            return (None, Vec::new());
+        }
+        let (mut screen, mut start, mut unechoed, mut reply) = (Screen::default(), None, Vec::new(), None);
+        for (index, (_, event)) in self.events.iter().enumerate() {
+            if let Event::Output(output) = event {
+                screen.push(output);
+                screen.take_lines();
+                start = start.or(screen.grid().map(|_| index));
+                continue;
+            }
+            // Only the turn that follows a reply shows whether the program counted on its echo.
+            if let Some((at, was_alternate)) =
+                reply.take_if(|_| event.typed().is_some() || index + 1 == self.events.len())
+            {
+                let is_torn = was_alternate || screen.grid().is_some_and(|grid| !grid.needed_echo());
+                unechoed.extend(is_torn.then_some(at));
+            }
+            if event.typed().is_some() {
+                reply = Some((index, screen.grid().is_some_and(Grid::is_alternate)));
+                screen.replied();
+            }
+        }
+        (start, unechoed)
+    }
+
     /// What the terminal would have shown of the reply at `index`. Echo is off, so we supply it,
     /// unless the program shows the reply itself, as line editors do.
     fn echo(&self, index: usize, typed: &str) -> String {
-        let mut screen = crate::view::Screen::default();
+        let mut screen = Screen::teleprinter();
         let later =
             self.events[index + 1..].iter().map(|(_, event)| event).filter(|event| !matches!(event, Event::Waiting(_)));
         for event in later {

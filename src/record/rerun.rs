@@ -7,7 +7,7 @@ use crate::advice;
 use crate::dialect::Dialect;
 use crate::game::{Game, Player};
 use crate::outcome::Verdict;
-use crate::referee::{Event, Referee, Reply, Step, Wait};
+use crate::referee::{Event, Referee, Reply, Step, Wait, frame_lines, frame_of};
 use crate::text::quote;
 use crate::view::Screen;
 
@@ -30,6 +30,8 @@ pub(super) struct Rerun<'a> {
     referee: Referee,
     pub step: Step,
     screen: Screen,
+    /// A grid has had output that `trace` does not show yet.
+    is_frame_due: bool,
     pub trace: Vec<Trace>,
     pub replies: Vec<Reply>,
     /// Where in `trace` the output since our last move begins.
@@ -45,12 +47,14 @@ impl<'a> Rerun<'a> {
         let mut profile = cast.header.profile(&dialect);
         // Every answer that 0.1 typed is in the recording.
         profile.answers_needed = profile.answers_needed.or(cast.header.is_from_0_1().then_some(0));
+        let screen = if cast.has_grid { Screen::default } else { Screen::teleprinter };
         Self {
             cast,
             recorded,
-            referee: Referee::new(Arc::new(cast.header.setup_for_replay(dialect)), Arc::new(profile)),
+            referee: Referee::new(Arc::new(cast.header.setup_for_replay(dialect)), Arc::new(profile)).on(screen()),
             step: Step::Listen,
-            screen: Screen::default(),
+            screen: screen(),
+            is_frame_due: false,
             trace: Vec::new(),
             replies: Vec::new(),
             turn_start: 0,
@@ -181,11 +185,12 @@ impl<'a> Rerun<'a> {
     fn narrate(&mut self, line: usize, event: &Event, had_begun: bool, moves_before: usize) {
         if let Event::Output(output) = event {
             self.screen.push(output);
-            self.line = line;
+            (self.line, self.is_frame_due) = (line, true);
             self.trace.extend(self.screen.take_lines().map(|text| Trace::Shown(line, text)));
         }
         if let Some(typed) = event.typed() {
             self.show_unfinished_line();
+            self.screen.replied();
             self.trace.push(Trace::Typed(line, typed.to_owned()));
         }
         if let Some(reply) = event.reply() {
@@ -213,6 +218,11 @@ impl<'a> Rerun<'a> {
     }
 
     pub fn show_unfinished_line(&mut self) {
+        if let Some(grid) = self.screen.grid().filter(|_| self.is_frame_due) {
+            let (lines, _) = frame_lines(&frame_of(grid, self.recorded), self.recorded);
+            self.trace.extend(lines.into_iter().map(|line| Trace::Shown(self.line, line.text.clone())));
+        }
+        self.is_frame_due = false;
         self.trace.extend(
             Some(self.screen.unfinished()).filter(|text| !text.is_empty()).map(|text| Trace::Shown(self.line, text)),
         );

@@ -4,20 +4,35 @@ use std::io::{self, Write};
 
 use super::Recording;
 use crate::referee::Event;
-use crate::view::Screen;
+use crate::view::{Grid, Screen};
 
 impl Recording<'_> {
     pub fn write_transcript(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut screen = Screen::default();
+        // Paper needs the echo written on it, and a grid must not have it.
+        let (mut paper, mut screen, mut lines) = (Screen::default(), Screen::default(), Vec::new());
         for (index, (_, event)) in self.events.iter().enumerate() {
-            match (event, event.typed()) {
-                (Event::Output(output), _) => screen.push(output),
-                (_, Some(typed)) => screen.push(&self.echo(index, typed)),
-                _ => {}
+            if let Event::Output(output) = event {
+                if screen.grid().is_none() {
+                    paper.push(output);
+                    lines.extend(paper.take_lines());
+                }
+                screen.push(output);
+            } else if let Some(typed) = event.typed() {
+                if let Some(grid) = screen.grid() {
+                    lines.extend(grid.story().into_iter().flatten());
+                    lines.extend([
+                        format!("[typed: {}]", if typed.is_empty() { "Enter" } else { typed }),
+                        String::new(),
+                    ]);
+                } else {
+                    paper.push(&self.echo(index, typed));
+                    lines.extend(paper.take_lines());
+                }
+                screen.replied();
             }
         }
-        let mut lines: Vec<_> = screen.take_lines().collect();
-        lines.extend(Some(screen.unfinished()).filter(|line| !line.trim().is_empty()));
+        lines.extend(screen.grid().and_then(Grid::story).into_iter().flatten());
+        lines.extend(Some(paper.unfinished()).filter(|line| !line.trim().is_empty()));
         // A stand-in introduces itself, unless it was cut short.
         if self.header.stand_in && !lines.iter().any(|line| line.contains("stand-in")) {
             writeln!(out, "[This game was against a stand-in.]")?;

@@ -6,6 +6,7 @@
 mod ending;
 mod event;
 mod finding;
+mod frame;
 mod judge;
 mod menu;
 mod page;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub(crate) use event::{Event, Exit, Reply, Step, Wait};
 pub(crate) use finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
+pub(crate) use frame::{frame_lines, frame_of};
 use menu::Menu;
 pub(crate) use page::FLOOD_BYTES;
 use page::{Page, Text};
@@ -31,6 +33,7 @@ use scene::{Scene, Shapes};
 use crate::belief::{Belief, Profile, Prompt, Readings, Wording};
 use crate::dialect::{Dialect, Key};
 use crate::game::{Family, Game, Player, Rules};
+use crate::view::Screen;
 
 /// The most output that one game's recording may hold.
 pub(crate) const MAX_GAME_BYTES: usize = 32 << 20;
@@ -125,6 +128,11 @@ impl Referee {
             setup,
             profile,
         }
+    }
+
+    /// Reads the program on `screen`.
+    pub fn on(self, screen: Screen) -> Self {
+        Self { page: Page::on(screen), ..self }
     }
 
     /// The game when a move was last asked for, by the leading account.
@@ -231,6 +239,9 @@ impl Referee {
         let scene = self.scene(text, None);
         let readings = self.readings(&scene, typed);
         let finding = rule::conclude(&readings, &scene);
+        if let Some(step) = self.ask_after_repeat(&finding, typed, wait) {
+            return step;
+        }
         if !scene.at_move_prompt && !matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Fault(_)) {
             if text.is_pause(&self.setup.dialect) {
                 return Step::Answer(String::new());

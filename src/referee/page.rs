@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::frame::{frame_lines, frame_of, standing_rows};
 use crate::belief::Prompt;
 use crate::dialect::{Dialect, Key, Line};
 use crate::text::quote;
-use crate::view::Screen;
+use crate::view::{Frame, Screen};
 
 /// The most that a program may write in one turn.
 pub(crate) const FLOOD_BYTES: usize = 1 << 20;
@@ -25,6 +26,10 @@ pub(super) struct Page {
 }
 
 impl Page {
+    pub fn on(screen: Screen) -> Self {
+        Self { screen, ..Self::default() }
+    }
+
     /// Takes output up to the flood limit, and tells whether all of it fitted.
     pub fn push(&mut self, text: &str) -> bool {
         let fitting = text.char_indices().find_map(|(at, c)| {
@@ -46,8 +51,11 @@ impl Page {
 
     /// We typed something that leaves the turn open, such as Enter at a pause. Gives the lines so far.
     pub fn answered(&mut self) -> usize {
-        self.lines.push(self.screen.unfinished());
-        self.screen.clear_line();
+        match self.screen.grid().map(|grid| grid.frame(|_| true)) {
+            Some(frame) => self.lines.extend(frame.news),
+            None => self.lines.push(self.screen.unfinished()),
+        }
+        self.screen.replied();
         (self.answered, self.bytes) = (self.lines.len(), 0);
         self.answered
     }
@@ -55,14 +63,31 @@ impl Page {
     /// We moved, so a new turn begins.
     pub fn turn_over(&mut self) {
         self.lines.clear();
-        self.screen.clear_line();
+        self.screen.replied();
         (self.answered, self.bytes) = (0, 0);
     }
 
     pub fn text(&self, dialect: &Dialect) -> Text {
+        if let Some(grid) = self.screen.grid() {
+            return self.with_frame(&frame_of(grid, dialect), dialect);
+        }
         let unfinished = self.screen.unfinished();
         let open_line = !unfinished.trim().is_empty();
         let lines = self.lines.iter().chain(open_line.then_some(&unfinished)).map(|line| dialect.read(line)).collect();
+        Text { lines, answered: self.answered, open_line }
+    }
+
+    /// The text, with the rows of a grid that have not changed. `None` if there are none to read.
+    pub fn text_with_repeats(&self, dialect: &Dialect) -> Option<Text> {
+        let mut frame = frame_of(self.screen.grid()?, dialect);
+        let standing = Some(standing_rows(&frame, dialect)).filter(|standing| !standing.is_empty())?;
+        frame.news.extend(standing);
+        Some(self.with_frame(&frame, dialect))
+    }
+
+    fn with_frame(&self, frame: &Frame, dialect: &Dialect) -> Text {
+        let (latest, open_line) = frame_lines(frame, dialect);
+        let lines = self.lines.iter().map(|line| dialect.read(line)).chain(latest).collect();
         Text { lines, answered: self.answered, open_line }
     }
 }

@@ -9,6 +9,7 @@ mod fairness;
 mod faults;
 mod files;
 mod frozen;
+mod full_screen;
 mod hints;
 mod host;
 mod hunt;

@@ -1,0 +1,63 @@
+//! A turn of a full-screen program, as the lines that a scrolling one would have printed.
+
+use std::sync::Arc;
+
+use super::{Doubt, Finding, Phase, Referee, Step, Wait, rule};
+use crate::dialect::{Dialect, Key, Line};
+use crate::view::{Frame, Grid};
+
+pub(crate) fn frame_of(grid: &Grid, dialect: &Dialect) -> Frame {
+    grid.frame(|text| tells_of_move(&dialect.read(text)))
+}
+
+/// The frame's news with its prompt last, and whether it has a prompt.
+///
+/// Other rows that have not changed are left out: they may be instructions, or tell of the turn before.
+pub(crate) fn frame_lines(frame: &Frame, dialect: &Dialect) -> (Vec<Arc<Line>>, bool) {
+    let prompt = prompt(frame, dialect);
+    let news = frame.news.iter().filter(|&text| Some(text) != prompt);
+    (news.chain(prompt).map(|text| dialect.read(text)).collect(), prompt.is_some())
+}
+
+/// The cursor is at the prompt, unless the program has hidden it and left it wherever it drew last.
+fn prompt<'a>(frame: &'a Frame, dialect: &Dialect) -> Option<&'a String> {
+    let asks = |text: &&String| {
+        let line = dialect.read(text);
+        let keys = [Key::Request, Key::Prompt, Key::Pause, Key::AnotherGame];
+        text.ends_with('?') || keys.iter().any(|&key| dialect.matches(key, &line))
+    };
+    let is_new = |text: &&String| frame.news.contains(text);
+    let at_cursor = frame.at_cursor.as_ref();
+    let is_awaited = |text: &&String| frame.shows_cursor && !tells_of_move(&dialect.read(text));
+    (at_cursor.filter(|text| asks(text) || text.ends_with([':', '>'])))
+        .or_else(|| frame.shown.iter().filter(is_new).rfind(asks))
+        .or_else(|| at_cursor.filter(is_awaited).filter(|text| !text.contains(char::is_numeric)))
+        .or_else(|| frame.shown.iter().filter(|text| !tells_of_move(&dialect.read(text))).rfind(asks))
+        .or_else(|| at_cursor.filter(|text| is_new(text) || is_awaited(text)))
+}
+
+fn tells_of_move(line: &Line) -> bool {
+    line.mentions.iter().any(|mention| mention.mover.is_some() || mention.about.is_some())
+}
+
+/// The rows that have not changed and hold a number or a drawing.
+pub(super) fn standing_rows(frame: &Frame, dialect: &Dialect) -> Vec<String> {
+    let counts = |line: Arc<Line>| !line.mentions.is_empty() || !line.glyphs.is_empty();
+    frame.shown.iter().filter(|text| !frame.news.contains(text) && counts(dialect.read(text))).cloned().collect()
+}
+
+impl Referee {
+    /// A move that equals the last one is not drawn again. Where nothing else shows a move, the old rows are read too.
+    /// They may be stale, so they can keep a game going, but can neither end it nor accuse.
+    pub(super) fn ask_after_repeat(&mut self, finding: &Finding, typed: i64, wait: Wait) -> Option<Step> {
+        let is_sure = wait == Wait::Settled || matches!(wait, Wait::Quiet(Wait::LONG..));
+        if *finding != Finding::Doubt(Doubt::NoMove) || !is_sure || matches!(self.phase, Phase::Offer(_)) {
+            return None;
+        }
+        let text = self.page.text_with_repeats(&self.setup.dialect)?;
+        let scene = self.scene(&text, None);
+        let readings = self.readings(&scene, typed);
+        let goes_on = scene.at_move_prompt && rule::conclude(&readings, &scene) == Finding::Asks;
+        goes_on.then(|| self.ask(readings, &scene))
+    }
+}
