@@ -301,7 +301,7 @@ impl Referee {
     }
 
     fn stopped(&mut self, stop: Stop) -> Step {
-        let text = self.page.text(&self.setup.dialect);
+        let text = self.page.last_text(&self.setup.dialect);
         if self.phase == Phase::SetUp {
             return self.stopped_before_play(&text, stop);
         }

@@ -77,6 +77,12 @@ impl Page {
         Text { lines, answered: self.answered, open_line }
     }
 
+    /// The text of a program that no longer waits. A prompt that a grid still shows is left over from the last turn.
+    pub fn last_text(&self, dialect: &Dialect) -> Text {
+        let Some(grid) = self.screen.grid() else { return self.text(dialect) };
+        self.with_frame(&Frame { shown: Vec::new(), at_cursor: None, ..frame_of(grid, dialect) }, dialect)
+    }
+
     /// The text, with the rows of a grid that have not changed. `None` if there are none to read.
     pub fn text_with_repeats(&self, dialect: &Dialect) -> Option<Text> {
         let mut frame = frame_of(self.screen.grid()?, dialect);

@@ -40,7 +40,7 @@ impl News {
                 self.echo_at = None;
                 let is_echo = added.chars().count() == 1 || added.parse::<i64>().is_ok();
                 self.drawn.extend((!is_echo).then(|| Piece { text: added.to_owned(), ..piece.clone() }));
-            } else if replaced.is_none() || !self.has_moved(piece) {
+            } else if !self.has_moved(piece, replaced.is_some()) {
                 self.add(piece, replaced);
             }
         }
@@ -71,9 +71,14 @@ impl News {
     }
 
     /// A list of past moves is often scrolled by drawing each entry over its neighbour.
-    fn has_moved(&self, piece: &Piece) -> bool {
-        let mut shown = self.old.iter().chain(self.drawn.iter().rev().take(ROWS.into()));
-        piece.words().next().is_some()
-            && shown.any(|old| old.row != piece.row && old.columns == piece.columns && old.text == piece.text)
+    /// Only a list that grows at its end puts a new entry on a blank row, below one that stays.
+    fn has_moved(&self, piece: &Piece, replaces_text: bool) -> bool {
+        let recent = || self.drawn.iter().rev().take(ROWS.into());
+        let is_source = |old: &Piece| {
+            let is_covered = || recent().any(|new| new.overlaps(old) && new.text != old.text);
+            (old.row != piece.row && old.columns == piece.columns && old.text == piece.text)
+                && (replaces_text || old.row > piece.row || is_covered())
+        };
+        piece.words().next().is_some() && self.old.iter().chain(recent()).any(is_source)
     }
 }

@@ -39,11 +39,16 @@ impl Piece {
 /// What each column shows; nothing for the second half of a wide character.
 pub(super) fn glyphs(screen: Screen<'_>, row: usize) -> Vec<Option<char>> {
     let cells = screen.row(row).map_or(&[][..], Row::cells);
-    let background = cells.last().map(paint);
+    // A colour that lies behind text, or reaches the margin, is a window's.
+    let mut backgrounds = vec![(false, None), (false, Some(Color::Indexed(0)))];
+    for paint in cells.iter().filter(|cell| cell.char() != ' ').chain(cells.last()).map(paint) {
+        if !backgrounds.contains(&paint) {
+            backgrounds.push(paint);
+        }
+    }
     let mut glyphs = Vec::with_capacity(cells.len());
     for run in cells.chunk_by(|a, b| paint(a) == paint(b)) {
-        let is_object = run.first().map(paint).is_some_and(|own| own != (false, None) && Some(own) != background)
-            && run.iter().all(|cell| cell.char() == ' ');
+        let is_object = run.first().is_some_and(|cell| !backgrounds.contains(&paint(cell)));
         let shown = |c: char| if c.is_control() { ' ' } else { c };
         glyphs.extend(
             run.iter().map(|cell| (cell.width() > 0).then(|| if is_object { BLOCK } else { shown(cell.char()) })),

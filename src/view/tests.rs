@@ -70,7 +70,7 @@ fn an_echo_and_a_bare_caption_are_no_lines() {
 #[test]
 fn boxes_go_and_sticks_stay() {
     let drawn =
-        "\x1b(0lq\x1b[6bk\r\nx x x x x\r\nmq\x1b[6bj\x1b(B\r\n\x1b[7m \x1b[m \x1b[41m \x1b[m \x1b[7m a b \x1b[m";
+        "\x1b(0lq\x1b[6bk\r\nx x x x x\r\nmq\x1b[6bj\x1b(B\r\n\x1b[7m \x1b[m \x1b[41m \x1b[m \x1b[44m a b \x1b[m";
     assert_eq!(news("", drawn), ["│ │ │", "█ █  a b"]);
 }
 
@@ -79,6 +79,7 @@ fn a_board_is_read_whole_and_a_list_is_not() {
     assert_eq!(news("Row A: 3\r\nRow B: 4\r\n", "\x1b[2;8H1"), ["Row A: 3", "Row B: 1"]);
     assert_eq!(news("ooo\r\noo\r\n", "\x1b[2;1H\x1b[K"), ["ooo"]);
     assert_eq!(news("Bob took 1\r\nBob took 2\r\n", "\x1b[1;10H2\x1b[2;10H3"), ["Bob took 3"]);
+    assert_eq!(news("\r\nAl: 1\r\nBo: 2", "\x1b[HAl: 1\r\nBo: 2\r\nAl: 3"), ["Al: 3"]);
 }
 
 #[test]

@@ -51,6 +51,19 @@ fn the_records_show_whole_frames_and_no_echo() {
 }
 
 #[test]
+fn a_recording_from_before_the_grid_is_read_as_it_was() {
+    let scratch = Scratch::new();
+    let script = r"printf '\033[5;1H3 sticks left.\nYour move? '; read n; printf 'You take 3.\nYou win!\n'";
+    scratch.write_executable("placed", format!("#!/bin/sh\n{script}\n"));
+    let report = scratch.play_command("--sticks 3 --max 3 --rule plain --attempts 1", "./placed").is("won");
+    let cast = scratch.read(report.cast());
+    assert_has(&cast, r#""m", "grid""#);
+    let old: Vec<_> = cast.lines().filter(|line| !line.ends_with(r#""grid"]"#)).collect();
+    scratch.write("old.cast", old.join("\n"));
+    scratch.verify("old.cast").is("won");
+}
+
+#[test]
 fn an_audit_blames_only_a_real_fault() {
     for (habits, verdict) in [("", "flawless"), ("list hidden-cursor", "flawless"), ("miscounts", "misreport")] {
         let flags = format!("{RULES} --max 3 --json --seed 1 --jobs 1 --budget 600 --attempts 8");
