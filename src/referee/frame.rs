@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Doubt, Finding, Phase, Referee, Step, Wait, rule};
-use crate::dialect::{Dialect, Key, Line};
+use crate::dialect::{Dialect, Key, Line, Said, Seen};
 use crate::view::{Frame, Grid};
 
 pub(crate) fn frame_of(grid: &Grid, dialect: &Dialect) -> Frame {
@@ -27,12 +27,15 @@ fn prompt<'a>(frame: &'a Frame, dialect: &Dialect) -> Option<&'a String> {
         text.ends_with('?') || keys.iter().any(|&key| dialect.matches(key, &line))
     };
     let is_new = |text: &&String| frame.news.contains(text);
+    let is_neutral = |text: &&String| {
+        !tells_of_move(&dialect.read(text)) && dialect.result(&[text], &Seen::default(), false) == Said::Nothing
+    };
     let at_cursor = frame.at_cursor.as_ref();
-    let is_awaited = |text: &&String| frame.shows_cursor && !tells_of_move(&dialect.read(text));
+    let is_awaited = |text: &&String| frame.shows_cursor && is_neutral(text);
     (at_cursor.filter(|text| asks(text) || text.ends_with([':', '>'])))
         .or_else(|| frame.shown.iter().filter(is_new).rfind(asks))
         .or_else(|| at_cursor.filter(is_awaited).filter(|text| !text.contains(char::is_numeric)))
-        .or_else(|| frame.shown.iter().filter(|text| !tells_of_move(&dialect.read(text))).rfind(asks))
+        .or_else(|| frame.shown.iter().rfind(|text| asks(text) && is_neutral(text)))
         .or_else(|| at_cursor.filter(|text| is_new(text) || is_awaited(text)))
 }
 

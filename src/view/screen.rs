@@ -41,6 +41,7 @@ impl Screen {
             }
             self.paper.leave_row();
             self.grids = [true, false].map(|echoes| Grid::showing(tail(&self.backlog).split(REPLY), echoes)).into();
+            self.drop_rival_on_alternate();
             text = rest;
         }
         self.grids.iter_mut().for_each(|grid| grid.push(text));
@@ -74,10 +75,15 @@ impl Screen {
         } else if self.grids.iter().any(Grid::is_back_at_prompt) {
             self.grids.retain(Grid::is_back_at_prompt);
         }
+        self.drop_rival_on_alternate();
+        self.grids.iter_mut().for_each(Grid::replied);
+    }
+
+    /// No program counts on an echo on the alternate screen.
+    fn drop_rival_on_alternate(&mut self) {
         if self.grids.iter().all(Grid::is_alternate) {
             self.grids.truncate(1);
         }
-        self.grids.iter_mut().for_each(Grid::replied);
     }
 }
 
