@@ -35,9 +35,9 @@ mod dialect;
 mod error;
 mod game;
 mod host;
+mod learn;
 mod outcome;
 mod process;
-#[allow(dead_code)]
 mod question;
 mod record;
 mod referee;

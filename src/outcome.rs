@@ -137,6 +137,8 @@ pub struct Report {
     pub detail: String,
     /// Whether the game was won and the program's own words surely say so. Any other win rests on the given rules.
     pub conceded: bool,
+    /// The rules that the program was seen to play, as flags, if they were learnt or differ from those given.
+    pub plays: Option<Vec<String>>,
     /// The opening pile of the reported game, if play began.
     pub sticks: Option<u64>,
     /// Who started the reported game, if play began.
@@ -179,6 +181,7 @@ impl Report {
             verdict: ending.verdict,
             detail: ending.detail,
             conceded: ending.conceded,
+            plays: None,
             sticks: None,
             first: None,
             moves: Vec::new(),

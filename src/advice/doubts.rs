@@ -66,6 +66,11 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
         Doubt::NeverBegan(exit) => format!(
             "It {exit} before any game began, and wrote {words}. Check the command, its arguments and any --answer."
         ),
+        Doubt::RulesUnknown => format!("This game was not judged, as its rules are in doubt. It last wrote {words}."),
+        Doubt::Unconceded => format!(
+            "By the rules that were learnt the human won, but it stopped with {words}, which does not surely say so. \
+             Give all the rules as flags to count a win by them alone."
+        ),
         Doubt::TooMuchOutput => format!("The game is past the limit of {} MiB of output.", MAX_GAME_BYTES >> 20),
     };
     sentences.trim_end().replace(".  ", ". ")

@@ -3,6 +3,9 @@
 mod doubts;
 mod faults;
 mod flags;
+mod learnt;
+
+pub(crate) use learnt::{command_line, learnt, other_rules};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
@@ -30,7 +33,9 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
         Finding::Won(Ground::Rules) => ending(format!("It stopped with {words}, which does not surely name a winner."))
             .but("The win rests on the rules that were given.".to_owned()),
         Finding::Lost => ending(format!("No win was shown. It last wrote {words}.")),
-        Finding::Asks | Finding::Unfinished => ending("The game was left unfinished.".to_owned()),
+        Finding::Asks | Finding::Unfinished | Finding::Seen { .. } => {
+            ending("The game was left unfinished.".to_owned())
+        }
         Finding::Tolerated => ending(format!("{}, and nothing shows that it was accepted.", faults::offer(ruling))),
         Finding::Fault(fault) => ending(faults::describe(fault, ruling)).and(flags::for_fault(fault, ruling)),
         Finding::Suspicion(fault) => {

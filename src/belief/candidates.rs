@@ -37,7 +37,7 @@ pub(super) fn after_reply(account: &Arc<Account>, turn: &Turn, typed: i64) -> Ve
         readings.extend(with_its_move(account, turn, flow).filter(is_heard));
     }
     let refusal = Reading::test(account, turn, refused);
-    readings.extend((is_offer || refusal.shows_refusal(turn).is_some()).then_some(refusal));
+    readings.extend((is_offer || turn.may_refuse || refusal.shows_refusal(turn).is_some()).then_some(refusal));
     readings
 }
 

@@ -33,6 +33,8 @@ pub(crate) struct Given<'a> {
     pub answered: &'a [i64],
     /// The given pile is written somewhere in the opening. A game that counts up shows it nowhere else.
     pub is_mentioned: bool,
+    /// A bare number up to this is more likely an amount than the pile.
+    pub usual_take: u32,
 }
 
 pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Reading> {
@@ -186,19 +188,19 @@ impl Proviso {
 
 /// The given pile, and the likeliest others: those shown or answered, and those that a first move would have left.
 fn piles(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<u64> {
-    let max = i64::from(given.rules.max_take());
+    let (max, usual) = (i64::from(given.rules.max_take()), i64::from(given.usual_take));
     let (mut found, mut takes) = (Vec::new(), Vec::new());
     for shown in &turn.slots {
         let record = slots.record(shown);
         let as_pile = record.trust_as_position(shown, Roles::PILE);
         let is_worded = words_for_position(&shown.place, Roles::PILE) > Trust::Hinted;
-        let sizes = shown.earlier.iter().rev().take(1).chain([&shown.value]).filter(|&&size| size > max || is_worded);
+        let sizes = shown.earlier.iter().rev().take(1).chain([&shown.value]).filter(|&&size| size > usual || is_worded);
         found.extend(sizes.map(|&size| (Some(as_pile).filter(|_| record.roles.contains(Roles::PILE)), size)));
         if record.roles.contains(Roles::ITS_MOVE) && (1..=max).contains(&shown.value) {
             takes.push((record.trust_as_move(shown), shown.value));
         }
     }
-    found.extend(given.answered.iter().filter(|&&size| size > max).map(|&size| (Some(Trust::Hinted), size)));
+    found.extend(given.answered.iter().filter(|&&size| size > usual).map(|&size| (Some(Trust::Hinted), size)));
     let stated = takes.into_iter().max_by_key(|&(trust, _)| trust).map(|(_, take)| take);
     found.sort_by_key(|&(trust, _)| trust);
     let sizes = found.into_iter().rev().flat_map(|(_, size)| [Some(size), stated.map(|take| size + take)]).flatten();

@@ -55,6 +55,11 @@ pub(crate) struct Prompt {
 }
 
 impl Profile {
+    /// For a program of which only the number of its questions is known.
+    pub fn with_answers(count: usize) -> Self {
+        Self { answers_needed: Some(count), ..Self::default() }
+    }
+
     pub fn new(account: &Account, wording: Wording, answers_needed: Option<usize>) -> Self {
         let mut slots = account.slots.clone();
         for (place, record) in Arc::make_mut(&mut slots.records).values_mut() {

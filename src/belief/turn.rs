@@ -21,6 +21,8 @@ pub(crate) struct Turn {
     /// The rank of the first number that repeats what we typed.
     first_echo: Option<usize>,
     pub(super) questions: usize,
+    /// The rules are not known, so asking again may be a refusal, in whatever words.
+    pub(super) may_refuse: bool,
 }
 
 /// How a turn ends.
@@ -38,7 +40,12 @@ impl Turn {
         let all = sightings(lines);
         let repeats = |seen: &Sighting| seen.place.mention().is_some() && Some(seen.value.abs()) == typed.map(i64::abs);
         let first_echo = all.iter().position(repeats);
-        Self { slots: by_slot(all.into_iter()), typed, is_closing, has_stopped, refusal, first_echo, questions: 0 }
+        let slots = by_slot(all.into_iter());
+        Self { slots, typed, is_closing, has_stopped, refusal, first_echo, questions: 0, may_refuse: false }
+    }
+
+    pub fn on_trial(self) -> Self {
+        Self { may_refuse: !self.has_stopped, ..self }
     }
 
     /// The opening. Its first `questions` lines were answered, so no number in them is a move.

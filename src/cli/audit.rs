@@ -3,19 +3,20 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ValueHint};
 
 use super::drive;
 use super::drive_flags::{DriveFlags, First};
+use super::game_flags::GameFlags;
 use super::results::{ResultFlags, Shape};
-use super::rule_flags::RuleFlags;
 use crate::error::Result;
 use crate::outcome::{Report, Verdict};
 use crate::referee::Setup;
 use crate::report::Kind;
-use crate::session::audit;
+use crate::session::{Entrant, audit};
 use crate::store::names_of;
 
 const EXAMPLES: &str = "\
@@ -25,7 +26,7 @@ Examples:
   nehmen audit --game flags21 class/*.py --wrapper python3 --fail-on illegal-move,crash";
 
 #[derive(Args, Debug)]
-#[command(after_help = EXAMPLES, group = ArgGroup::new("programs").required(true))]
+#[command(after_help = EXAMPLES, override_usage = "nehmen audit [OPTIONS] <PATH>...\n       nehmen audit [OPTIONS] -- <COMMAND>...", group = ArgGroup::new("programs").required(true))]
 pub(super) struct AuditArgs {
     /// The programs to grade
     #[arg(value_name = "PATH", group = "programs")]
@@ -45,7 +46,7 @@ pub(super) struct AuditArgs {
     strict: bool,
 
     #[command(flatten)]
-    rules: RuleFlags,
+    game: GameFlags,
 
     #[command(flatten)]
     drive: DriveFlags,
@@ -55,18 +56,21 @@ pub(super) struct AuditArgs {
 }
 
 pub(super) fn run(args: AuditArgs) -> Result<ExitCode> {
-    let (rules, sticks) = args.rules.program_game()?;
+    let (setup, profile) = args.game.setup(&args.drive.trial)?;
     args.results.check()?;
-    let first = args.drive.first.map_or(args.rules.game.map(|preset| preset.first), First::player);
-    let setup = Setup { first, enforce_first: true, ..args.drive.setup(rules, sticks, &args.drive.dialect()?) };
-    let command =
-        Some(args.command).filter(|command| !command.is_empty()).map(|command| args.drive.program.launch(command));
-    let launches: Vec<_> = args.paths.iter().map(|path| args.drive.program.launch_file(path)).chain(command).collect();
+    let first = args.drive.trial.first.map_or(args.game.rules.game.map(|preset| preset.first), First::player);
+    let setup = Setup { first, enforce_first: true, ..setup };
+    let command = Some(args.command)
+        .filter(|command| !command.is_empty())
+        .map(|command| args.drive.trial.program.launch(command));
+    let launches: Vec<_> =
+        args.paths.iter().map(|path| args.drive.trial.program.launch_file(path)).chain(command).collect();
     let names = names_of(&launches);
     let is_alone = launches.len() == 1;
-    let entrants =
-        names.into_iter().zip(launches).map(|(name, launch)| args.drive.entrant(name, launch, setup.clone(), is_alone));
-    let audit = |entrant, limits, pool, progress| audit(entrant, args.strict, limits, pool, progress);
+    let entrants = names.into_iter().zip(launches).map(|(name, launch)| {
+        Ok(Entrant { profile: Arc::clone(&profile), ..args.drive.entrant(name, launch, setup.clone(), is_alone)? })
+    });
+    let audit = |entrant, venue| audit(entrant, args.strict, venue);
     let batch =
         drive::each(entrants.collect::<Result<_>>()?, &args.drive, audit, |report| passes(report, &args.fail_on))?;
     args.results.publish(&batch, Kind::Audit, Shape::Many)

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::outcome::Report;
 use crate::process::{Orphanage, Watchdog, is_signal_ignored};
 use crate::report::Graded;
-use crate::session::{Entrant, Limits, Pool, Progress};
+use crate::session::{Entrant, Limits, Pool, Progress, Venue};
 use crate::text::marked;
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -70,13 +70,54 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
     })
 }
 
-/// Hunts or audits each entrant, as many at a time as there are jobs. The results keep their order.
+/// Runs `start` for each job, as many at a time as the pool has slots, and shows their progress under `titles`.
+///
+/// A job that never ended has no outcome. Also gives the signal that cut them short, if one did.
+pub(super) fn all<J, T: Send + 'static, F>(
+    jobs: Vec<J>,
+    titles: &[String],
+    (pool, limits): (Arc<Pool>, Limits),
+    start: impl Fn(J, Venue) -> F,
+) -> Result<(Vec<Option<T>>, Option<i32>)>
+where
+    F: Future<Output = T> + Send + 'static,
+{
+    let mut outcomes: Vec<_> = jobs.iter().map(|_| None).collect();
+    let ((), signal) = supervise(&pool, async {
+        let display = Display::new(jobs.len());
+        let mut waiting = jobs.into_iter().zip(titles).enumerate();
+        let (mut tasks, mut running, mut finished) = (JoinSet::new(), BTreeMap::new(), 0);
+        loop {
+            while tasks.len() < pool.jobs()
+                && !pool.is_interrupted()
+                && let Some((index, (job, title))) = waiting.next()
+            {
+                let progress = Arc::new(Progress::default());
+                running.insert(index, (title.clone(), Arc::clone(&progress)));
+                let work = start(job, Venue::new(Arc::clone(&pool), limits, progress));
+                tasks.spawn(async move { (index, work.await) });
+            }
+            match tokio::time::timeout(REDRAW, tasks.join_next()).await {
+                Ok(None) => return,
+                Ok(Some(Ok((index, outcome)))) => {
+                    running.remove(&index);
+                    (outcomes[index], finished) = (Some(outcome), finished + 1);
+                }
+                Ok(Some(Err(_panic_has_been_printed))) => {}
+                Err(_) => display.show(finished, running.values()),
+            }
+        }
+    })?;
+    Ok((outcomes, signal))
+}
+
+/// Hunts or audits each entrant. The results keep their order.
 ///
 /// The harness's failure with one program does not stop the others.
 pub(super) fn each<F>(
     entrants: Vec<Entrant>,
     flags: &DriveFlags,
-    start: impl Fn(Entrant, Limits, Arc<Pool>, Arc<Progress>) -> F,
+    start: impl Fn(Entrant, Venue) -> F,
     passes: impl Fn(&Report) -> bool,
 ) -> Result<Batch>
 where
@@ -84,35 +125,10 @@ where
 {
     entrants.iter().try_for_each(Entrant::check)?;
     let titles: Vec<_> = entrants.iter().map(|entrant| marked(&entrant.name, entrant.stand_in)).collect();
-    let pool = Pool::new(flags.jobs);
-    let (mut outcomes, signal) = supervise(&pool, async {
-        let display = Display::new(entrants.len());
-        let mut waiting = entrants.into_iter().enumerate();
-        let (mut tasks, mut running, mut outcomes) = (JoinSet::new(), BTreeMap::new(), BTreeMap::new());
-        loop {
-            while tasks.len() < pool.jobs()
-                && !pool.is_interrupted()
-                && let Some((index, entrant)) = waiting.next()
-            {
-                let progress = Arc::new(Progress::default());
-                running.insert(index, (titles[index].clone(), Arc::clone(&progress)));
-                let work = start(entrant, flags.limits(), Arc::clone(&pool), progress);
-                tasks.spawn(async move { (index, work.await) });
-            }
-            match tokio::time::timeout(REDRAW, tasks.join_next()).await {
-                Ok(None) => return outcomes,
-                Ok(Some(Ok((index, outcome)))) => {
-                    running.remove(&index);
-                    outcomes.insert(index, outcome);
-                }
-                Ok(Some(Err(_panic_has_been_printed))) => {}
-                Err(_) => display.show(outcomes.len(), running.values()),
-            }
-        }
-    })?;
+    let (outcomes, signal) = all(entrants, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
     let mut batch = Batch { signal, ..Batch::default() };
-    for (index, title) in titles.into_iter().enumerate() {
-        match outcomes.remove(&index) {
+    for (title, outcome) in titles.into_iter().zip(outcomes) {
+        match outcome {
             Some(Ok(Some(report))) => batch.results.push(Graded { passed: passes(&report), report }),
             Some(Err(error)) => batch.unfinished.push((title, error.to_string())),
             Some(Ok(None)) | None => batch.unfinished.push((title, "stopped before any game ended".to_owned())),

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use crate::dialect::{Dialect, Source};
+use crate::dialect::{Dialect, Form, Source};
 use crate::error::{Error, Result};
 use crate::game::{Player, Rules};
 use crate::process::Launch;
@@ -25,6 +25,10 @@ pub(super) struct ProgramFlags {
     /// The reply to the next question asked before play; repeat it for each
     #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
     pub answers: Vec<String>,
+
+    /// How a move is typed, with {take}, the pile {left} after it, or the new {total} [default: as learnt]
+    #[arg(long, value_name = "FORM")]
+    pub reply: Option<Form>,
 
     /// TOML regexes that override the built-in ones; `nehmen dialect` prints those
     #[arg(long, value_name = "FILE")]
@@ -51,18 +55,15 @@ pub(super) struct ProgramFlags {
     pub timeout: Duration,
 }
 
+/// For any command that plays a program again and again.
 #[derive(Args, Debug)]
-pub(super) struct DriveFlags {
+pub(super) struct TrialFlags {
     #[command(flatten)]
     pub program: ProgramFlags,
 
     /// Who starts [default: auto, as each game shows; audit takes a preset's starter]
     #[arg(long, value_name = "WHO", ignore_case = true, help_heading = "Program")]
     pub first: Option<First>,
-
-    /// The most games for each program [default: no limit]
-    #[arg(long, value_name = "N", help_heading = "Effort")]
-    attempts: Option<NonZeroU64>,
 
     /// No new game begins this long after a program's first
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds, help_heading = "Effort")]
@@ -75,6 +76,17 @@ pub(super) struct DriveFlags {
     /// The seed of our own choices; with --jobs 1 it repeats a run against a deterministic program
     #[arg(long, value_name = "N", help_heading = "Effort")]
     seed: Option<u64>,
+}
+
+/// For those that also save the games.
+#[derive(Args, Debug)]
+pub(super) struct DriveFlags {
+    #[command(flatten)]
+    pub trial: TrialFlags,
+
+    /// The most games for each program, besides those that it takes to learn it [default: no limit]
+    #[arg(long, value_name = "N", help_heading = "Effort")]
+    attempts: Option<NonZeroU64>,
 
     /// The folder for transcripts and recordings
     #[arg(long, value_name = "DIR", default_value = "sessions", value_hint = ValueHint::DirPath, help_heading = "Output")]
@@ -102,8 +114,9 @@ impl First {
     }
 }
 
+/// A command in words, and as it was written.
 #[derive(Clone, Debug)]
-struct Words(Vec<OsString>);
+struct Words(Vec<OsString>, String);
 
 impl ProgramFlags {
     pub fn launch(&self, command: Vec<OsString>) -> Launch {
@@ -124,6 +137,15 @@ impl ProgramFlags {
         self.launch(vec![absolute.unwrap_or(file).into()])
     }
 
+    /// The flags that a later command needs, to start the program and read it in the same way.
+    pub fn words(&self) -> Vec<String> {
+        let paths = [("--dialect", &self.dialect), ("--cwd", &self.cwd), ("--libs", &self.libs)];
+        let paths =
+            paths.into_iter().filter_map(|(flag, path)| Some([flag.to_owned(), path.as_ref()?.display().to_string()]));
+        let wrapper = self.wrapper.iter().map(|words| ["--wrapper".to_owned(), words.1.clone()]);
+        paths.chain(wrapper).flatten().chain(self.sandbox.then(|| "--sandbox".to_owned())).collect()
+    }
+
     pub fn read_dialect(&self) -> Result<DialectFile> {
         let read = |path: &PathBuf| read_text(path, MAX_DIALECT_BYTES).map(|text| (path.clone(), text));
         self.dialect.as_ref().map(read).transpose().map(DialectFile)
@@ -141,14 +163,9 @@ impl DialectFile {
     }
 }
 
-impl DriveFlags {
+impl TrialFlags {
     pub fn limits(&self) -> Limits {
-        Limits {
-            attempts: self.attempts.map(NonZeroU64::get),
-            budget: self.budget,
-            timeout: self.program.timeout,
-            seed: self.seed,
-        }
+        Limits { attempts: None, budget: self.budget, timeout: self.program.timeout, seed: self.seed }
     }
 
     pub fn dialect(&self) -> Result<Arc<Dialect>> {
@@ -157,7 +174,13 @@ impl DriveFlags {
 
     pub fn setup(&self, rules: Rules, sticks: Option<u64>, dialect: &Arc<Dialect>) -> Setup {
         let (first, answers) = (self.first.and_then(First::player), self.program.answers.clone());
-        Setup { rules, sticks, first, enforce_first: false, answers, dialect: Arc::clone(dialect) }
+        Setup { first, answers, form: self.program.reply.clone(), ..Setup::new(rules, sticks, Arc::clone(dialect)) }
+    }
+}
+
+impl DriveFlags {
+    pub fn limits(&self) -> Limits {
+        Limits { attempts: self.attempts.map(NonZeroU64::get), ..self.trial.limits() }
     }
 
     /// `is_alone` says that it is the only program of this run.
@@ -168,13 +191,13 @@ impl DriveFlags {
             Some(prefix) => format!("{prefix}-{name}"),
             None => name.clone(),
         };
-        Ok(Entrant { name, file_name, launch, setup, stand_in: false, out: Some(self.out.clone()) })
+        Ok(Entrant { file_name, out: Some(self.out.clone()), ..Entrant::new(name, launch, setup) })
     }
 }
 
 fn parse_wrapper(text: &str) -> Result<Words, &'static str> {
     let words = shlex::split(text).ok_or("a quote is not closed")?;
-    Ok(Words(words.into_iter().map(OsString::from).collect()))
+    Ok(Words(words.into_iter().map(OsString::from).collect(), text.to_owned()))
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

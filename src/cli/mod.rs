@@ -4,8 +4,10 @@ mod audit;
 mod console;
 mod drive;
 mod drive_flags;
+mod game_flags;
 mod generate;
 mod host;
+mod learn;
 mod play;
 mod progress;
 mod replay;
@@ -29,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   nehmen run                           Win five games against stand-ins
   nehmen run ~/assignment              Win against nehmen1 to nehmen5 there
+  nehmen play -- ./game                Learn any such program, and win against it
   nehmen replay sessions               Verify what was saved
   nehmen solve --game nehmen2          Who wins, and with which moves
   nehmen host --game flags21           Play 21 Flags yourself
@@ -58,6 +61,8 @@ enum Command {
     Run(run::RunArgs),
     /// Win against any one program
     Play(play::PlayArgs),
+    /// Work out a program's rules by playing it
+    Learn(learn::LearnArgs),
     /// Verify recordings
     Replay(replay::ReplayArgs),
     /// Say who wins, and with which moves
@@ -93,6 +98,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Run(args) => run::run(args),
         Command::Play(args) => play::run(args),
+        Command::Learn(args) => learn::run(args),
         Command::Replay(args) => replay::run(&args),
         Command::Solve(args) => solve::run(args),
         Command::Host(args) => host::run(&args),

@@ -7,19 +7,22 @@ use clap::{Args, ValueHint};
 
 use super::drive;
 use super::drive_flags::DriveFlags;
+use super::game_flags::GameFlags;
 use super::results::{ResultFlags, Shape};
-use super::rule_flags::RuleFlags;
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::report::Kind;
-use crate::session::hunt;
+use crate::session::{Entrant, hunt};
 use crate::store::name_of;
 
 const EXAMPLES: &str = "\
 Examples:
+  nehmen play -- ./game
   nehmen play --game nehmen3 -- ./nehmen3
   nehmen play --sticks 21 --max 3 --rule plain --misere -- python3 game.py
-  nehmen play --sticks auto --max 3 --rule plain --answer Ada -- java Nim";
+  nehmen play --answer Ada -- java Nim
+
+Rules and answers that are not given are learnt by experiment.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
@@ -29,7 +32,7 @@ pub(super) struct PlayArgs {
     command: Vec<OsString>,
 
     #[command(flatten)]
-    rules: RuleFlags,
+    game: GameFlags,
 
     #[command(flatten)]
     drive: DriveFlags,
@@ -39,11 +42,11 @@ pub(super) struct PlayArgs {
 }
 
 pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
-    let (rules, sticks) = args.rules.program_game()?;
+    let (setup, profile) = args.game.setup(&args.drive.trial)?;
     args.results.check()?;
-    let launch = args.drive.program.launch(args.command);
+    let launch = args.drive.trial.program.launch(args.command);
     let name = name_of(&launch);
-    let entrant = args.drive.entrant(name, launch, args.drive.setup(rules, sticks, &args.drive.dialect()?), true)?;
+    let entrant = Entrant { profile, ..args.drive.entrant(name, launch, setup, true)? };
     let batch = drive::each(vec![entrant], &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
     args.results.publish(&batch, Kind::Hunt, Shape::One)
 }

@@ -43,6 +43,9 @@ impl Display {
             return;
         }
         let line = |(name, progress): &(String, Arc<Progress>)| {
+            if let Some(doing) = progress.learning() {
+                return format!("  {}: {}", inert(name), inert(&doing));
+            }
             let (games, coverage) = (count(progress.attempts(), "game"), progress.coverage());
             format!(
                 "  {}: {games}, seen {} of {} positions where it could err",

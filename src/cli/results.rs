@@ -52,10 +52,7 @@ impl ResultFlags {
         match (self.json, shape, reports.first()) {
             (true, Shape::One, Some(report)) => console::print_json(report)?,
             (true, Shape::Many, _) => console::print_json(&reports)?,
-            (false, _, Some(_)) => {
-                let columns = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
-                console::print(&table::render(&batch.results, kind, columns.unwrap_or(WIDEST_TEXT).min(WIDEST_TEXT)))?;
-            }
+            (false, _, Some(_)) => console::print(&table::render(&batch.results, kind, text_width()))?,
             (_, _, None) => {}
         }
         for (name, why) in &batch.unfinished {
@@ -67,11 +64,20 @@ impl ResultFlags {
         Ok(match batch.signal {
             Some(signal) => {
                 console::tell("Interrupted. Every game that was won before that is saved.");
-                ExitCode::from(u8::try_from(128 + signal).unwrap_or(TROUBLE))
+                interrupted(signal)
             }
             None if !batch.unfinished.is_empty() => ExitCode::from(TROUBLE),
             None if batch.results.iter().all(|result| result.passed) => ExitCode::SUCCESS,
             None => ExitCode::FAILURE,
         })
     }
+}
+
+/// The exit status after a signal.
+pub(super) fn interrupted(signal: i32) -> ExitCode {
+    ExitCode::from(u8::try_from(128 + signal).unwrap_or(TROUBLE))
+}
+
+pub(super) fn text_width() -> usize {
+    terminal_size::terminal_size_of(std::io::stdout()).map_or(WIDEST_TEXT, |(width, _)| WIDEST_TEXT.min(width.0.into()))
 }

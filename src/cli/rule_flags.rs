@@ -4,7 +4,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{Error, Result};
-use crate::game::{Family, NAMED_RULES, Preset, Rules};
+use crate::game::{Family, NAMED_RULES, Plays, Preset, Rules};
+use crate::referee::{Basis, Footing};
 
 /// The largest pile that any command accepts.
 const MAX_STICKS: u64 = 1_000_000_000_000_000_000;
@@ -52,46 +53,43 @@ enum Sticks {
 impl RuleFlags {
     /// For `solve` and `host`: the pile is a number, and the rule is `nehmen` unless stated.
     pub fn own_game(&self) -> Result<(Rules, u64)> {
-        let sticks = self.sticks()?.ok_or_else(|| invalid("--sticks auto needs a program to read; give a number"))?;
-        Ok((self.rules(Some(&[1]))?, sticks))
-    }
-
-    /// For `play` and `audit`: the pile may be `auto`, and the rule must be stated.
-    pub fn program_game(&self) -> Result<(Rules, Option<u64>)> {
-        let sticks = self.sticks()?;
-        Ok((self.rules(None)?, sticks))
-    }
-
-    fn sticks(&self) -> Result<Option<u64>> {
-        match (self.sticks, self.game) {
-            (Some(Sticks::Auto), _) => Ok(None),
-            (Some(Sticks::Exactly(sticks)), _) | (None, Some(Preset { sticks, .. })) => Ok(Some(sticks)),
-            (None, None) => Err(invalid("give the pile with --sticks N, or a preset with --game")),
+        let nehmen = Plays { sticks: None, rules: Rules::up_to(1)?.forbid_ago(&[1])? };
+        let (Plays { sticks, rules }, basis) = self.over(nehmen, Basis::UNKNOWN)?;
+        if basis.opening == Footing::Unknown {
+            return Err(invalid("give the pile with --sticks N, or a preset with --game"));
         }
+        let sticks = sticks.ok_or_else(|| invalid("--sticks auto needs a program to read; give a number"))?;
+        if basis.amounts == Footing::Unknown {
+            return Err(invalid("give the moves with --max M or --moves 1,3,4, or a preset with --game"));
+        }
+        Ok((rules, sticks))
     }
 
-    fn rules(&self, default_bans: Option<&[usize]>) -> Result<Rules> {
-        let preset = self.game.map(|preset| preset.rules()).transpose()?;
-        let amounts = match (self.max, &self.moves, &preset) {
-            (Some(max), _, _) => Rules::up_to(max)?,
-            (_, Some(moves), _) => Rules::with_moves(moves.iter().copied())?,
-            (_, _, Some(preset)) => preset.clone(),
-            _ => return Err(invalid("give the moves with --max M or --moves 1,3,4, or a preset with --game")),
+    /// `known`, whose parts rest on `basis`, with those that the flags give in their place.
+    pub fn over(&self, known: Plays, basis: Basis) -> Result<(Plays, Basis)> {
+        let (Plays { mut sticks, rules: known }, mut basis) = match self.game {
+            Some(preset) => (Plays { sticks: Some(preset.sticks), rules: preset.rules()? }, Basis::default()),
+            None => (known, basis),
         };
+        if let Some(given) = self.sticks {
+            (sticks, basis.opening) =
+                (if let Sticks::Exactly(sticks) = given { Some(sticks) } else { None }, Footing::Given);
+        }
+        let amounts = self.max.map(Rules::up_to).or_else(|| self.moves.clone().map(Rules::with_moves)).transpose()?;
         let named =
             self.rule.as_ref().and_then(|rule| NAMED_RULES.iter().find(|(name, _)| name.eq_ignore_ascii_case(rule)));
-        let bans = (named.map(|(_, bans)| bans.to_vec()))
-            .or_else(|| self.forbid_ago.clone())
-            .or_else(|| preset.as_ref().map(|preset| preset.bans().collect()))
-            .or_else(|| default_bans.map(<[usize]>::to_vec))
-            .ok_or_else(|| {
-                invalid(
-                    "state the rule, since a wrong guess would accuse a correct program: \
-                     --rule plain if any amount may be repeated, --rule nehmen if the opponent's last may not",
-                )
-            })?;
-        let misere = self.misere.unwrap_or(preset.is_some_and(|preset| preset.is_misere()));
-        Ok(amounts.forbid_ago(&bans)?.misere(misere))
+        let bans = named.map(|(_, bans)| bans.to_vec()).or_else(|| self.forbid_ago.clone());
+        let is_whole = self.sticks.is_some() && amounts.is_some() && bans.is_some();
+        let misere = self.misere.or((is_whole && self.game.is_none()).then_some(false));
+        for (footing, is_given) in [
+            (&mut basis.amounts, amounts.is_some()),
+            (&mut basis.bans, bans.is_some()),
+            (&mut basis.ending, misere.is_some()),
+        ] {
+            *footing = if is_given { Footing::Given } else { *footing };
+        }
+        let (bans, misere) = (bans.unwrap_or_else(|| known.bans().collect()), misere.unwrap_or(known.is_misere()));
+        Ok((Plays { sticks, rules: amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere) }, basis))
     }
 }
 

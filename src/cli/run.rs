@@ -66,13 +66,13 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
         games.retain(|(preset, _)| args.only.contains(preset));
         games.sort_by_key(|(preset, _)| args.only.iter().position(|wanted| wanted == preset));
     }
-    let dialect = args.drive.dialect()?;
+    let dialect = args.drive.trial.dialect()?;
     let entrant = |&(preset, strength): &(Preset, Strength)| {
-        let setup = args.drive.setup(preset.rules()?, Some(preset.sticks), &dialect);
+        let setup = args.drive.trial.setup(preset.rules()?, Some(preset.sticks), &dialect);
         let entrant = |launch| args.drive.entrant(preset.name.to_owned(), launch, setup, games.len() == 1);
         match &folder {
-            Some(folder) => entrant(args.drive.program.launch_file(&folder.join(preset.name))),
-            None => entrant(Launch { sandbox: args.drive.program.sandbox, ..stand_in(preset, strength)? })
+            Some(folder) => entrant(args.drive.trial.program.launch_file(&folder.join(preset.name))),
+            None => entrant(Launch { sandbox: args.drive.trial.program.sandbox, ..stand_in(preset, strength)? })
                 .map(mark_as_stand_in),
         }
     };

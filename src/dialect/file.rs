@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::budget::Budget;
 use super::error::DialectError;
+use super::form::Form;
 use super::key::Key;
 use super::pattern;
 use super::plain::visible;
@@ -78,9 +79,7 @@ impl File {
             }
             "reply" => {
                 let Typed(reply) = one(value)?;
-                if !["{take}", "{left}", "{total}"].iter().any(|placeholder| reply.contains(placeholder)) {
-                    return Err(Problem(None, "the reply must hold {take}, {left} or {total}".to_owned()));
-                }
+                reply.parse::<Form>().map_err(|why| Problem(None, why))?;
                 self.reply = Some(reply);
             }
             "prefer" => self.prefer = list(value)?.iter().map(key_with_patterns).collect::<Result<_, _>>()?,

@@ -6,6 +6,7 @@ mod endings;
 mod error;
 mod explain;
 mod file;
+mod form;
 mod key;
 mod line;
 mod pattern;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use endings::{Said, Seen};
 pub(crate) use error::DialectError;
+pub(crate) use form::Form;
 pub(crate) use key::Key;
 pub(crate) use line::{Label, Line, Mention};
 use patterns::Patterns;
@@ -40,6 +42,7 @@ const CACHED_LINES: usize = 8192;
 pub(crate) struct Dialect {
     source: Source,
     patterns: Patterns,
+    form: Form,
     cache: Mutex<FxHashMap<Box<str>, Arc<Line>>>,
 }
 
@@ -54,7 +57,12 @@ pub(crate) struct Occasion {
 
 impl Dialect {
     pub fn compile(source: Source) -> Result<Self, DialectError> {
-        Ok(Self { patterns: Patterns::compile(&source)?, source, cache: Mutex::default() })
+        Ok(Self {
+            patterns: Patterns::compile(&source)?,
+            form: Form(source.reply.clone()),
+            source,
+            cache: Mutex::default(),
+        })
     }
 
     pub fn source(&self) -> &Source {
@@ -135,20 +143,8 @@ impl Dialect {
         self.source.prefer.iter().any(|key| key == "question")
     }
 
-    pub fn has_own_reply(&self) -> bool {
-        self.source.reply != "{take}"
-    }
-
-    /// What to type in order to take `take` from `pile`, in a game that opened with `sticks`.
-    pub fn reply(&self, take: i64, pile: u64, sticks: u64) -> String {
-        let left = i128::from(pile) - i128::from(take);
-        match self.source.reply.as_str() {
-            "{take}" => take.to_string(),
-            form => form
-                .replace("{take}", &take.to_string())
-                .replace("{left}", &left.to_string())
-                .replace("{total}", &(i128::from(sticks) - left).to_string()),
-        }
+    pub fn form(&self) -> &Form {
+        &self.form
     }
 }
 

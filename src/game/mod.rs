@@ -2,6 +2,7 @@
 
 mod family;
 mod history;
+mod plays;
 mod position;
 mod preset;
 mod rules;
@@ -9,6 +10,7 @@ mod rules;
 pub(crate) use family::Family;
 pub use history::Player;
 pub(crate) use history::{Game, Turn};
+pub(crate) use plays::Plays;
 pub use position::Position;
 pub(crate) use preset::Preset;
 pub use rules::{IllegalMove, Rules, RulesError};

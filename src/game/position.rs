@@ -38,10 +38,18 @@ impl Position {
         Self { sticks, ..self }
     }
 
+    /// The position after a move under any rules, remembering as much as any can.
+    pub(crate) fn after_any(self, take: u32) -> Self {
+        self.with_sticks(self.sticks.saturating_sub(take.into())).remembering(take, MAX_MEMORY)
+    }
+
     /// Forgetting moves past `memory` makes positions that play alike compare equal.
     pub(super) fn remembering(self, take: u32, memory: usize) -> Self {
-        let mut recent = [take, self.recent[0], self.recent[1]];
-        recent[memory..].fill(0);
-        Self { recent, ..self }
+        Self { recent: [take, self.recent[0], self.recent[1]], ..self }.forgetting(memory)
+    }
+
+    pub(super) fn forgetting(mut self, memory: usize) -> Self {
+        self.recent[memory..].fill(0);
+        self
     }
 }

@@ -1,8 +1,10 @@
 //! Which amounts may be taken, which repeats are banned, and who wins at the end.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Position};
@@ -13,6 +15,9 @@ pub(crate) const MAX_MEMORY: usize = 3;
 
 /// The largest amount that any rules may allow.
 const MAX_TAKE: u32 = 1_000_000;
+
+/// Rules that are spelt differently, and reach more positions than this, are taken to differ.
+const MOST_COMPARED: usize = 100_000;
 
 /// The names that `--rule` takes, each with the turns ago that it bans.
 pub(crate) const NAMED_RULES: [(&str, &[usize]); 5] =
@@ -136,6 +141,27 @@ impl Rules {
         Ok(end.with_sticks(sticks))
     }
 
+    /// The position without the moves that these rules have no use for.
+    pub(crate) fn forgetful(&self, position: Position) -> Position {
+        position.forgetting(self.memory())
+    }
+
+    /// Whether both allow the same moves in every game from `sticks`, wherever more than one is left.
+    pub(crate) fn has_same_moves(&self, other: &Self, sticks: u64) -> bool {
+        if (&self.amounts, self.bans) == (&other.amounts, other.bans) {
+            return true;
+        }
+        let (mut seen, mut open) = (FxHashSet::default(), VecDeque::from([Position::opening(sticks)]));
+        while let Some(position) = open.pop_front() {
+            if seen.len() > MOST_COMPARED || !self.moves(position).eq(other.moves(position)) {
+                return false;
+            }
+            let next = self.moves(position).map(|take| position.after_any(take));
+            open.extend(next.filter(|&next| next.sticks() > 1 && seen.insert(next)));
+        }
+        true
+    }
+
     pub(crate) fn amounts(&self) -> &[u32] {
         &self.amounts
     }
@@ -166,6 +192,13 @@ impl Rules {
         } else {
             list(self.amounts(), "or")
         }
+    }
+
+    /// "take 1 to 5, never the opponent's last move".
+    pub(crate) fn describe_moves(&self) -> String {
+        let banned: Vec<_> = self.bans().map(describe_ago).collect();
+        let ban = if banned.is_empty() { String::new() } else { format!(", never {}", list(&banned, "or")) };
+        format!("take {}{ban}", self.describe_amounts())
     }
 
     fn ban_on(&self, position: Position, take: u32) -> Option<usize> {
@@ -204,12 +237,7 @@ impl Family for Rules {
 /// "take 1 to 5, never the opponent's last move; whoever cannot move loses".
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "take {}", self.describe_amounts())?;
-        if self.memory() > 0 {
-            let banned: Vec<_> = self.bans().map(describe_ago).collect();
-            write!(f, ", never {}", list(&banned, "or"))?;
-        }
-        write!(f, "; whoever cannot move {}", if self.misere { "wins" } else { "loses" })
+        write!(f, "{}; whoever cannot move {}", self.describe_moves(), if self.misere { "wins" } else { "loses" })
     }
 }
 

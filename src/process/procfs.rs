@@ -1,6 +1,7 @@
 //! Lists and counters from /proc. A process may vanish at any moment, so failures are just absences.
 
 use std::fs;
+use std::time::Duration;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
@@ -28,6 +29,15 @@ pub(super) fn stat(pid: Pid) -> Option<Stat> {
     let field = |index| after_name.split_whitespace().nth(index)?.parse::<u64>().ok();
     let parent = Pid::from_raw(field(1)?.try_into().ok()?);
     Some(Stat { parent, started: field(19)?, is_ending: field(6)? & PF_EXITING != 0 })
+}
+
+/// The processor time of all the children that have ended and been waited for.
+pub(crate) fn work_of_children() -> Option<Duration> {
+    const TICK: Duration = Duration::from_millis(10);
+    let stat = fs::read("/proc/self/stat").ok()?;
+    let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let ticks = after_name.split_whitespace().skip(13).take(2).map(|field| field.parse::<u32>().ok());
+    ticks.map(|ticks| Some(TICK * ticks?)).sum()
 }
 
 fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {

@@ -10,7 +10,6 @@ mod screen;
 mod tests;
 mod words;
 
-#[allow(unused_imports)]
 pub(crate) use amounts::stated_amounts;
 
 use crate::game::Player;

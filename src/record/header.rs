@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::belief::{Profile, StoredProfile};
-use crate::dialect::{Dialect, DialectError, Source};
-use crate::game::{Player, Rules};
+use crate::dialect::{Dialect, DialectError, Form, Source};
+use crate::game::{Player, Plays, Rules};
 use crate::outcome::Verdict;
-use crate::referee::Setup;
+use crate::referee::{Basis, Setup};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -51,6 +51,10 @@ pub(crate) struct Given {
     first: Option<Player>,
     enforce_first: bool,
     answers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reply: Option<Form>,
+    #[serde(default, skip_serializing_if = "Basis::is_given")]
+    basis: Basis,
 }
 
 impl Header {
@@ -76,6 +80,11 @@ impl Header {
         if self.is_from_0_1() { self.dialect.clone().upgraded_from_0_1() } else { Ok(self.dialect.clone()) }
     }
 
+    pub fn learnt_plays(&self) -> Option<Plays> {
+        let Given { sticks, basis, .. } = self.given;
+        basis.was_learnt().then(|| Plays { sticks, rules: self.rules.clone() })
+    }
+
     pub fn profile(&self, dialect: &Dialect) -> Profile {
         self.profile.read_with(dialect)
     }
@@ -90,8 +99,8 @@ impl Header {
     }
 
     pub fn setup(&self, dialect: Arc<Dialect>) -> Setup {
-        let Given { sticks, first, enforce_first, answers } = self.given.clone();
-        Setup { rules: self.rules.clone(), sticks, first, enforce_first, answers, dialect }
+        let Given { sticks, first, enforce_first, answers, reply, basis } = self.given.clone();
+        Setup { first, enforce_first, answers, form: reply, basis, ..Setup::new(self.rules.clone(), sticks, dialect) }
     }
 }
 
@@ -102,6 +111,8 @@ impl From<&Setup> for Given {
             first: setup.first,
             enforce_first: setup.enforce_first,
             answers: setup.answers.clone(),
+            reply: setup.form.clone(),
+            basis: setup.basis,
         }
     }
 }

@@ -5,6 +5,7 @@ mod cast;
 mod header;
 mod replay;
 mod rerun;
+mod saved_profile;
 mod transcript;
 
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub(crate) use cast::{Cast, CastError, Entry, MAX_CAST_BYTES};
 pub(crate) use header::Header;
 pub(crate) use replay::Replay;
 pub(crate) use rerun::Trace;
+pub(crate) use saved_profile::{MAX_PROFILE_BYTES, SavedProfile};
 
 use crate::referee::Event;
 pub(crate) use crate::view::{COLUMNS, ROWS};

@@ -76,7 +76,8 @@ impl Replay {
             },
         };
         let report = Report::new(header.game.clone(), header.command.clone(), ending);
-        Report { attempts: 1, stand_in: header.stand_in, verified: Some(verified), ..report }
+        let plays = header.learnt_plays().map(|plays| plays.words());
+        Report { attempts: 1, plays, stand_in: header.stand_in, verified: Some(verified), ..report }
     }
 
     /// The result where the recording is sound, and only its reading has changed. A win is never taken on trust.

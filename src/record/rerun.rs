@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Cast, Entry};
 use crate::advice;
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Form};
 use crate::game::{Game, Player};
 use crate::outcome::Verdict;
 use crate::referee::{Event, Referee, Reply, Step, Wait, frame_lines, frame_of};
@@ -146,13 +146,12 @@ impl<'a> Rerun<'a> {
         let no_move = || format!("the reply {} is no move", quote(typed));
         let game = self.referee.game().ok_or_else(no_move)?;
         let (pile, sticks) = (game.position().sticks(), game.sticks());
-        let (left, gone) = (pile.cast_signed(), (sticks - pile).cast_signed());
-        let numbers = typed.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u32>().ok());
         // Format 1 notes no amounts, so there the dialect's form of reply has to be undone.
-        let undone = numbers.map(i64::from).flat_map(|number| [number, left - number, left + number, number - gone]);
+        let undone = Form::amounts_in(typed, pile, sticks);
         let event = |take| Event::Move { take, typed: typed.to_owned() };
         let gives = |&take: &i64| {
-            self.recorded.reply(take, pile, sticks) == typed || self.referee.event_for(Reply::Take(take)) == event(take)
+            self.recorded.form().fill(take, pile, sticks) == typed
+                || self.referee.event_for(Reply::Take(take)) == event(take)
         };
         let take = noted
             .into_iter()

@@ -16,7 +16,7 @@ use crate::view::decode_file;
 /// The cast and the transcript of a short game, whose program shows the second move itself.
 fn saved(verdict: Verdict) -> (String, String) {
     let (rules, answers) = (Rules::up_to(3).unwrap(), vec!["Ann".to_owned()]);
-    let setup = Setup { rules, sticks: Some(5), first: None, enforce_first: false, answers, dialect: for_tests() };
+    let setup = Setup { answers, ..Setup::new(rules, Some(5), for_tests()) };
     let (output, waiting) = (|text: &str| Event::Output(text.to_owned()), || Event::Waiting(Wait::Blocked));
     let take = |take: i64| Event::Move { take, typed: take.to_string() };
     let events = [

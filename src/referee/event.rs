@@ -108,6 +108,15 @@ impl fmt::Display for Exit {
     }
 }
 
+/// What the loop around a program is to do next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cue {
+    Listen,
+    /// An event of our own, which is typed if it has a text.
+    Give(Event),
+    End,
+}
+
 /// What the referee wants next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {

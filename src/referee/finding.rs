@@ -2,6 +2,7 @@
 
 use super::event::Exit;
 use crate::belief::{Flow, Witness};
+use crate::dialect::Said;
 use crate::game::{Game, IllegalMove, Player};
 use crate::outcome::Verdict;
 
@@ -15,6 +16,11 @@ pub(crate) enum Finding {
     Tolerated,
     /// We gave no move.
     Unfinished,
+    /// A trial has ended with these words. `is_confirmed` says that our last move was shown to be taken.
+    Seen {
+        said: Said,
+        is_confirmed: bool,
+    },
     Fault(Fault),
     /// It looks like a fault, but we may have misread.
     Suspicion(Fault),
@@ -76,6 +82,10 @@ pub(crate) enum Doubt {
     StarterUnseen,
     NeverBegan(Exit),
     TooMuchOutput,
+    /// The game was played by a guess at the rules.
+    RulesUnknown,
+    /// It was won by rules that were learnt, and the program did not say so.
+    Unconceded,
 }
 
 /// Why no more output will be read.
@@ -92,7 +102,7 @@ impl Finding {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Won(_) => Verdict::Won,
-            Self::Asks | Self::Lost | Self::Tolerated | Self::Unfinished => Verdict::Lost,
+            Self::Asks | Self::Lost | Self::Tolerated | Self::Unfinished | Self::Seen { .. } => Verdict::Lost,
             Self::Suspicion(_) | Self::Doubt(_) => Verdict::NotUnderstood,
             Self::Fault(Fault::IllegalMove(_)) => Verdict::IllegalMove,
             Self::Fault(Fault::Stopped(Stop::TimedOut)) => Verdict::Timeout,

@@ -8,7 +8,7 @@ use crate::dialect::Said;
 use crate::game::{Family, IllegalMove, Player};
 
 pub(super) fn judge(reading: &Reading, scene: &Scene<'_>) -> Finding {
-    if scene.is_offer {
+    if scene.is_offer || (scene.is_trial && reading.is_refusal() && reading.dissent.is_none()) {
         return offer(reading, scene);
     }
     if let Some(given) = scene.sticks.filter(|_| !reading.account.is_given) {
@@ -32,6 +32,10 @@ pub(super) fn judge(reading: &Reading, scene: &Scene<'_>) -> Finding {
         return Fault::RefusedMove.provided(is_asked_again && took_as_meant && reading.knows_pile());
     }
     if let Some(stop) = scene.stop.or_else(|| has_left(reading, scene).then_some(Stop::LeftTheGame)) {
+        if scene.is_trial {
+            let is_confirmed = reading.confirms_our_move() || reading.told() >= Some(Trust::Likely);
+            return Finding::Seen { said: scene.said, is_confirmed };
+        }
         return ending::judge(reading, scene, stop);
     }
     match (reading.to_move, reading.rules().is_stuck(reading.position)) {
@@ -63,7 +67,10 @@ fn has_left(reading: &Reading, scene: &Scene<'_>) -> bool {
     let (rules, position, mover) = (reading.rules(), reading.position, reading.to_move);
     let decided = rules.decided(position, mover);
     let is_over = rules.is_stuck(position);
-    let may_be_over = decided.is_some() || (mover == Player::Computer && rules.may_end(position, mover));
+    // A ban that is not known yet may leave no move, or a set of amounts none small enough.
+    let may_be_stuck = scene.is_trial && !scene.at_move_prompt;
+    let may_be_over =
+        decided.is_some() || may_be_stuck || (mover == Player::Computer && rules.may_end(position, mover));
     let names_winner = matches!(scene.said, Said::Winner(..));
     // Some programs name the winner first, and then have us take the last one.
     let asks_for_last = scene.at_move_prompt && mover == Player::Human && !is_over && decided == Some(Player::Human);

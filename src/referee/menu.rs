@@ -1,7 +1,8 @@
 //! A move that is chosen from a numbered list, and so is not typed as its amount.
 
+use super::Setup;
 use super::page::Text;
-use crate::dialect::{Dialect, Line};
+use crate::dialect::Line;
 use crate::game::{Family, Game};
 
 /// The most lines between a menu and the cursor: the prompt, and one above it.
@@ -19,20 +20,31 @@ pub(super) enum Menu {
 
 impl Menu {
     /// The menu that the output ends in. A lone entry looks like any two numbers, so it counts only after a `last` menu.
-    pub fn read(dialect: &Dialect, text: &Text, game: &Game, last: &Self) -> Self {
+    pub fn read(setup: &Setup, text: &Text, game: &Game, last: &Self) -> Self {
+        let dialect = &setup.dialect;
         let lines = block(text, |line| !dialect.menu_entries(line).is_empty());
         let entries: Vec<_> = lines.into_iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect();
         let is_listed = |take| entries.iter().filter(|(_, amount)| *amount == take).count() == 1;
         let is_in_order = entries.first().is_some_and(|(key, _)| ["0", "1", "a", "A"].contains(&key.as_str()))
             && entries.windows(2).all(|pair| (pair[0].0.len(), &pair[0].0) < (pair[1].0.len(), &pair[1].0));
         let is_long_enough = entries.len() > 1 || matches!(last, Self::Entries(_));
-        if is_in_order && is_long_enough && game.rules().moves(game.position()).all(is_listed) {
+        let is_whole = if setup.is_trial {
+            entries.iter().all(|&(_, take)| is_listed(take))
+        } else {
+            game.rules().moves(game.position()).all(is_listed)
+        };
+        if is_in_order && is_long_enough && is_whole {
             Self::Entries(entries)
         } else if ends_in_list(text) {
             Self::Unread
         } else {
             Self::None
         }
+    }
+
+    pub fn amounts(&self) -> Vec<u32> {
+        let Self::Entries(entries) = self else { return Vec::new() };
+        entries.iter().map(|&(_, amount)| amount).collect()
     }
 
     pub fn key_for(&self, take: i64) -> Option<&str> {

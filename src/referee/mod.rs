@@ -3,6 +3,7 @@
 //! Output, "waiting", "exited", "timed out" and our replies go in; a request or a ruling comes out.
 //! Output is only gathered until the program stops, so how it was split into reads cannot matter.
 
+mod basis;
 mod ending;
 mod event;
 mod finding;
@@ -15,24 +16,26 @@ mod rule;
 mod ruling;
 mod scene;
 mod set_up;
+mod trial;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use event::{Event, Exit, Reply, Step, Wait};
+pub(crate) use basis::{Basis, Footing};
+pub(crate) use event::{Cue, Event, Exit, Reply, Step, Wait};
 pub(crate) use finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
 pub(crate) use frame::{frame_lines, frame_of};
 use menu::Menu;
-pub(crate) use page::FLOOD_BYTES;
-use page::{Page, Text};
+pub(crate) use page::{FLOOD_BYTES, Page, Text};
 use questions::Questions;
 use scene::{Scene, Shapes};
+pub(crate) use trial::{Trial, TrialEnd};
 
-use crate::belief::{Belief, Profile, Prompt, Readings, Wording};
-use crate::dialect::{Dialect, Key};
-use crate::game::{Family, Game, Player, Rules};
+use crate::belief::{Belief, Profile, Prompt, Reading, Readings, Wording};
+use crate::dialect::{Dialect, Form, Key};
+use crate::game::{Family, Game, Player, Plays, Rules};
 use crate::view::Screen;
 
 /// The most output that one game's recording may hold.
@@ -52,7 +55,32 @@ pub(crate) struct Setup {
     /// Another starter than `first` is the program's fault, not our misreading.
     pub enforce_first: bool,
     pub answers: Vec<String>,
+    /// How a move is typed. `None` leaves that to the dialect.
+    pub form: Option<Form>,
     pub dialect: Arc<Dialect>,
+    pub basis: Basis,
+    /// The rules only bound the amounts. Any move of ours may be refused, and nothing is judged.
+    pub is_trial: bool,
+}
+
+impl Setup {
+    /// For rules that the user gave.
+    pub fn new(rules: Rules, sticks: Option<u64>, dialect: Arc<Dialect>) -> Self {
+        let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
+        Self { rules, sticks, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
+    }
+
+    pub fn plays(&self) -> Plays {
+        Plays { sticks: self.sticks, rules: self.rules.clone() }
+    }
+
+    pub fn learnt_plays(&self) -> Option<Plays> {
+        self.basis.was_learnt().then(|| self.plays())
+    }
+
+    pub fn form(&self) -> &Form {
+        self.form.as_ref().unwrap_or(self.dialect.form())
+    }
 }
 
 /// What the output that is being gathered responds to.
@@ -107,6 +135,7 @@ pub(crate) struct Referee {
     nudged: Option<Ruling>,
     answers_in_a_row: usize,
     bytes: usize,
+    log: trial::Log,
 }
 
 impl Referee {
@@ -125,6 +154,7 @@ impl Referee {
             nudged: None,
             answers_in_a_row: 0,
             bytes: 0,
+            log: trial::Log::default(),
             setup,
             profile,
         }
@@ -145,6 +175,11 @@ impl Referee {
         self.asked.as_ref().map_or(&[], |asked| &asked.telling)
     }
 
+    /// The amounts that the program lists, if it offers a menu of moves.
+    pub fn listed_moves(&self) -> Vec<u32> {
+        self.asked.as_ref().map(|asked| asked.menu.amounts()).unwrap_or_default()
+    }
+
     /// What keeps it from acting on the output so far, if anything does.
     pub fn doubt(&self) -> Option<&Ruling> {
         self.doubt.as_ref()
@@ -156,10 +191,10 @@ impl Referee {
             Reply::Take(take) => take,
             Reply::Junk(text) => return Event::Junk(text),
         };
-        let menu = self.asked.as_ref().filter(|_| !self.setup.dialect.has_own_reply());
+        let menu = self.asked.as_ref().filter(|_| self.setup.form().is_amount());
         let entry = menu.and_then(|asked| asked.menu.key_for(take)).map(str::to_owned);
         let (pile, sticks) = self.game().map_or((0, 0), |game| (game.position().sticks(), game.sticks()));
-        Event::Move { take, typed: entry.unwrap_or_else(|| self.setup.dialect.reply(take, pile, sticks)) }
+        Event::Move { take, typed: entry.unwrap_or_else(|| self.setup.form().fill(take, pile, sticks)) }
     }
 
     /// What the next game should begin with, if this one, which ended in `ruling`, has settled anything.
@@ -242,7 +277,9 @@ impl Referee {
         if let Some(step) = self.ask_after_repeat(&finding, typed, wait) {
             return step;
         }
-        if !scene.at_move_prompt && !matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Fault(_)) {
+        if !scene.at_move_prompt
+            && !matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Fault(_) | Finding::Seen { .. })
+        {
             if text.is_pause(&self.setup.dialect) {
                 return Step::Answer(String::new());
             }
@@ -274,14 +311,18 @@ impl Referee {
         let (text, dialect) = (scene.text, &*self.setup.dialect);
         let last = self.asked.take();
         let last_menu = last.as_ref().map(|last| last.menu.clone()).unwrap_or_default();
-        match self.phase {
+        let is_refusal = readings.leading().all(Reading::is_refusal);
+        match self.phase.typed() {
             // A refusal changes nothing, and teaches nothing of legal play.
-            Phase::Offer(_) => {
+            Some(take) if is_refusal => {
+                self.log.refusals.push(trial::Refusal { turn: self.exchanges, take });
                 self.asked = last;
                 return Step::Move;
             }
-            Phase::SetUp => self.opening.extend(text.lines.iter().map(|line| line.shape)),
-            _ => {
+            None => self.opening.extend(text.lines.iter().map(|line| line.shape)),
+            Some(_) => {
+                self.log.first_is_confirmed |=
+                    self.exchanges == 0 && readings.leading().all(Reading::confirms_our_move);
                 self.exchanges += 1;
                 self.wording.add_lines(&text.lines);
                 self.heard.add_lines(&text.lines);
@@ -295,7 +336,7 @@ impl Referee {
         let is_in_game = self.exchanges > 0 || questions::shows_position(&self.setup, text);
         let is_for_move = prompt.as_ref().is_some_and(|prompt| self.wording.knows_prompt(prompt))
             || (is_in_game && text.question_matches(dialect, Key::Prompt));
-        let menu = self.game().map(|game| Menu::read(dialect, text, game, &last_menu)).unwrap_or_default();
+        let menu = self.game().map(|game| Menu::read(&self.setup, text, game, &last_menu)).unwrap_or_default();
         self.asked = Some(Asked { prompt, is_for_move, menu, telling });
         Step::Move
     }

@@ -16,7 +16,7 @@ const FIRST_LINES: usize = 200;
 const LAST_LINES: usize = 800;
 
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     screen: Screen,
     lines: Vec<String>,
     /// How many of `lines` came before our last input.
@@ -99,7 +99,7 @@ impl Page {
 }
 
 /// A turn's lines so far, as the dialect reads them.
-pub(super) struct Text {
+pub(crate) struct Text {
     pub lines: Vec<Arc<Line>>,
     answered: usize,
     /// The last line has no newline yet.

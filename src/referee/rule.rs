@@ -17,11 +17,16 @@ pub(super) fn conclude(readings: &Readings, scene: &Scene<'_>) -> Finding {
     let holds = match first {
         _ if is_alone => true,
         // They differ, so play on and let the next turn tell them apart.
-        Finding::Asks => others.all(|other| other == first) && !telling_moves(readings).is_empty(),
+        Finding::Asks => {
+            let is_refusal = |reading: &Reading| reading.is_refusal();
+            others.all(|other| other == first)
+                && readings.leading().any(is_refusal) == readings.leading().all(is_refusal)
+                && !telling_moves(readings).is_empty()
+        }
         Finding::Fault(_) | Finding::Tolerated => others.all(|other| other.verdict() == first.verdict()),
         Finding::Suspicion(_) | Finding::Doubt(_) => others.all(Finding::is_unsure),
         // A result needs one whole game.
-        Finding::Won(_) | Finding::Lost | Finding::Unfinished => false,
+        Finding::Won(_) | Finding::Lost | Finding::Unfinished | Finding::Seen { .. } => false,
     };
     if holds { first } else { Finding::Doubt(Doubt::Differ) }
 }
@@ -67,7 +72,7 @@ fn moves_made(reading: &Reading, finding: Finding, scene: &Scene<'_>) -> usize {
     let with_ours = earlier + usize::from(reading.flow.ours.is_some());
     match finding {
         _ if scene.is_offer => earlier,
-        Finding::Won(_) => usize::MAX,
+        Finding::Won(_) | Finding::Seen { .. } => usize::MAX,
         _ if reading.dissent.is_some() && (reading.confirms_our_move() || !finding.is_unsure()) => with_ours,
         _ if reading.dissent.is_some() => account.sure_moves,
         _ if is_shown && (reading.confirms_our_move() || scene.asked_for_move) => usize::MAX,

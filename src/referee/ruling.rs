@@ -9,6 +9,8 @@ use crate::game::Player;
 
 impl Referee {
     pub(super) fn ruling(&self, finding: Finding, readings: Option<&Readings>, scene: &Scene<'_>) -> Ruling {
+        let is_unprovoked = self.phase == Phase::SetUp && self.questions.lines == 0;
+        let finding = if self.setup.is_trial { finding } else { self.setup.basis.temper(finding, is_unprovoked) };
         let game = match readings {
             Some(readings) => rule::agreed_game(readings, finding, scene),
             None => self.belief.accounts().first().map(|account| {

@@ -18,6 +18,7 @@ pub(super) struct Scene<'a> {
     pub stop: Option<Stop>,
     /// Our last reply was an illegal amount.
     pub is_offer: bool,
+    pub is_trial: bool,
     /// The prompt that we last replied to is known to ask for a move.
     pub asked_for_move: bool,
     /// In every turn, that prompt stands below a list that we cannot read.
@@ -75,6 +76,7 @@ impl Referee {
             sticks: self.setup.sticks,
             stop,
             is_offer: matches!(self.phase, Phase::Offer(_)),
+            is_trial: self.setup.is_trial,
             asked_for_move: self.asked.as_ref().is_some_and(|asked| asked.is_for_move),
             had_unread_menu: self.asked.as_ref().is_some_and(|asked| asked.menu == Menu::Unread)
                 && (stop.is_some() || menu::ends_in_list(text)),
@@ -140,7 +142,11 @@ impl Referee {
         let lines =
             text.lines.iter().enumerate().map(|(at, line)| if fresh(at, line) { line.text.as_str() } else { "" });
         let seen = self.heard.seen(account, &self.setup.answers);
-        self.setup.dialect.result(&lines.collect::<Vec<_>>(), &seen, self.setup.rules.is_misere())
+        let (lines, misere) = (lines.collect::<Vec<_>>(), self.setup.rules.is_misere());
+        let said = self.setup.dialect.result(&lines, &seen, misere);
+        // "I cannot move" tells who won only to one who knows the rules.
+        let needs_rules = self.setup.is_trial && said != self.setup.dialect.result(&lines, &seen, !misere);
+        if needs_rules { Said::Nothing } else { said }
     }
 
     /// Whether a line is a sentence of the opening that tells nothing of the game's course.
@@ -162,7 +168,8 @@ impl Referee {
         // "You lose, try again" refuses nothing.
         let is_result = matches!(scene.said, Said::Winner(..) | Said::Leans(Player::Human, _)) && !scene.is_offer;
         let refusal = scene.refusal.filter(|_| !is_result);
-        self.belief.read(Turn::new(&scene.text.lines[..scene.lines_of_play], Some(typed), end, refusal), typed)
+        let turn = Turn::new(&scene.text.lines[..scene.lines_of_play], Some(typed), end, refusal);
+        self.belief.read(if scene.is_trial { turn.on_trial() } else { turn }, typed)
     }
 }
 

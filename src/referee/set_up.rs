@@ -4,10 +4,13 @@ use super::event::{Exit, Wait};
 use super::finding::{Doubt, Fault, Finding, Stop};
 use super::page::Text;
 use super::scene::Scene;
-use super::{Referee, Step, rule};
+use super::{Referee, Setup, Step, rule};
 use crate::belief::{Given, Reading, Readings, Trust, Turn, trust};
 use crate::dialect::Key;
 use crate::game::{Family, Player};
+
+/// What most games allow at once. It stands in for a limit that is not known.
+const USUAL_TAKE: u32 = 4;
 
 impl Referee {
     pub(super) fn waiting_before_play(&mut self, text: &Text, wait: Wait) -> Step {
@@ -52,8 +55,9 @@ impl Referee {
         let setup = &*self.setup;
         let answered: Vec<_> = setup.answers.iter().filter_map(|answer| answer.trim().parse().ok()).collect();
         let is_mentioned = setup.sticks.is_some_and(|sticks| scene.text.has_number(sticks));
-        let given =
-            Given { rules: &setup.rules, sticks: setup.sticks, first: setup.first, answered: &answered, is_mentioned };
+        let usual_take = if setup.is_trial { USUAL_TAKE } else { setup.rules.max_take() };
+        let Setup { rules, sticks, first, .. } = setup;
+        let given = Given { rules, sticks: *sticks, first: *first, answered: &answered, is_mentioned, usual_take };
         let mut readings =
             Readings::of_opening(given, &self.profile, Turn::opening(&scene.text.lines, self.questions.lines));
         // Another pile than the given one is believed once arithmetic or plain words show it.

@@ -123,7 +123,7 @@ pub(super) fn finding_lines(findings: &Findings) -> Vec<(String, Option<&Path>)>
     faults.chain(mistakes).collect()
 }
 
-fn wrap(text: &str, lead: &str, width: usize) -> String {
+pub(crate) fn wrap(text: &str, lead: &str, width: usize) -> String {
     let indent = " ".repeat(lead.len());
     let options = textwrap::Options::new(width).initial_indent(lead).subsequent_indent(&indent).break_words(false);
     // Flags and file names hold hyphens, and must stay whole to be copied.

@@ -1,6 +1,6 @@
 //! Playing one program again and again, several games at once, within a count and a budget.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,9 @@ use tracing::{Instrument, debug, debug_span};
 use super::fairness::{Charge, Fairness};
 use super::game::{Leftover, Played};
 use super::lock;
-use super::pool::{Clock, Pool};
+use super::opponent::Opponent;
+use super::pool::Slot;
+use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::outcome::{Coverage, Verdict};
 use crate::strategy::Explorer;
@@ -21,44 +23,6 @@ const LONGEST_REST: Duration = Duration::from_millis(50);
 
 /// The most games that are played alone to see a fault again. A program may fail only now and then.
 const RETRIALS: usize = 40;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub attempts: Option<u64>,
-    /// No new attempt begins later than this after the first.
-    pub budget: Duration,
-    /// The longest wait for one turn.
-    pub timeout: Duration,
-    pub seed: Option<u64>,
-}
-
-impl Limits {
-    pub const DEFAULT: Self =
-        Self { attempts: None, budget: Duration::from_secs(30), timeout: Duration::from_secs(10), seed: None };
-    /// Longer than any run, and short enough to add to a clock.
-    pub const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
-
-    pub(super) fn rng(&self) -> fastrand::Rng {
-        self.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed)
-    }
-}
-
-/// How far one program's games have got, for a display to read at any time.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    attempts: AtomicU64,
-    coverage: Mutex<Coverage>,
-}
-
-impl Progress {
-    pub fn attempts(&self) -> u64 {
-        self.attempts.load(Ordering::Relaxed)
-    }
-
-    pub fn coverage(&self) -> Coverage {
-        *lock(&self.coverage)
-    }
-}
 
 /// What one attempt means for the next.
 #[derive(Clone, Copy, Debug)]
@@ -90,7 +54,7 @@ pub(super) trait Campaign: Send + Sync + 'static {
     /// Whether a program's first time-out has to recur even if it came alone. The machine has other loads than ours.
     const DOUBTS_FIRST_TIMEOUT: bool;
 
-    fn name(&self) -> &str;
+    fn opponent(&self) -> &Opponent;
 
     /// Plays game `number`, counted from 1. With a `model`, it gives that game's replies wherever it meets its positions.
     fn play(
@@ -108,41 +72,59 @@ pub(super) trait Campaign: Send + Sync + 'static {
     fn set_aside(&self, played: &Played) -> Result<Next>;
 }
 
+/// The games that went against the rules or could not be read, which may mean that we were told wrong.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Misfits {
+    pub accusations: u64,
+    pub unread: u64,
+}
+
+impl Misfits {
+    /// One game that was not understood may be settled by the next.
+    pub fn are_telling(self) -> bool {
+        self.accusations > 0 || self.unread > 1
+    }
+}
+
+/// How a run of games ended.
+#[derive(Debug, Default)]
+pub(super) struct Run {
+    /// Tells of the faults that were not counted.
+    pub caveat: Option<String>,
+    pub misfits: Misfits,
+    /// It stopped for its misfits, and could go on.
+    pub is_paused: bool,
+    is_over: bool,
+}
+
 struct Schedule<C> {
     campaign: Arc<C>,
-    pool: Arc<Pool>,
-    limits: Limits,
-    progress: Arc<Progress>,
-    clock: Clock,
+    venue: Venue,
+    pauses: bool,
+    run: Mutex<Run>,
     fairness: Mutex<Fairness>,
     /// Held for each game of a program whose copies disturb each other.
     single_file: tokio::sync::Mutex<()>,
 }
 
-/// Returns once no process of the campaign is left, with a caveat if some faults were not counted.
-pub(super) async fn run<C: Campaign>(
-    campaign: Arc<C>,
-    pool: Arc<Pool>,
-    limits: Limits,
-    progress: Arc<Progress>,
-) -> Result<Option<String>> {
+/// Returns once no process of the campaign is left. If it `pauses`, misfits end it early.
+pub(super) async fn run<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: bool) -> Result<Run> {
     let schedule = Arc::new(Schedule {
-        campaign,
-        pool,
-        limits,
-        progress,
-        clock: Clock::default(),
+        campaign: Arc::clone(campaign),
+        venue: venue.clone(),
+        pauses,
+        run: Mutex::default(),
         fairness: Mutex::default(),
         single_file: tokio::sync::Mutex::default(),
     });
     let mut workers = JoinSet::new();
     let outcome = tokio::select! {
         biased;
-        () = schedule.pool.interruption() => Ok(()),
+        () = venue.pool.interruption() => Ok(()),
         outcome = schedule.run(&mut workers) => outcome,
     };
     workers.shutdown().await;
-    outcome.map(|()| lock(&schedule.fairness).caveat())
+    outcome.map(|()| Run { caveat: lock(&schedule.fairness).caveat(), ..std::mem::take(&mut lock(&schedule.run)) })
 }
 
 impl<C: Campaign> Schedule<C> {
@@ -154,7 +136,7 @@ impl<C: Campaign> Schedule<C> {
                 Some(Next::Continue { .. }) => break,
             }
         }
-        for _ in 0..self.pool.jobs() {
+        for _ in 0..self.venue.pool.jobs() {
             workers.spawn(Arc::clone(self).work());
         }
         while let Some(joined) = workers.join_next().await {
@@ -174,7 +156,7 @@ impl<C: Campaign> Schedule<C> {
                 Some(Next::Stop) => return Ok(true),
                 // Full coverage proves nothing, so go on, but spare the machine. A set count is wanted promptly.
                 Some(Next::Continue { games_without_news, .. })
-                    if games_without_news > STALE_GAMES && self.limits.attempts.is_none() =>
+                    if games_without_news > STALE_GAMES && self.venue.limits.attempts.is_none() =>
                 {
                     tokio::time::sleep((2 * began.elapsed()).min(LONGEST_REST)).await;
                 }
@@ -183,21 +165,26 @@ impl<C: Campaign> Schedule<C> {
         }
     }
 
+    /// A slot of the pool, and the lock on playing at all if the program's copies disturb each other.
+    async fn wait_for_turn(&self) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
+        let is_disturbed = || lock(&self.fairness).is_disturbed();
+        loop {
+            let turn = if is_disturbed() { Some(self.single_file.lock().await) } else { None };
+            let slot = self.venue.pool.slot().await?;
+            if turn.is_some() || !is_disturbed() {
+                return Some((turn, slot));
+            }
+        }
+    }
+
     /// `None` once a limit is reached.
     async fn attempt(&self) -> Result<Option<Next>> {
-        let is_disturbed = || lock(&self.fairness).is_disturbed();
-        let (turn, slot) = loop {
-            let turn = if is_disturbed() { Some(self.single_file.lock().await) } else { None };
-            let Some(slot) = self.pool.slot().await else { return Ok(None) };
-            if turn.is_some() || !is_disturbed() {
-                break (turn, slot);
-            }
-        };
+        let Some((turn, slot)) = self.wait_for_turn().await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
-        let span = debug_span!("game", name = ?self.campaign.name(), attempt = number);
+        let span = debug_span!("game", name = ?self.campaign.opponent().entrant.name, attempt = number);
         let (attempt, leftover) = self.campaign.play(number, None).instrument(span.clone()).await?;
-        if attempt.played.has_timed_out() {
-            slot.book_stall(&self.clock, self.limits.timeout);
+        if attempt.played.breakdown() == Some(Verdict::Timeout) {
+            slot.book_stall(&self.venue.clock, self.venue.limits.timeout);
         }
         let next = if let Some(charge) = self.doubtful_charge(number, &attempt, slot.has_been_alone()) {
             lock(&self.fairness).set_aside(&charge);
@@ -209,18 +196,24 @@ impl<C: Campaign> Schedule<C> {
             self.enter(number, attempt, leftover).await?
         };
         if let Next::Continue { coverage, .. } = next {
-            *lock(&self.progress.coverage) = coverage;
+            *lock(&self.venue.progress.coverage) = coverage;
         }
         Ok(Some(next))
     }
 
     /// The number of the next game, if the limits allow one.
     fn next_number(&self) -> Option<u64> {
-        let in_time = self.clock.spent(&self.pool) < self.limits.budget;
+        let in_time = !self.venue.time_left().is_zero();
         let allowed = |played: u64| {
-            (played == 0 || (in_time && self.limits.attempts.is_none_or(|most| played < most))).then_some(played + 1)
+            (played == 0 || (in_time && self.venue.limits.attempts.is_none_or(|most| played < most)))
+                .then_some(played + 1)
         };
-        self.progress.attempts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed).ok().map(|played| played + 1)
+        self.venue
+            .progress
+            .attempts
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed)
+            .ok()
+            .map(|played| played + 1)
     }
 
     fn charge(&self, number: u64, attempt: &Attempt<C::Aim>) -> Option<Charge> {
@@ -240,9 +233,21 @@ impl<C: Campaign> Schedule<C> {
 
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, leftover: Leftover) -> Result<Next> {
-        let next = self.campaign.enter(number, attempt);
+        let verdict = attempt.played.ending.verdict;
+        let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         leftover.stop().await;
         next
+    }
+
+    /// Counts a misfit, and pauses if they have become telling.
+    fn note(&self, verdict: Verdict, next: Next) -> Next {
+        let mut run = lock(&self.run);
+        run.misfits.accusations += u64::from(matches!(verdict, Verdict::IllegalMove | Verdict::Misreport));
+        run.misfits.unread += u64::from(verdict == Verdict::NotUnderstood);
+        let is_over = matches!(next, Next::Stop);
+        run.is_paused = !is_over && !run.is_over && self.pauses && run.misfits.are_telling();
+        run.is_over |= is_over;
+        if run.is_paused { Next::Stop } else { next }
     }
 
     /// Plays like `model` with no other game running, until its fault recurs. These games count in its place.
@@ -259,10 +264,10 @@ impl<C: Campaign> Schedule<C> {
             let fairness = lock(&self.fairness);
             fairness.is_proven(charge) || (had_copies && fairness.is_unrepeated(charge))
         };
-        let Some(_alone) = self.pool.reserve(&self.clock, || !is_settled()).await else { return Ok(None) };
+        let Some(_alone) = self.venue.pool.reserve(&self.venue.clock, || !is_settled()).await else { return Ok(None) };
         debug!("playing again, with no other game running");
         let (began, mut next) = (Instant::now(), None);
-        for _ in (0..RETRIALS).take_while(|_| began.elapsed() < self.limits.timeout) {
+        for _ in (0..RETRIALS).take_while(|_| began.elapsed() < self.venue.limits.timeout) {
             let (again, leftover) = self.campaign.play(number, Some(model)).await?;
             let shown = self.charge(number, &again);
             let has_recurred = shown.as_ref().is_some_and(|shown| shown.kind == charge.kind);

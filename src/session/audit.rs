@@ -1,14 +1,15 @@
 //! The audit: see a program in as many positions as the budget allows, and offer it bad replies.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use super::attempts::{self, Attempt, Campaign, Limits, Next, Progress};
+use super::attempts::{Attempt, Campaign, Next};
+use super::examine::examine;
 use super::fairness::Charge;
 use super::game::{Leftover, Played};
-use super::ledger::{Ledger, Probe, breakdown, fault_label};
+use super::ledger::{Ledger, Probe, fault_label};
 use super::lock;
 use super::opponent::{Entrant, Opponent};
-use super::pool::Pool;
+use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::{Fault, Findings, Recorded, Report, Verdict};
 use crate::referee::Reply;
@@ -21,15 +22,8 @@ struct Auditor {
 }
 
 /// A `strict` audit also types replies that are no amount. `None` if it was interrupted before any game ended.
-pub(crate) async fn audit(
-    entrant: Entrant,
-    strict: bool,
-    limits: Limits,
-    pool: Arc<Pool>,
-    progress: Arc<Progress>,
-) -> Result<Option<Report>> {
-    let ledger = Mutex::new(Ledger::new(ProbeKind::all(&entrant.setup.rules, strict)));
-    let opponent = match Opponent::prepare(entrant, limits.timeout)? {
+pub(crate) async fn audit(entrant: Entrant, strict: bool, venue: Venue) -> Result<Option<Report>> {
+    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
         Ok(opponent) => opponent,
         Err(mut report) => {
             let fault =
@@ -38,11 +32,17 @@ pub(crate) async fn audit(
             return Ok(Some(*report));
         }
     };
-    let explorer = Mutex::new(Explorer::new(Goal::Survey, limits.rng()));
-    let auditor = Arc::new(Auditor { opponent, explorer, ledger });
-    let uncounted = attempts::run(Arc::clone(&auditor), Arc::clone(&pool), limits, Arc::clone(&progress)).await?;
-    let (ledger, coverage) = (std::mem::take(&mut *lock(&auditor.ledger)), lock(&auditor.explorer).coverage());
-    ledger.report(&auditor.opponent, progress.attempts(), coverage, pool.is_interrupted(), uncounted)
+    let begin = |opponent: Opponent| Auditor {
+        explorer: Mutex::new(Explorer::new(Goal::Survey, venue.limits.rng())),
+        ledger: Mutex::new(Ledger::new(ProbeKind::all(&opponent.entrant.setup.rules, strict))),
+        opponent,
+    };
+    let examined = examine(opponent, &venue, true, begin).await?;
+    let Auditor { opponent, explorer, ledger } = &*examined.campaign;
+    let (ledger, coverage) = (std::mem::take(&mut *lock(ledger)), lock(explorer).coverage());
+    let (attempts, was_interrupted) = (venue.progress.attempts(), venue.pool.is_interrupted());
+    let report = ledger.report(opponent, attempts, coverage, was_interrupted, examined.uncounted.clone())?;
+    Ok(report.map(|report| examined.annotate(report, &opponent.entrant.command())))
 }
 
 impl Campaign for Auditor {
@@ -51,8 +51,8 @@ impl Campaign for Auditor {
 
     const DOUBTS_FIRST_TIMEOUT: bool = true;
 
-    fn name(&self) -> &str {
-        &self.opponent.entrant.name
+    fn opponent(&self) -> &Opponent {
+        &self.opponent
     }
 
     async fn play(&self, number: u64, model: Option<&Attempt<Self::Aim>>) -> Result<(Attempt<Self::Aim>, Leftover)> {
@@ -94,7 +94,7 @@ impl Campaign for Auditor {
             });
         }
         // A breakdown after a bad reply is no fault, but it hides whether the reply would have been accepted.
-        let (probe, verdict) = attempt.aim.zip(breakdown(played))?;
+        let (probe, verdict) = attempt.aim.zip(played.breakdown())?;
         let label = format!("{verdict}-after-{}", probe.kind.name());
         Some(Charge { verdict, kind: label.clone(), label })
     }

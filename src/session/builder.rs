@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Entrant, Limits, Pool, hunt};
+use super::{Entrant, Limits, Pool, Venue, hunt};
 use crate::dialect::{Dialect, Source};
 use crate::error::Error;
 use crate::game::{Player, Rules};
@@ -129,10 +129,10 @@ impl Hunt {
         let Self { rules, launch, sticks, first, answers, dialect, limits, jobs, out } = self;
         let dialect = Arc::new(Dialect::compile(Source::built_in()?.with_file(&dialect)?)?);
         let name = name_of(&launch);
-        let setup = Setup { rules, sticks, first, enforce_first: false, answers, dialect };
-        let entrant = Entrant { file_name: name.clone(), name, launch, setup, stand_in: false, out };
+        let setup = Setup { first, answers, ..Setup::new(rules, sticks, dialect) };
+        let entrant = Entrant { out, ..Entrant::new(name, launch, setup) };
         entrant.check()?;
-        let report = hunt(entrant, limits, Pool::new(jobs), Arc::default()).await?;
+        let report = hunt(entrant, Venue::new(Pool::new(jobs), limits, Arc::default())).await?;
         report.ok_or_else(|| Error::io("finish a game", std::io::ErrorKind::Interrupted))
     }
 }

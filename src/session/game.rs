@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, Program, StartError};
-use crate::referee::{Event, Referee, Reply, Setup, Step};
+use crate::referee::{Cue, Event, Exit, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
 
 /// A game that has ended, with all that a recording of it needs.
@@ -25,6 +25,8 @@ pub(super) struct Played {
     /// Empty if the program never ran.
     pub events: Vec<(Duration, Event)>,
     pub timestamp: u64,
+    /// What it showed of the rules, if it was played for that.
+    pub trial: Option<Trial>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
     /// Our first reply in each position that we met, from the largest pile down.
@@ -32,6 +34,19 @@ pub(super) struct Played {
 }
 
 impl Played {
+    fn rule(&mut self, ruling: Ruling) {
+        (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
+    }
+
+    /// The same game, judged anew. `setup` may differ from its own only in what the rules rest on.
+    pub fn rejudged(mut self, setup: &Setup) -> Self {
+        let mut referee = Referee::new(Arc::new(setup.clone()), Arc::clone(&self.profile));
+        if let Some(Step::Done(ruling)) = self.events.iter().map(|(_, event)| referee.feed(event)).last() {
+            self.rule(*ruling);
+        }
+        self
+    }
+
     /// The game, unless it was not understood, and so may have been misread.
     pub fn understood(&self) -> Option<&Game> {
         self.game.as_ref().filter(|_| self.ending.verdict != Verdict::NotUnderstood)
@@ -42,8 +57,14 @@ impl Played {
         self.replies.get(at).filter(|(met, _)| *met == position).map(|(_, reply)| reply)
     }
 
-    pub fn has_timed_out(&self) -> bool {
-        matches!(self.events.last(), Some((_, Event::TimedOut)))
+    /// How the program broke down, if it did, whether or not that is the game's verdict.
+    pub fn breakdown(&self) -> Option<Verdict> {
+        match self.events.last()? {
+            (_, Event::TimedOut) => Some(Verdict::Timeout),
+            (_, Event::Output(_)) => Some(Verdict::Flood),
+            (_, Event::Exited(Exit::Signal(_))) => Some(Verdict::Crash),
+            _ => None,
+        }
     }
 
     /// Whether it was not understood while nothing was known of the program. Later games may settle that.
@@ -68,67 +89,78 @@ impl Leftover {
     }
 }
 
-/// `seat` gives each of our replies, from the game and the referee's telling moves. If it gives none, the game is left.
+/// Starts the program, and passes each event to `react` until that ends the talk. The inner error says why it cannot start.
+pub(super) async fn converse(
+    program: &Program,
+    timeout: Duration,
+    mut react: impl FnMut(&Event) -> Result<Cue>,
+) -> Result<Result<(Vec<(Duration, Event)>, Leftover), String>> {
+    let (began, mut events, mut cue) = (Instant::now(), Vec::new(), Cue::Listen);
+    let mut child = match Child::start(program, timeout).await {
+        Ok(child) => child,
+        Err(StartError::Harness(error)) => return Err(error),
+        Err(StartError::Program(cause)) => return Ok(Err(cause)),
+    };
+    loop {
+        let event = match cue {
+            Cue::End => return Ok(Ok((events, Leftover(Some(child))))),
+            Cue::Listen => child.next().await.map_err(|error| Error::io("read from the program", error))?,
+            Cue::Give(event) => event,
+        };
+        if let Some(typed) = event.typed() {
+            child.send(typed).map_err(|error| Error::io("write to the program", error))?;
+        }
+        trace(&event);
+        let at = began.elapsed();
+        cue = react(&event)?;
+        events.push((at, event));
+    }
+}
+
+/// `seat` gives each of our replies, from the game and what the referee knows of it. If it gives none, the game is left.
 /// Also gives the profile for the next game, if this one settled anything.
 pub(super) async fn play(
     program: &Program,
     setup: &Arc<Setup>,
     profile: Arc<Profile>,
     timeout: Duration,
-    mut seat: impl FnMut(&Game, &[u32]) -> Result<Option<Reply>>,
+    mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
 ) -> Result<(Played, Option<Profile>, Leftover)> {
     let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let (began, mut events, mut replies) = (Instant::now(), Vec::new(), Vec::new());
-    let mut child = match Child::start(program, timeout).await {
-        Ok(child) => child,
-        Err(StartError::Harness(error)) => return Err(error),
-        Err(StartError::Program(cause)) => {
-            let ending = Ending::new(Verdict::CannotStart, cause);
-            return Ok((
-                Played { ending, game: None, offered: None, profile, events, timestamp, has_taught: false, replies },
-                None,
-                Leftover(None),
-            ));
-        }
-    };
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
-    let mut step = Step::Listen;
-    let ruling = loop {
-        let event = match step {
-            Step::Done(ruling) => break ruling,
-            Step::Listen => child.next().await.map_err(|error| Error::io("read from the program", error))?,
-            Step::Answer(answer) => Event::Answer(answer),
+    let (mut replies, mut ruling) = (Vec::new(), None);
+    let react = |event: &Event| {
+        Ok(match referee.feed(event) {
+            Step::Listen => Cue::Listen,
+            Step::Answer(answer) => Cue::Give(Event::Answer(answer)),
             Step::Move => {
-                let reply = referee.game().map(|game| seat(game, referee.telling_moves())).transpose()?;
+                let reply = referee.game().map(|game| seat(game, &referee)).transpose()?;
                 let (reply, position) = (reply.flatten(), referee.game().map(Game::position));
                 let is_new = replies.last().map(|(met, _)| *met) != position;
                 replies.extend(position.zip(reply.clone()).filter(|_| is_new));
-                reply.map_or(Event::Left, |reply| referee.event_for(reply))
+                Cue::Give(reply.map_or(Event::Left, |reply| referee.event_for(reply)))
             }
-        };
-        if let Some(typed) = event.typed() {
-            child.send(typed).map_err(|error| Error::io("write to the program", error))?;
-        }
-        trace(&event);
-        step = referee.feed(&event);
-        events.push((began.elapsed(), event));
+            Step::Done(done) => {
+                ruling = Some(*done);
+                Cue::End
+            }
+        })
     };
-    let ending = advice::explain(&ruling);
-    debug!("{}: {}", ending.verdict, inert(&ending.detail));
-    let cure = (ending.verdict == Verdict::CannotStart).then(|| program.cure_for(&ending.detail)).flatten();
-    let (offered, lesson) = (ruling.offered(), referee.lesson(&ruling));
-    let ending = ending.and(cure).and(child.breach());
-    let played = Played {
-        ending,
-        game: ruling.game,
-        offered,
-        profile,
-        events,
-        timestamp,
-        has_taught: lesson.is_some(),
-        replies,
-    };
-    Ok((played, lesson, Leftover(Some(child))))
+    let talk = converse(program, timeout, react).await?;
+    let (game, offered, trial, events) = (None, None, None, Vec::new());
+    let ending = Ending::new(Verdict::CannotStart, talk.as_ref().err().cloned().unwrap_or_default());
+    let mut played = Played { ending, game, offered, profile, events, timestamp, trial, has_taught: false, replies };
+    let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
+    played.events = events;
+    played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();
+    let lesson = referee.lesson(&ruling);
+    played.has_taught = lesson.is_some();
+    played.rule(ruling);
+    debug!("{}: {}", played.ending.verdict, inert(&played.ending.detail));
+    let cure =
+        (played.ending.verdict == Verdict::CannotStart).then(|| program.cure_for(&played.ending.detail)).flatten();
+    played.ending = played.ending.and(cure).and(leftover.0.as_ref().and_then(Child::breach));
+    Ok((played, lesson, leftover))
 }
 
 fn trace(event: &Event) {

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use super::attempts::{self, Attempt, Campaign, Limits, Next, Progress};
+use super::attempts::{Attempt, Campaign, Next};
+use super::examine::examine;
 use super::fairness::Charge;
 use super::game::{Leftover, Played};
 use super::lock;
 use super::opponent::{Entrant, Opponent};
-use super::pool::Pool;
+use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::referee::Reply;
+use crate::referee::{Basis, Reply, Setup};
 use crate::strategy::{Explorer, Goal, Plan};
 use crate::text::count;
 
@@ -37,23 +38,21 @@ struct Tally {
 }
 
 /// `None` if it was interrupted before any game ended.
-pub(crate) async fn hunt(
-    entrant: Entrant,
-    limits: Limits,
-    pool: Arc<Pool>,
-    progress: Arc<Progress>,
-) -> Result<Option<Report>> {
-    let opponent = match Opponent::prepare(entrant, limits.timeout)? {
+pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report>> {
+    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
         Ok(opponent) => opponent,
         Err(report) => return Ok(Some(*report)),
     };
-    let hunter = Arc::new(Hunter {
-        opponent,
-        explorer: Mutex::new(Explorer::new(Goal::Win, limits.rng())),
-        tally: Mutex::default(),
-    });
-    let uncounted = attempts::run(Arc::clone(&hunter), Arc::clone(&pool), limits, Arc::clone(&progress)).await?;
-    hunter.report(progress.attempts(), pool.is_interrupted(), uncounted)
+    let explorer = || Mutex::new(Explorer::new(Goal::Win, venue.limits.rng()));
+    let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
+    let examined = examine(opponent, &venue, false, begin).await?;
+    let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
+    let report = if examined.plays_other_rules() {
+        hunter.report_misfit(attempts)?
+    } else {
+        hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
+    };
+    Ok(report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command())))
 }
 
 impl Campaign for Hunter {
@@ -62,8 +61,8 @@ impl Campaign for Hunter {
     /// It takes a row of faults to end a hunt.
     const DOUBTS_FIRST_TIMEOUT: bool = false;
 
-    fn name(&self) -> &str {
-        &self.opponent.entrant.name
+    fn opponent(&self) -> &Opponent {
+        &self.opponent
     }
 
     async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Leftover)> {
@@ -128,6 +127,21 @@ impl Tally {
 }
 
 impl Hunter {
+    /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
+    fn report_misfit(&self, attempts: u64) -> Result<Option<Report>> {
+        let Tally { decisive, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));
+        if decisive.as_ref().is_some_and(|played| played.ending.conceded) {
+            lock(&self.tally).decisive = decisive;
+            return self.report(attempts, false, None);
+        }
+        let Some(played) = faults.pop_first().map(|(_, (played, _))| played).or(decisive) else { return Ok(None) };
+        let setup = Setup { basis: Basis::UNKNOWN, ..self.opponent.entrant.setup.clone() };
+        let played = played.rejudged(&setup);
+        let (opponent, ending) =
+            (self.opponent.retold(setup, Arc::default())?, Ending::new(Verdict::NotUnderstood, ""));
+        opponent.conclude(&played, ending, attempts, Coverage::default()).map(Some)
+    }
+
     fn report(&self, attempts: u64, interrupted: bool, uncounted: Option<String>) -> Result<Option<Report>> {
         let Tally { decisive, last_loss, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {

@@ -8,7 +8,7 @@ use super::opponent::Opponent;
 use crate::error::Result;
 use crate::game::{Game, Position};
 use crate::outcome::{Coverage, Ending, Fault, Findings, Mistake, Recorded, Report, Verdict};
-use crate::referee::{Event, Exit};
+use crate::referee::Event;
 use crate::strategy::ProbeKind;
 use crate::text::count;
 
@@ -97,7 +97,7 @@ impl Ledger {
 
     fn enter_probe(&mut self, played: &Played, probe: Probe) {
         self.probes_offered += probe.times;
-        let (is_fault, breakdown) = (played.ending.verdict.is_fault(), breakdown(played));
+        let (is_fault, breakdown) = (played.ending.verdict.is_fault(), played.breakdown());
         let has_stalled = matches!(breakdown, Some(Verdict::Timeout | Verdict::Flood));
         if !is_fault && breakdown.is_some() {
             self.breakdown.get_or_insert_with(|| played.ending.detail.clone());
@@ -200,16 +200,6 @@ impl Ledger {
             self.first_contact.as_ref().map(|_| "An early game was not understood, and counts for nothing.".to_owned());
         let caveats: Vec<_> = [uncounted, self.breakdown.clone(), unread].into_iter().flatten().collect();
         (!caveats.is_empty()).then(|| caveats.join(" "))
-    }
-}
-
-/// How the program broke down, if it did, whether or not that is the game's verdict.
-pub(super) fn breakdown(played: &Played) -> Option<Verdict> {
-    match played.events.last()? {
-        (_, Event::TimedOut) => Some(Verdict::Timeout),
-        (_, Event::Output(_)) => Some(Verdict::Flood),
-        (_, Event::Exited(Exit::Signal(_))) => Some(Verdict::Crash),
-        _ => None,
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::lock;
 use super::opponent::{Entrant, Opponent};
 use crate::error::Result;
 use crate::game::Game;
@@ -17,12 +16,12 @@ pub(crate) async fn replay_live(
     entrant: Entrant,
     timeout: Duration,
 ) -> Result<Option<String>> {
-    let opponent = match Opponent::prepare(entrant, timeout)? {
+    let profile = Arc::new(header.profile(&entrant.setup.dialect));
+    let opponent = match Opponent::prepare(Entrant { profile, ..entrant }, timeout)? {
         Ok(opponent) => opponent,
         Err(report) => return Ok(Some(format!("The live program cannot start: {}", report.detail))),
     };
     let same_start = |game: &Game| (Some(game.sticks()), Some(game.first())) == (header.sticks, header.first);
-    *lock(&opponent.profile) = Arc::new(header.profile(&opponent.entrant.setup.dialect));
     let is_on_course = |game: &Game| {
         game.moves().iter().zip(&header.moves).all(|(live, recorded)| live == recorded)
             && (header.sticks.is_none() || same_start(game))

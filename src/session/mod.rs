@@ -3,21 +3,25 @@
 mod attempts;
 mod audit;
 mod builder;
+mod examine;
 mod fairness;
 mod game;
 mod hunt;
+mod learn;
 mod ledger;
 mod live;
 mod opponent;
 mod pool;
+mod venue;
 
-pub(crate) use attempts::{Limits, Progress};
 pub(crate) use audit::audit;
 pub use builder::Hunt;
 pub(crate) use hunt::hunt;
+pub(crate) use learn::learn_entrant;
 pub(crate) use live::replay_live;
 pub(crate) use opponent::Entrant;
 pub(crate) use pool::Pool;
+pub(crate) use venue::{Limits, Progress, Venue};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -13,7 +13,7 @@ use crate::game::{Family, Game};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::process::{Launch, Program};
 use crate::record::{Header, Recording};
-use crate::referee::{Reply, Setup};
+use crate::referee::{Referee, Reply, Setup};
 use crate::solver::Table;
 use crate::store::{Saved, Shelf};
 use crate::strategy::{Explorer, Plan};
@@ -27,12 +27,19 @@ pub(crate) struct Entrant {
     pub file_name: String,
     pub launch: Launch,
     pub setup: Setup,
+    /// What is known of its wording already.
+    pub profile: Arc<Profile>,
     pub stand_in: bool,
     /// The folder for its sessions; with none, nothing is saved.
     pub out: Option<PathBuf>,
 }
 
 impl Entrant {
+    /// One whose games are not saved.
+    pub fn new(name: String, launch: Launch, setup: Setup) -> Self {
+        Self { file_name: name.clone(), name, launch, setup, profile: Arc::default(), stand_in: false, out: None }
+    }
+
     /// Refuses what cannot work, before any program is started.
     pub fn check(&self) -> Result<()> {
         if self.setup.sticks.is_some_and(|sticks| sticks > MAX_STICKS) {
@@ -55,7 +62,7 @@ impl Entrant {
     }
 
     /// For a stand-in, without the path at which nehmen happens to be installed.
-    fn command(&self) -> Vec<String> {
+    pub(super) fn command(&self) -> Vec<String> {
         let mut words = self.launch.words();
         if let Some(program) = words.first_mut().filter(|_| self.stand_in) {
             "nehmen".clone_into(program);
@@ -83,12 +90,12 @@ impl Entrant {
 /// An entrant that is ready to be played, many games at once.
 pub(super) struct Opponent {
     pub entrant: Entrant,
-    pub shelf: Option<Shelf>,
-    program: Program,
+    pub shelf: Option<Arc<Shelf>>,
+    pub program: Arc<Program>,
     setup: Arc<Setup>,
     pub timeout: Duration,
     /// What its games so far have settled.
-    pub profile: Mutex<Arc<Profile>>,
+    profile: Mutex<Arc<Profile>>,
     /// It grows when `--sticks auto` finds a larger pile.
     table: Mutex<Arc<Table>>,
     began: Instant,
@@ -99,15 +106,29 @@ impl Opponent {
     pub fn prepare(entrant: Entrant, timeout: Duration) -> Result<Result<Self, Box<Report>>> {
         let began = Instant::now();
         let table = Mutex::new(Arc::new(Table::new(&entrant.setup.rules, entrant.setup.sticks.unwrap_or(0))?));
-        let (shelf, setup) = (entrant.shelf()?, Arc::new(entrant.setup.clone()));
+        let (shelf, setup) = (entrant.shelf()?.map(Arc::new), Arc::new(entrant.setup.clone()));
         Ok(match Program::prepare(&entrant.launch) {
             Ok(program) => {
-                Ok(Self { entrant, shelf, program, setup, timeout, profile: Mutex::default(), table, began })
+                let (program, profile) = (Arc::new(program), Mutex::new(Arc::clone(&entrant.profile)));
+                Ok(Self { entrant, shelf, program, setup, timeout, profile, table, began })
             }
             Err(cause) => Err(Box::new(Report {
                 duration: began.elapsed(),
                 ..entrant.report(Ending::new(Verdict::CannotStart, cause))
             })),
+        })
+    }
+
+    /// The same program, to be played by other instructions.
+    pub fn retold(&self, setup: Setup, profile: Arc<Profile>) -> Result<Self> {
+        Ok(Self {
+            table: Mutex::new(Arc::new(Table::new(&setup.rules, setup.sticks.unwrap_or(0))?)),
+            entrant: Entrant { setup: setup.clone(), ..self.entrant.clone() },
+            shelf: self.shelf.clone(),
+            program: Arc::clone(&self.program),
+            setup: Arc::new(setup),
+            profile: Mutex::new(profile),
+            ..*self
         })
     }
 
@@ -124,8 +145,8 @@ impl Opponent {
         &self,
         mut seat: impl FnMut(&Table, &Game, Option<u32>) -> Option<Reply>,
     ) -> Result<(Played, Leftover)> {
-        let reply = |game: &Game, telling: &[u32]| {
-            let table = self.table_for(game)?;
+        let reply = |game: &Game, referee: &Referee| {
+            let (table, telling) = (self.table_for(game)?, referee.telling_moves());
             let wins = |&&take: &&u32| !table.wins(game.rules().after(game.position(), take));
             Ok(seat(&table, game, telling.iter().find(wins).or(telling.first()).copied()))
         };

@@ -11,9 +11,14 @@ use tracing::warn;
 use super::lock;
 use crate::process::most_jobs;
 
+/// The most games that share one slot.
+pub(super) const MOST_SLEEPERS: usize = 12;
+
 #[derive(Debug)]
 pub(crate) struct Pool {
     jobs: u32,
+    /// The user has set the number of jobs, so programs that sleep get no more.
+    is_capped: bool,
     slots: Semaphore,
     begun: AtomicU64,
     ended: AtomicU64,
@@ -52,12 +57,13 @@ impl Pool {
     /// By default there is a job for each core.
     pub fn new(jobs: Option<NonZeroUsize>) -> Arc<Self> {
         let wanted = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let jobs = wanted.min(most_jobs());
+        let (is_capped, jobs) = (jobs.is_some(), wanted.min(most_jobs()));
         if jobs < wanted {
             warn!("using {jobs} jobs, as the limits on open files and terminals allow no more");
         }
         Arc::new(Self {
             jobs: jobs.try_into().unwrap_or(1),
+            is_capped,
             slots: Semaphore::new(jobs),
             begun: AtomicU64::new(0),
             ended: AtomicU64::new(0),
@@ -69,6 +75,11 @@ impl Pool {
 
     pub fn jobs(&self) -> usize {
         self.jobs as usize
+    }
+
+    /// Whether several games that mostly sleep may share one slot.
+    pub(super) fn may_share_slots(&self) -> bool {
+        !self.is_capped && most_jobs() >= self.jobs() * MOST_SLEEPERS
     }
 
     /// Ends every game now. Hunts and audits then report what they have.

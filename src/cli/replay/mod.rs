@@ -214,8 +214,9 @@ impl Verifier<'_> {
             if !args.program.answers.is_empty() {
                 setup.answers.clone_from(&args.program.answers);
             }
+            setup.form = args.program.reply.clone().or(setup.form);
             let (name, launch) = (header.game.clone(), args.program.launch(args.command.clone()));
-            let entrant = Entrant { file_name: name.clone(), name, launch, setup, stand_in: false, out: None };
+            let entrant = Entrant::new(name, launch, setup);
             entrant.check()?;
             self.rematches.push(Rematch {
                 index: self.batch.results.len(),

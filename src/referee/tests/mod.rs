@@ -17,7 +17,7 @@ use crate::dialect::{Dialect, Source, for_tests};
 use crate::game::Rules;
 
 fn setup(rules: Rules, sticks: u64) -> Setup {
-    Setup { rules, sticks: Some(sticks), first: None, enforce_first: false, answers: Vec::new(), dialect: for_tests() }
+    Setup::new(rules, Some(sticks), for_tests())
 }
 
 /// The built-in dialect with a user's file laid over it.

@@ -1,0 +1,129 @@
+//! What was learnt of a program, what could not be, and the command that follows from it.
+
+use crate::game::{Family, Player};
+use crate::learn::{Gap, Learnt};
+use crate::referee::{Footing, Setup};
+use crate::text::{list, quote};
+
+/// In sentences. Nothing is said of the rules that `told` already gave.
+pub(crate) fn learnt(learnt: &Learnt, told: &Setup) -> String {
+    let gap = learnt.gap.as_ref().map(describe_gap);
+    let settled = Some(settled(learnt)).filter(|_| learnt.asked.is_some() && !learnt.setup.basis.is_given());
+    let sentences =
+        gap.into_iter().chain(settled.into_iter().flatten()).chain(form(learnt, told)).chain(answered(learnt, told));
+    sentences.collect::<Vec<_>>().join(" ")
+}
+
+/// For a program that plays other rules than those of `told`.
+pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> String {
+    let (right, wrong, differences) = (seen.setup.plays().parts(), told.plays().parts(), seen.differences(told));
+    let contrast = |&part: &usize| match (right[part].as_slice(), wrong[part].as_slice()) {
+        ([flag], []) => format!("`{flag}`, which was not given"),
+        ([], [flag]) => format!("without `{flag}`"),
+        ([flag, value], [same, other]) if flag == same => format!("`{flag} {value}`, not {other}"),
+        (right, wrong) => format!("`{}`, not `{}`", right.join(" "), wrong.join(" ")),
+    };
+    let contrasts: Vec<_> = differences.iter().map(contrast).collect();
+    let parts = seen.setup.basis.parts().into_iter().zip(right.iter().zip(&wrong));
+    let flags = parts.flat_map(|(footing, (right, wrong))| if footing == Footing::Unknown { wrong } else { right });
+    let verb = if told.enforce_first { "audit" } else { "play" };
+    format!(
+        "It plays {}. To go by its own rules, run: {}",
+        contrasts.join(", and "),
+        command_line(verb, flags.cloned().collect(), &seen.setup, &[], command)
+    )
+}
+
+/// The command that plays by `flags` and the set-up of `setup`. `more` are the flags that say how to start the program.
+pub(crate) fn command_line(
+    verb: &str,
+    flags: Vec<String>,
+    setup: &Setup,
+    more: &[String],
+    command: &[String],
+) -> String {
+    let answers = setup.answers.iter().flat_map(|answer| ["--answer".to_owned(), answer.clone()]);
+    let form = setup.form.iter().flat_map(|form| ["--reply".to_owned(), form.to_string()]);
+    let words = flags.into_iter().chain(answers).chain(form).chain(more.iter().cloned()).chain(["--".to_owned()]);
+    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,/:+@".contains(c));
+    let quoted = |word: String| if is_plain(&word) { word } else { format!("'{}'", word.replace('\'', r"'\''")) };
+    format!("nehmen {verb} {}", words.chain(command.iter().cloned()).map(quoted).collect::<Vec<_>>().join(" "))
+}
+
+fn settled(learnt: &Learnt) -> Vec<String> {
+    let Setup { rules, sticks, basis, .. } = &learnt.setup;
+    let starter = match learnt.first {
+        Some(Player::Human) => "the human starts",
+        Some(Player::Computer) => "the computer starts",
+        None => "either side may start",
+    };
+    let opening = sticks.map_or("It deals the pile".to_owned(), |sticks| format!("The pile is {sticks}"));
+    let source =
+        if basis.amounts == Footing::Inferred { ", going by its words and moves, for it refuses nothing" } else { "" };
+    [
+        (basis.opening, format!("{opening}, and {starter}.")),
+        (basis.amounts.max(basis.bans), format!("The players {}{source}.", rules.describe_moves())),
+        (basis.ending, format!("Whoever makes the last move {}.", if rules.is_misere() { "loses" } else { "wins" })),
+    ]
+    .into_iter()
+    .filter_map(|(footing, sentence)| (footing != Footing::Unknown).then_some(sentence))
+    .collect()
+}
+
+fn form(learnt: &Learnt, told: &Setup) -> Option<String> {
+    let form = learnt.setup.form.as_ref().filter(|_| told.form.is_none())?;
+    Some(format!("A move is typed as {}.", form.describe()))
+}
+
+fn answered(learnt: &Learnt, told: &Setup) -> Vec<String> {
+    let Some(asked) = &learnt.asked else { return Vec::new() };
+    let pair = |(question, answer): &(String, String)| format!("{} with {}", quote(question), quote(answer));
+    let pairs: Vec<_> = asked.iter().skip(told.answers.len()).map(pair).collect();
+    let unused: Vec<_> = told.answers.iter().skip(asked.len()).map(|answer| quote(answer)).collect();
+    let answered = (!pairs.is_empty()).then(|| format!("It was answered {}.", list(&pairs, "and")));
+    answered
+        .into_iter()
+        .chain((!unused.is_empty()).then(|| format!("It had no question for --answer {}.", list(&unused, "and"))))
+        .collect()
+}
+
+fn describe_gap(gap: &Gap) -> String {
+    match gap {
+        Gap::CannotStart(cause) => cause.clone(),
+        Gap::NoGame(words) => format!(
+            "Could not tell how to play it: no answers led to a take-away game against the computer. On the first try it \
+             last wrote {words}. If it asks questions first, give the replies with --answer."
+        ),
+        Gap::Unanswerable(words) => {
+            format!(
+                "Could not tell how to play it: it asks {words}, and no answer looks harmless. Give one with --answer."
+            )
+        }
+        Gap::Irregular => {
+            "Could not tell which moves are legal: what it accepts and refuses fits no rules that nehmen \
+             knows. Give them with --max or --moves, and --rule."
+                .to_owned()
+        }
+        Gap::Unbounded => {
+            "Could not tell how many may be taken: it refuses no amount, and shows no limit. Give that with --max."
+                .to_owned()
+        }
+        Gap::Unfinished => "Could not tell how a game ends: none was read to where the pile runs out. Give the rules \
+             as flags to see what goes wrong."
+            .to_owned(),
+        Gap::Unread(hint) => format!(
+            "Could not tell who wins, as its closing words name no winner for certain. {} Give --misere or --misere=false.",
+            match hint {
+                Some(true) => "It behaves as if the last mover loses.",
+                Some(false) => "It behaves as if the last mover wins.",
+                None => "Nothing in its play settles that.",
+            }
+        ),
+        Gap::Contradictory => "Could not tell who wins: the winner that it names does not follow from who moved last. \
+             Give --misere or --misere=false."
+            .to_owned(),
+        Gap::OutOfTime => {
+            "Could not tell all of its rules in the time. Raise --budget, or give more of them as flags.".to_owned()
+        }
+    }
+}

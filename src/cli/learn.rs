@@ -1,0 +1,91 @@
+//! `nehmen learn`: work out a program's set-up, rules and wording by playing it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, ValueHint};
+use serde::Serialize;
+
+use super::drive_flags::TrialFlags;
+use super::game_flags::GameFlags;
+use super::results::{interrupted, text_width};
+use super::{console, drive};
+use crate::advice;
+use crate::error::{Error, Result};
+use crate::record::SavedProfile;
+use crate::report::table::wrap;
+use crate::session::{Entrant, Pool, learn_entrant};
+use crate::store::{check_writable, name_of, write_whole};
+use crate::text::{count, inert};
+
+const EXAMPLES: &str = "\
+Examples:
+  nehmen learn -- ./game
+  nehmen learn --answer 2 --misere -- python3 game.py
+  nehmen learn --save slow.profile --budget 120 -- java Nim
+  nehmen play --profile slow.profile -- java Nim";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct LearnArgs {
+    /// The program to learn, with its arguments
+    #[arg(last = true, required = true, value_name = "COMMAND", value_hint = ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    trial: TrialFlags,
+
+    /// Keep what was learnt in this file, for --profile
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    save: Option<PathBuf>,
+
+    /// Print the result as JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Json {
+    plays: Option<Vec<String>>,
+    answers: Vec<String>,
+    reply: Option<String>,
+    games: u64,
+    detail: String,
+}
+
+pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
+    let (told, _) = args.game.setup(&args.trial)?;
+    args.save.as_deref().map(check_writable).transpose()?;
+    let program: Vec<_> = args.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let launch = args.trial.program.launch(args.command);
+    let entrant = Entrant::new(name_of(&launch), launch, told.clone());
+    entrant.check()?;
+    let (titles, room) = ([entrant.name.clone()], (Pool::new(args.trial.jobs), args.trial.limits()));
+    let (outcomes, signal) = drive::all(vec![entrant], &titles, room, learn_entrant)?;
+    let unfinished = || Error::io("finish a game", std::io::ErrorKind::Interrupted);
+    let learnt = outcomes.into_iter().flatten().next().ok_or_else(unfinished)??;
+
+    let (plays, setup) = (learnt.plays().filter(|_| learnt.gap.is_none()).map(|plays| plays.words()), &learnt.setup);
+    let mut detail = advice::learnt(&learnt, &told);
+    if let Some(path) = args.save.as_ref().filter(|_| learnt.asked.is_some()) {
+        write_whole(path, |out| SavedProfile::of(&learnt).write(out))?;
+        detail += &format!(" That is saved in {}.", path.display());
+    }
+    let status = if plays.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    if args.json {
+        let (answers, reply) = (setup.answers.clone(), setup.form.as_ref().map(ToString::to_string));
+        console::print_json(&Json { plays, answers, reply, games: learnt.games, detail })?;
+    } else {
+        console::print(&wrap(detail.trim_start(), "", text_width()))?;
+        if let Some(flags) = plays {
+            let command = advice::command_line("play", flags, setup, &args.trial.program.words(), &program);
+            let games = count(learnt.games, "game");
+            console::print(&format!("\nThat took {games}. To play it with no learning:\n\n  {}\n", inert(&command)))?;
+        }
+    }
+    Ok(signal.map_or(status, interrupted))
+}

@@ -1,0 +1,104 @@
+//! One theory of which moves are legal: a ban, with the amounts that it leaves proven and disproven.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::evidence::{Offer, Response};
+use crate::game::{Position, Rules};
+
+/// Every amount up to this is tried. Above it, amounts with no gap so far are taken to be a range.
+pub(super) const SMALL: u32 = 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Candidate {
+    /// The turns ago whose amounts may not be repeated.
+    pub bans: Vec<usize>,
+    legal: BTreeSet<u32>,
+    illegal: BTreeSet<u32>,
+    /// How many games were spoilt by a move that it holds legal.
+    pub surprises: usize,
+}
+
+impl Candidate {
+    /// `None` if the offers rule the ban out. `given` holds the amounts, if the user gave them.
+    pub fn fit(bans: Vec<usize>, offers: &[Offer], given: Option<&Rules>) -> Option<Self> {
+        let mut this = Self { bans, legal: BTreeSet::new(), illegal: BTreeSet::new(), surprises: 0 };
+        let mut spoilt = BTreeMap::<u32, usize>::new();
+        for &Offer { position, take, response } in offers {
+            match (response, this.is_banned(position, take)) {
+                _ if given.is_some_and(|rules| !rules.amounts().contains(&take)) => {}
+                (Response::Accepted, true) => return None,
+                (_, true) => {}
+                (Response::Accepted, false) => drop(this.legal.insert(take)),
+                (Response::Refused, false) => drop(this.illegal.insert(take)),
+                (Response::Spoilt, false) => *spoilt.entry(take).or_default() += 1,
+            }
+        }
+        if let Some(rules) = given {
+            this.legal.extend(rules.amounts());
+        }
+        if !this.legal.is_disjoint(&this.illegal) {
+            return None;
+        }
+        for (take, times) in spoilt {
+            if this.legal.contains(&take) {
+                this.surprises += times;
+            } else if times > 1 {
+                this.illegal.insert(take);
+            }
+        }
+        if given.is_some() {
+            let others: Vec<_> = (1..=this.horizon()).filter(|take| !this.legal.contains(take)).collect();
+            this.illegal.extend(others);
+        }
+        Some(this)
+    }
+
+    fn is_banned(&self, position: Position, take: u32) -> bool {
+        self.bans.iter().any(|&ago| position.ago(ago) == Some(take))
+    }
+
+    fn largest(&self) -> u32 {
+        self.legal.last().copied().unwrap_or(0)
+    }
+
+    /// No amount above this is worth trying yet.
+    pub fn horizon(&self) -> u32 {
+        SMALL.max(2 * self.largest() + 2)
+    }
+
+    pub fn has_gap(&self) -> bool {
+        self.illegal.first().is_some_and(|&least| least < self.largest())
+    }
+
+    /// Whether some amount above the legal ones has been turned down.
+    pub fn is_bounded(&self) -> bool {
+        self.illegal.last().is_some_and(|&most| most > self.largest())
+    }
+
+    /// Whether the amount is ever allowed, if that is known or too likely to test.
+    pub fn allows_amount(&self, take: u32) -> Option<bool> {
+        if self.legal.contains(&take) || self.illegal.contains(&take) {
+            Some(self.legal.contains(&take))
+        } else if take <= SMALL {
+            None
+        } else if self.has_gap() {
+            (take > self.horizon()).then_some(false)
+        } else if take < self.largest() {
+            Some(true)
+        } else {
+            self.illegal.first().is_some_and(|&least| least < take).then_some(false)
+        }
+    }
+
+    pub fn allows(&self, position: Position, take: u32) -> Option<bool> {
+        if self.is_banned(position, take) { Some(false) } else { self.allows_amount(take) }
+    }
+
+    /// The rules, unless an amount that matters is untried. One above a refused one matters least.
+    pub fn rules(&self) -> Option<Rules> {
+        let amounts = (1..=self.largest()).map(|take| Some((take, self.allows_amount(take)?)));
+        let amounts = amounts.collect::<Option<Vec<_>>>()?.into_iter().filter_map(|(take, is)| is.then_some(take));
+        let is_tight = !self.is_bounded() || self.allows_amount(self.largest() + 1) == Some(false);
+        Rules::with_moves(amounts).ok().filter(|_| is_tight)?.forbid_ago(&self.bans).ok()
+    }
+}

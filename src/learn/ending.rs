@@ -1,0 +1,113 @@
+//! Whether the last mover wins or loses, by how games have ended.
+
+use std::collections::BTreeSet;
+
+use super::Gap;
+use super::evidence::{End, Evidence, positions};
+use crate::dialect::Said;
+use crate::game::{Family, Game, Player, Position, Rules};
+use crate::solver::Table;
+
+/// So many moves that could have gone wrong show that a program plays for one ending.
+const TELLING_MOVES: usize = 10;
+
+/// The endings so far, as votes for misère (`true`) or normal play, each with the winner that was named.
+#[derive(Debug, Default)]
+pub(super) struct Endings {
+    sure: BTreeSet<(bool, bool)>,
+    hinted: BTreeSet<(bool, bool)>,
+    /// The games that ended where the rules can end one, and those that did not.
+    proper: usize,
+    premature: usize,
+}
+
+impl Endings {
+    pub fn read(evidence: &Evidence, rules: &Rules) -> Self {
+        let mut this = Self::default();
+        for End { game, said } in &evidence.ends {
+            let Some(position) = position_under(rules, game) else { continue };
+            let fits = |misere, winner| can_end(&rules.clone().misere(misere), position, game.to_move(), winner);
+            if ![false, true].into_iter().any(|misere| fits(misere, Player::Human)) {
+                this.premature += 1;
+                continue;
+            }
+            this.proper += 1;
+            let (votes, winner) = match *said {
+                Said::Winner(winner, _) => (&mut this.sure, winner),
+                Said::Leans(winner, _) => (&mut this.hinted, winner),
+                Said::Nothing | Said::Muddle(_) => continue,
+            };
+            if fits(true, winner) != fits(false, winner) {
+                votes.insert((fits(true, winner), winner == Player::Human));
+            }
+        }
+        this
+    }
+
+    pub fn are_proper(&self) -> bool {
+        self.proper > 0 && self.proper >= self.premature
+    }
+
+    /// Whether more games could add nothing.
+    pub fn are_complete(&self) -> bool {
+        let names = |human| self.sure.iter().any(|&(_, named)| named == human);
+        names(true) && names(false)
+    }
+
+    /// `wished` is what the user said, which counts as a hint.
+    pub fn misere(&self, evidence: &Evidence, rules: &Rules, wished: Option<bool>) -> Result<bool, Gap> {
+        if !self.are_proper() {
+            return Err(Gap::Unfinished);
+        }
+        let votes = || self.sure.union(&self.hinted);
+        let played = plays_for(evidence, rules);
+        let Some(&(misere, _)) = self.sure.first().or(self.hinted.first()) else { return Err(Gap::Unread(played)) };
+        let is_denied = |votes: &BTreeSet<(bool, bool)>| votes.iter().any(|&(other, _)| other != misere);
+        // A program that congratulates whoever wins would seem to lose every game.
+        let only_concedes = votes().all(|&(_, human)| human) && played == Some(!misere);
+        if is_denied(&self.sure) || only_concedes || (is_denied(&self.hinted) && !self.are_complete()) {
+            return Err(if self.sure.is_empty() { Gap::Unread(played) } else { Gap::Contradictory });
+        }
+        let hints = votes().count() + usize::from(played == Some(misere)) + usize::from(wished == Some(misere));
+        if !self.sure.is_empty() || (hints > 1 && played != Some(!misere)) {
+            Ok(misere)
+        } else {
+            Err(Gap::Unread(played.or(Some(misere))))
+        }
+    }
+}
+
+/// Where the game stands, if all of its moves are legal.
+pub(super) fn position_under(rules: &Rules, game: &Game) -> Option<Position> {
+    game.moves().iter().try_fold(Position::opening(game.sticks()), |position, &take| rules.play(position, take).ok())
+}
+
+/// Whether a program may stop here and name `winner`. It may leave its own last move unshown.
+fn can_end(rules: &Rules, position: Position, mover: Player, winner: Player) -> bool {
+    let can_finish =
+        || rules.moves(position).any(|take| rules.winner(rules.after(position, take), mover.other()) == Some(mover));
+    match rules.decided(position, mover) {
+        Some(decided) => decided == winner,
+        None if mover == Player::Computer => rules.could_decide(position, mover, winner),
+        None => winner == mover && can_finish(),
+    }
+}
+
+/// The ending for which the program plays perfectly, if it does so for just one.
+fn plays_for(evidence: &Evidence, rules: &Rules) -> Option<bool> {
+    let is_perfect = |misere| {
+        let rules = rules.clone().misere(misere);
+        let Ok(table) = Table::new(&rules, evidence.games.iter().map(Game::sticks).max().unwrap_or(0)) else {
+            return false;
+        };
+        let fair = evidence.games.iter().filter(|game| position_under(&rules, game).is_some());
+        let turns =
+            fair.flat_map(|game| game.turns().zip(positions(game))).filter(|(turn, _)| turn.player == Player::Computer);
+        let moves = turns.map(|(turn, position)| (rules.forgetful(position), turn.take));
+        let could_err =
+            moves.filter(|&(at, _)| table.wins(at) && rules.moves(at).any(|take| table.wins(rules.after(at, take))));
+        let kept: Vec<_> = could_err.map(|(at, take)| !table.wins(rules.after(at, take))).collect();
+        kept.len() >= TELLING_MOVES && !kept.contains(&false)
+    };
+    Some([false, true].map(is_perfect)).filter(|[normal, misere]| normal != misere).map(|[_, misere]| misere)
+}

@@ -1,0 +1,224 @@
+//! Where in a dialogue a game begins: the referee reads it under each guess, and the best readings are kept.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::walk::{Dialogue, Halt};
+use crate::belief::{MAX_STICKS, Profile};
+use crate::dialect::Form;
+use crate::game::{Player, Rules};
+use crate::question::{Topic, Wish, stated_amounts};
+use crate::referee::{Event, Footing, Referee, Reply, Setup, Step, Trial, TrialEnd, Wait};
+
+/// The largest amounts that a dialogue is read with. The fewer are allowed, the fewer numbers pass for a move.
+const BOUNDS: [u32; 2] = [10, 1000];
+const MOST_ANSWERS: usize = 32;
+const MOST_ENTRIES: usize = 3;
+const PILES_OF_A_KIND: usize = 8;
+/// A pile that outlasts any walk.
+const PLENTY: u64 = 100_000;
+
+/// A way into a game against the computer.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// For a trial: the answers, the form of a move, and the pile unless the program shows it.
+    pub(super) setup: Setup,
+    /// The questions, and then the first move prompt.
+    pub(super) halts: Vec<Halt>,
+    pub(super) trial: Trial,
+    /// The amounts that its words allow, the likeliest statement first.
+    pub(super) stated: Vec<Vec<u32>>,
+}
+
+impl Entry {
+    /// The best first.
+    pub(super) fn all_in(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Self> {
+        let forms = match &base.form {
+            None if base.dialect.form().is_amount() => {
+                Form::usual().map(|form| (!form.is_amount()).then_some(form)).to_vec()
+            }
+            given => vec![given.clone()],
+        };
+        let is_open = base.basis.opening == Footing::Unknown;
+        let guess = |split: usize, form: &Option<Form>, sticks, bound| {
+            let answers = dialogue.halts[..split].iter().map(|halt| halt.typed.clone()).collect();
+            let rules = Rules::up_to(bound).ok()?;
+            let setup = Setup { rules, sticks, answers, form: form.clone(), is_trial: true, ..base.clone() };
+            Self::read(dialogue, Setup { enforce_first: false, ..setup })
+        };
+        let (splits, mut entries) = (0..dialogue.halts.len().min(MOST_ANSWERS), Vec::new());
+        for bound in BOUNDS {
+            for (split, form) in splits.clone().flat_map(|split| forms.iter().map(move |form| (split, form))) {
+                entries.extend(guess(split, form, base.sticks.filter(|_| !is_open), bound));
+            }
+            if entries.iter().any(|entry| entry.is_firm() && entry.trial.end != TrialEnd::Spoilt) {
+                break;
+            }
+            let is_first =
+                |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
+            for split in splits.clone().filter(|split| is_open && is_first(split) && recurs(dialogue, *split)).take(4) {
+                let ended = guess(split, &forms[0], Some(PLENTY), bound).filter(|entry| entry.has_ended());
+                let taken = ended.map(|entry| PLENTY - entry.trial.game.position().sticks());
+                for sticks in unshown_piles(dialogue, split, base, wish.sticks, taken) {
+                    entries.extend(forms.iter().filter_map(|form| guess(split, form, Some(sticks), bound)));
+                }
+            }
+        }
+        entries.sort_by_key(|entry| Reverse(entry.score()));
+        let mut best: Vec<Self> = Vec::new();
+        for entry in entries {
+            let is_rival = best.first().is_none_or(|first| entry.halts.len() <= first.halts.len());
+            if best.len() < MOST_ENTRIES && is_rival && !best.iter().any(|other| other.is_like(&entry)) {
+                best.push(entry);
+            }
+        }
+        best
+    }
+
+    fn read(dialogue: &Dialogue, setup: Setup) -> Option<Self> {
+        let split = setup.answers.len();
+        let trial = rehearse(dialogue, &setup)?;
+        let first = trial.game.turns().find(|turn| turn.player == Player::Human)?;
+        let refused_first = || trial.refusals.iter().filter(|refusal| refusal.turn == 0);
+        // At the opening nothing is banned, so what was refused there and taken later answered a question.
+        let is_taken = |take| trial.game.moves().iter().any(|&other| i64::from(other) == take);
+        let was_question = trial.game.first() == Player::Human && refused_first().any(|refusal| is_taken(refusal.take));
+        let is_move_prompt = recurs(dialogue, split) || (trial.first_is_confirmed && refused_first().next().is_none());
+        let has_rival = trial.game.turns().any(|turn| turn.player == Player::Computer && turn.before < first.before);
+        let halts = dialogue.halts[..=split].to_vec();
+        (is_move_prompt && has_rival && !was_question).then(|| Self {
+            stated: stated(dialogue, split),
+            setup,
+            halts,
+            trial,
+        })
+    }
+
+    pub(super) fn answers(&self) -> &[String] {
+        &self.setup.answers
+    }
+
+    /// The pile and the starter of the game that was seen.
+    pub fn start(&self) -> (u64, Player) {
+        (self.trial.game.sticks(), self.trial.game.first())
+    }
+
+    /// Whether it reads too well to be chance.
+    pub(super) fn is_strong(&self) -> bool {
+        self.trial.our_moves() > 1
+    }
+
+    /// Whether more of the same game could not improve on it.
+    pub(super) fn is_firm(&self) -> bool {
+        let shows_pile = self.setup.sticks.is_none() && self.trial.knows_pile;
+        self.trial.our_moves() > 2 && (shows_pile || self.setup.basis.opening != Footing::Unknown)
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.trial.end, TrialEnd::Over { .. })
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let outline = |entry: &Self| (entry.halts.len(), entry.setup.sticks, entry.setup.form.clone());
+        outline(self) == outline(other)
+    }
+
+    fn score(&self) -> impl Ord + use<> {
+        let game = &self.trial.game;
+        let unshown = game.moves().iter().max().copied().filter(|_| game.to_move() == Player::Computer);
+        let ends_with_pile = self.has_ended() && game.position().sticks() <= u64::from(unshown.unwrap_or(0)) + 1;
+        let may_ask_move = self.halts.last().is_some_and(|halt| halt.question.topic == Topic::Unknown);
+        let shows_pile = self.setup.sticks.is_none() && self.trial.knows_pile;
+        let is_plain = (self.setup.form.is_none(), self.setup.sticks.is_none());
+        (self.trial.our_moves(), shows_pile, ends_with_pile, may_ask_move, Reverse(self.halts.len()), is_plain)
+    }
+
+    /// The answers without those that seem to have been refused, if any were.
+    pub(super) fn pruned(&self) -> Option<Vec<String>> {
+        let kept = self.halts.windows(2).filter(|pair| !pair[0].is_repeated_by(&pair[1]));
+        Some(kept.map(|pair| pair[0].typed.clone()).collect::<Vec<_>>()).filter(|kept| kept != self.answers())
+    }
+
+    pub(super) fn asked(&self) -> Vec<(String, String)> {
+        let question = |halt: &Halt| {
+            let worded = halt.lines.iter().rfind(|line| line.chars().filter(|c| c.is_alphabetic()).count() > 2);
+            worded.map_or(halt.prompt(), |line| line.trim()).to_owned()
+        };
+        self.halts.iter().zip(self.answers()).map(|(halt, answer)| (question(halt), answer.clone())).collect()
+    }
+}
+
+fn recurs(dialogue: &Dialogue, split: usize) -> bool {
+    dialogue.halts[split + 1..].iter().any(|later| later.key == dialogue.halts[split].key)
+}
+
+/// Feeds the dialogue to a referee for as long as that wants what was typed.
+fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<Trial> {
+    let mut referee = Referee::new(Arc::new(setup.clone()), Arc::new(Profile::with_answers(setup.answers.len())));
+    let mut step = Step::Listen;
+    for (at, event) in dialogue.events.iter().enumerate() {
+        let next = dialogue.events.get(at + 1);
+        let event = match (&step, event) {
+            (Step::Listen, Event::Waiting(_)) if next.is_some_and(|next| next.typed().is_none()) => continue,
+            (Step::Listen, Event::Waiting(_)) => Event::Waiting(Wait::Settled),
+            (Step::Listen, event) if event.typed().is_none() => event.clone(),
+            (Step::Answer(wanted), Event::Answer(typed)) if wanted == typed => event.clone(),
+            (Step::Move, Event::Answer(typed)) if at >= dialogue.halts[setup.answers.len()].at => {
+                let Some(event) = as_move(&referee, typed) else { break };
+                event
+            }
+            _ => break,
+        };
+        step = referee.feed(&event);
+    }
+    referee.trial(if let Step::Done(ruling) = &step { Some(ruling) } else { None })
+}
+
+fn as_move(referee: &Referee, typed: &str) -> Option<Event> {
+    let game = referee.game()?;
+    let takes = Form::amounts_in(typed, game.position().sticks(), game.sticks());
+    let listed = referee.listed_moves().into_iter().map(i64::from);
+    listed.chain(takes).map(|take| referee.event_for(Reply::Take(take))).find(|event| event.typed() == Some(typed))
+}
+
+/// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.
+fn unshown_piles(dialogue: &Dialogue, split: usize, base: &Setup, wished: Option<u64>, taken: Option<u64>) -> Vec<u64> {
+    let digits = |text: &String| {
+        text.rsplit(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u64>().ok()).collect::<Vec<_>>()
+    };
+    let before = dialogue.halts[..=split].iter().rev().enumerate();
+    let written = before.flat_map(|(back, halt)| halt.lines.iter().rev().chain((back > 0).then_some(&halt.typed)));
+    let written = written.flat_map(digits).filter(|&number| number > 4).take(PILES_OF_A_KIND);
+    // What is left after the first exchange, with both moves put back.
+    let restored = dialogue.halts[split..].windows(2).take(2).flat_map(|pair| {
+        let lines: Vec<_> = pair[1].lines.iter().map(|line| base.dialect.read(line)).collect();
+        let mentions = lines.iter().flat_map(|line| line.mentions.iter().map(|mention| mention.value));
+        let shown = mentions.chain(lines.iter().flat_map(|line| line.glyphs.iter().map(|&(_, count)| count)));
+        let shown: Vec<_> = shown.filter_map(|number| u64::try_from(number).ok()).collect();
+        let (ours, left) = (pair[0].typed.parse().unwrap_or(0_u32), shown.iter().copied().max().unwrap_or(0));
+        let its = shown.into_iter().filter(move |&take| take < left);
+        [0].into_iter().chain(its).map(move |take| left + take + u64::from(ours)).take(PILES_OF_A_KIND)
+    });
+    let mut piles = Vec::new();
+    for pile in
+        wished.into_iter().chain(written).chain(restored).chain(taken.into_iter().flat_map(|sum| [sum, sum + 1]))
+    {
+        if (5..=MAX_STICKS).contains(&pile) && !piles.contains(&pile) {
+            piles.push(pile);
+        }
+    }
+    piles
+}
+
+/// What its words say of the amounts. A limit that changes from turn to turn is none.
+fn stated(dialogue: &Dialogue, split: usize) -> Vec<Vec<u32>> {
+    let read = |halt: &Halt| stated_amounts(&halt.lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let in_play: Vec<_> = dialogue.halts[split..].iter().take(3).filter_map(|halt| read(halt).pop()).collect();
+    if in_play.len() > 2 && in_play[1] != in_play[2] {
+        return Vec::new();
+    }
+    let is_limit = |halt: &&Halt| halt.question.topic == Topic::Limit;
+    let answered = dialogue.halts[..split].iter().filter(is_limit).filter_map(|halt| halt.typed.parse::<u16>().ok());
+    let earlier = dialogue.halts[..=split].iter().rev().flat_map(|halt| read(halt).into_iter().rev());
+    in_play.into_iter().rev().chain(answered.map(|max| (1..=max.into()).collect())).chain(earlier).collect()
+}

@@ -1,0 +1,78 @@
+//! Which of a program's set-ups to take, where it offers a choice.
+
+use super::{Entry, Learnt};
+use crate::game::{Family, Player, Position};
+use crate::question::Wish;
+use crate::referee::{Footing, Setup};
+use crate::solver::Table;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub wish: Wish,
+    /// The rules to look for. With none, any will do that we can win.
+    pub(super) told: Option<Setup>,
+}
+
+impl Goal {
+    /// A real game, from a start that wins if there is one. An audit takes any start.
+    pub fn win(told: &Setup) -> Self {
+        let known = |footing| footing != Footing::Unknown;
+        let wish = Wish {
+            sticks: told.sticks.filter(|_| known(told.basis.opening)),
+            max: Some(told.rules.max_take()).filter(|_| known(told.basis.amounts)),
+            misere: Some(told.rules.is_misere()).filter(|_| known(told.basis.ending)),
+            first: told.first,
+            is_audit: told.enforce_first,
+        };
+        Self { wish, told: None }
+    }
+
+    /// The game that `told` describes, if the program has it.
+    pub fn find(told: &Setup) -> Self {
+        Self { told: Some(told.clone()), ..Self::win(told) }
+    }
+
+    pub fn is_met_by(&self, learnt: &Learnt) -> bool {
+        learnt.setup.basis.is_complete() && self.suits(learnt)
+    }
+
+    fn suits(&self, learnt: &Learnt) -> bool {
+        match &self.told {
+            Some(told) => learnt.differences(told).is_empty(),
+            None => learnt.setup.sticks.is_none_or(|sticks| {
+                let seats = [Player::Human, Player::Computer].into_iter();
+                seats
+                    .filter(|&seat| learnt.first.is_none_or(|first| first == seat))
+                    .any(|seat| self.is_good(learnt, sticks, seat))
+            }),
+        }
+    }
+
+    /// Whether another way into the game promises more than `best`, whose rules are known.
+    pub fn is_worth(&self, best: &Learnt, entry: &Entry) -> bool {
+        let (sticks, first) = entry.start();
+        entry.answers() != best.setup.answers
+            && match self.told {
+                Some(_) => self.wish.sticks.is_none_or(|wished| wished == sticks),
+                None => self.is_good(best, sticks, first),
+            }
+    }
+
+    /// For choosing among set-ups of which none meets the goal.
+    pub fn merit(&self, learnt: &Learnt) -> impl Ord + use<> {
+        let basis = learnt.setup.basis;
+        (
+            basis.knows_moves(),
+            basis.is_complete(),
+            basis.knows_moves() && self.suits(learnt),
+            basis.amounts < Footing::Unknown,
+        )
+    }
+
+    fn is_good(&self, learnt: &Learnt, sticks: u64, first: Player) -> bool {
+        let (rules, opening) = (&learnt.setup.rules, Position::opening(sticks));
+        let is_real = sticks > 2 * u64::from(rules.max_take()) + 1;
+        let is_won = || Table::new(rules, sticks).is_ok_and(|table| table.wins(opening) == (first == Player::Human));
+        is_real && (self.wish.is_audit || is_won())
+    }
+}

@@ -1,0 +1,94 @@
+//! Working out a program's set-up, rules and way of typing a move. Nothing here does I/O.
+//!
+//! A [`Search`] sends a [`Walker`] through the program's questions, and has the referee read each dialogue under
+//! several guesses. One that reads as a game against the computer is an [`Entry`]. A [`Study`] then plays trials from
+//! there, and offers the moves on which the rules that are left disagree.
+
+mod candidate;
+mod ending;
+mod entry;
+mod evidence;
+mod goal;
+mod moves;
+mod search;
+mod seat;
+mod study;
+mod walk;
+
+use std::sync::Arc;
+
+pub(crate) use entry::Entry;
+pub(crate) use goal::Goal;
+pub(crate) use search::Search;
+pub(crate) use study::{Need, Study};
+pub(crate) use walk::Walker;
+
+use crate::belief::Profile;
+use crate::game::{Family, Player, Plays};
+use crate::referee::{Footing, Setup};
+
+/// All that was settled about a program.
+#[derive(Clone, Debug)]
+pub(crate) struct Learnt {
+    /// Its `basis` says which parts are still unknown.
+    pub setup: Setup,
+    pub profile: Arc<Profile>,
+    /// Each question before play, with our answer. `None` if no game was found.
+    pub asked: Option<Vec<(String, String)>>,
+    /// Who started, if that was always the same.
+    pub first: Option<Player>,
+    pub gap: Option<Gap>,
+    pub games: u64,
+}
+
+/// Why something is still unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Gap {
+    /// With the program's last words on the first try.
+    NoGame(String),
+    /// No answer to this question looks harmless.
+    Unanswerable(String),
+    CannotStart(String),
+    /// What it accepts and refuses fits none of the rules that we know.
+    Irregular,
+    /// It refuses no amount, and neither its words nor its moves show a limit.
+    Unbounded,
+    /// Games do not end where the pile does.
+    Unfinished,
+    /// Its closing words name no winner that we can read. The hint is for misère, or against it.
+    Unread(Option<bool>),
+    /// Its closing words do not follow from who moved last.
+    Contradictory,
+    OutOfTime,
+}
+
+impl Learnt {
+    /// For a program in which no game was found.
+    pub fn nothing(setup: Setup, gap: Gap) -> Self {
+        Self { setup, profile: Arc::default(), asked: None, first: None, gap: Some(gap), games: 0 }
+    }
+
+    pub fn plays(&self) -> Option<Plays> {
+        self.setup.basis.is_complete().then(|| self.setup.plays())
+    }
+
+    /// Which of [`Plays::parts`] are settled, and are not as in `told`.
+    pub fn differences(&self, told: &Setup) -> Vec<usize> {
+        let (seen, said) = (&self.setup, told);
+        let pile = seen.sticks.or(said.sticks).unwrap_or(u64::from(seen.rules.max_take()) * 8);
+        let is_same_game = seen.basis.knows_moves() && seen.rules.has_same_moves(&said.rules, pile);
+        let differ = [
+            said.sticks.is_some() && seen.sticks != said.sticks,
+            !is_same_game && seen.rules.amounts() != said.rules.amounts(),
+            !is_same_game && !seen.rules.bans().eq(said.rules.bans()),
+            seen.rules.is_misere() != said.rules.is_misere(),
+        ];
+        let are_known =
+            seen.basis.parts().into_iter().zip(said.basis.parts()).map(|(a, b)| a.max(b) < Footing::Unknown);
+        are_known
+            .zip(differ)
+            .enumerate()
+            .filter_map(|(part, (is_known, differs))| (is_known && differs).then_some(part))
+            .collect()
+    }
+}

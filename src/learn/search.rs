@@ -1,0 +1,175 @@
+//! The search through a program's questions for answers that lead to a game against the computer.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entry::Entry;
+use super::walk::{Halt, Identity, Walker};
+use super::{Gap, Goal};
+use crate::question::{Topic, Wish};
+use crate::referee::Setup;
+
+const MOST_WALKS: usize = 60;
+/// An entry that may be chance waits for so many more walks, in case a better one turns up.
+const PATIENCE: usize = 8;
+/// The most questions of one walk whose other answers are tried.
+const DEEPEST: usize = 14;
+/// The most walks in search of a start that we can win.
+const MOST_VARIATIONS: usize = 16;
+
+pub(crate) struct Search {
+    setup: Arc<Setup>,
+    wish: Wish,
+    /// The ways to begin a walk, by how far they stray from the likeliest answers.
+    open: BinaryHeap<Reverse<(usize, Vec<String>)>>,
+    costs: FxHashMap<Vec<String>, usize>,
+    habits: Arc<FxHashMap<Identity, String>>,
+    walks_left: usize,
+    strong: VecDeque<Entry>,
+    /// Each with the walks that were left when it was found.
+    weak: VecDeque<(usize, Entry)>,
+    found: FxHashSet<String>,
+    is_varying: bool,
+    gap: Option<Gap>,
+}
+
+impl Search {
+    /// The answers in `setup` are the user's, and begin every walk.
+    pub fn new(setup: Setup, wish: Wish) -> Self {
+        let given = setup.answers.clone();
+        let mut search = Self {
+            setup: Arc::new(setup),
+            wish,
+            open: BinaryHeap::new(),
+            costs: FxHashMap::default(),
+            habits: Arc::default(),
+            walks_left: MOST_WALKS,
+            strong: VecDeque::new(),
+            weak: VecDeque::new(),
+            found: FxHashSet::default(),
+            is_varying: false,
+            gap: None,
+        };
+        search.plan(0, given);
+        search
+    }
+
+    /// The next entry to study, if one is worth that before more walks.
+    pub fn take_entry(&mut self) -> Option<Entry> {
+        let is_due = |&(found_at, _): &(usize, Entry)| {
+            self.open.is_empty() || self.walks_left <= found_at.saturating_sub(PATIENCE)
+        };
+        let is_due = self.weak.front().is_some_and(is_due);
+        self.strong.pop_front().or_else(|| is_due.then(|| self.weak.pop_front()).flatten().map(|(_, entry)| entry))
+    }
+
+    pub fn next_walk(&mut self) -> Option<Walker> {
+        self.walks_left = self.walks_left.checked_sub(1)?;
+        let Reverse((_, prefix)) = self.open.pop()?;
+        Some(self.walker(prefix))
+    }
+
+    /// A walk that gives the entry's answers without those that were refused, if any were.
+    pub fn shortcut(&self, entry: &Entry) -> Option<Walker> {
+        entry.pruned().map(|prefix| self.walker(prefix))
+    }
+
+    /// The entry at the end of a [`Search::shortcut`], if that led to the game.
+    pub fn after_shortcut(&self, walker: &Walker, long: &Entry) -> Option<Entry> {
+        let mut entries = Entry::all_in(&walker.dialogue, &self.setup, &self.wish).into_iter();
+        entries.find(|entry| entry.answers() == walker.prefix && entry.setup.sticks == long.setup.sticks)
+    }
+
+    pub fn enter(&mut self, walker: Walker) {
+        let Walker { prefix, dialogue, .. } = walker;
+        let entries = Entry::all_in(&dialogue, &self.setup, &self.wish);
+        let questions = match entries.first() {
+            Some(entry) if entry.is_strong() => entry.answers().len(),
+            _ => dialogue.halts.len(),
+        };
+        for pair in dialogue.halts.windows(2).take(questions).filter(|pair| !pair[0].is_repeated_by(&pair[1])) {
+            Arc::make_mut(&mut self.habits).entry(pair[0].identity()).or_insert_with(|| pair[0].typed.clone());
+        }
+        if !self.is_varying {
+            let cost = self.costs.get(&prefix).copied().unwrap_or(0);
+            self.branch(&dialogue.halts[..questions], prefix.len(), cost, |topic| match topic {
+                Topic::Name | Topic::Level => Some(4),
+                _ => Some(0),
+            });
+        }
+        for entry in entries {
+            if !self.found.insert(format!("{:?}", (entry.answers(), entry.setup.sticks, &entry.setup.form))) {
+                continue;
+            }
+            if entry.is_strong() { self.strong.push_back(entry) } else { self.weak.push_back((self.walks_left, entry)) }
+        }
+        self.gap.get_or_insert(dialogue.unanswered.map_or(Gap::NoGame(dialogue.last_words), Gap::Unanswerable));
+    }
+
+    /// From now on, only changes one answer of `entry` at a time, in search of another seat or pile.
+    pub fn vary(&mut self, entry: &Entry, goal: &Goal) {
+        if std::mem::replace(&mut self.is_varying, true) {
+            return;
+        }
+        let seeks_rules = goal.told.is_some();
+        (self.walks_left, self.habits) = (MOST_VARIATIONS, Arc::default());
+        self.open.clear();
+        self.strong.clear();
+        self.weak.clear();
+        let questions = &entry.halts[..entry.answers().len()];
+        Arc::make_mut(&mut self.habits).extend(questions.iter().map(|halt| (halt.identity(), halt.typed.clone())));
+        self.costs.clear();
+        self.branch(questions, self.setup.answers.len(), 0, |topic| match topic {
+            Topic::Seat if seeks_rules => None,
+            Topic::Seat => Some(0),
+            Topic::Limit | Topic::Ending if seeks_rules => Some(0),
+            Topic::Pile | Topic::Unknown | Topic::Other => Some(1),
+            Topic::Mode => Some(2),
+            Topic::Name | Topic::Level | Topic::Limit | Topic::Ending => None,
+        });
+    }
+
+    pub fn give_up(&mut self, gap: Gap) {
+        (self.gap, self.walks_left) = (Some(gap), 0);
+    }
+
+    /// Why no game was found.
+    pub fn gap(&self) -> Option<Gap> {
+        self.gap.clone()
+    }
+
+    /// Plans a walk for each other answer at the halts from `start` on. `toll` gives the cost of a topic, or bars it.
+    fn branch(&mut self, halts: &[Halt], start: usize, cost: usize, toll: impl Fn(Topic) -> Option<usize>) {
+        for (at, halt) in halts.iter().enumerate().skip(start).take(DEEPEST) {
+            let visits = halts[..at].iter().filter(|earlier| earlier.identity() == halt.identity()).count();
+            let Some(toll) = toll(halt.question.topic).filter(|_| visits < 3) else { continue };
+            // Whatever it seemed to ask, it may have been the first move.
+            let moves = ["1", "2"].map(str::to_owned);
+            let wished =
+                self.wish.sticks.into_iter().chain(self.wish.max.map(u64::from)).map(|number| number.to_string());
+            let others = wished
+                .filter(|_| halt.question.topic == Topic::Unknown)
+                .chain(halt.question.answers.clone())
+                .chain(moves);
+            let others = others.filter(|answer| *answer != halt.typed && halt.question.is_safe(answer));
+            for (rank, other) in others.enumerate() {
+                let prefix = halts[..at].iter().map(|halt| halt.typed.clone()).chain([other]).collect();
+                self.plan(cost + 2 + toll + rank + 3 * visits, prefix);
+            }
+        }
+    }
+
+    fn plan(&mut self, cost: usize, prefix: Vec<String>) {
+        if !self.costs.contains_key(&prefix) {
+            self.costs.insert(prefix.clone(), cost);
+            self.open.push(Reverse((cost, prefix)));
+        }
+    }
+
+    fn walker(&self, prefix: Vec<String>) -> Walker {
+        Walker::new(Arc::clone(&self.setup), self.wish, prefix, Arc::clone(&self.habits))
+    }
+}

@@ -1,0 +1,213 @@
+//! The trials of one set-up: what is still needed, and what has been settled.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::ending::Endings;
+use super::entry::Entry;
+use super::evidence::{Conduct, Evidence};
+use super::moves::Theories;
+use super::seat::{Aim, Seat};
+use super::{Gap, Learnt};
+use crate::belief::Profile;
+use crate::game::{Family, Rules};
+use crate::question::Wish;
+use crate::referee::{Basis, Footing, Setup, Trial};
+
+const MOST_TRIALS: usize = 90;
+/// After so many trials that add nothing, what is still untried cannot be reached.
+const IDLE_TRIALS: usize = 8;
+/// A program that plays well may never let a game end both ways.
+const ENDING_TRIALS: usize = 8;
+/// So many equal openings are no chance, even if only three can be dealt.
+const EQUAL_OPENINGS: usize = 10;
+
+/// What the next trials are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Moves,
+    Ending,
+    Opening,
+    /// An opening that was dealt in another second, since many programs seed their dice by the clock.
+    LaterOpening,
+}
+
+pub(crate) struct Study {
+    entry: Entry,
+    told: Setup,
+    wish: Wish,
+    profile: Arc<Profile>,
+    evidence: Evidence,
+    theories: Theories,
+    trials: usize,
+    idle: usize,
+    ending_trials: usize,
+    opening_trials: usize,
+    has_seen_later: bool,
+    rng: fastrand::Rng,
+}
+
+impl Study {
+    /// Of `told`, the parts whose footing is unknown are to be learnt.
+    pub fn new(entry: Entry, told: Setup, wish: Wish, rng: fastrand::Rng) -> Self {
+        let mut evidence = Evidence::default();
+        evidence.enter(&entry.trial, &Conduct::default());
+        let (theories, profile) =
+            (Theories::fit(&evidence, &told), Arc::new(Profile::with_answers(entry.answers().len())));
+        let (trials, idle, ending_trials, opening_trials) = (0, 0, 0, 0);
+        Self {
+            entry,
+            told,
+            wish,
+            profile,
+            evidence,
+            theories,
+            trials,
+            idle,
+            ending_trials,
+            opening_trials,
+            has_seen_later: false,
+            rng,
+        }
+    }
+
+    /// `None` once more trials could settle nothing.
+    pub fn need(&self) -> Option<Need> {
+        let (basis, is_open) = (self.told.basis, self.idle < IDLE_TRIALS);
+        if self.trials >= MOST_TRIALS || self.theories.0.is_empty() {
+            return None;
+        }
+        let rules = match self.moves() {
+            _ if is_open && self.open_questions() > 0 => return Some(Need::Moves),
+            Ok((rules, _)) => rules,
+            Err(gap) => return (is_open && gap == Gap::Unbounded).then_some(Need::Moves),
+        };
+        let endings = Endings::read(&self.evidence, &rules);
+        let is_ended = match basis.ending {
+            Footing::Unknown => endings.are_complete(),
+            _ => endings.are_proper() || !self.may_miss_pile(),
+        };
+        if !is_ended && self.ending_trials < ENDING_TRIALS {
+            return Some(Need::Ending);
+        }
+        let (usual, others) = self.opening_counts();
+        if !self.may_be_dealt() || others > 1 || self.opening_trials >= 2 * EQUAL_OPENINGS {
+            None
+        } else if usual < EQUAL_OPENINGS * (1 + others) {
+            Some(Need::Opening)
+        } else {
+            (!self.has_seen_later).then_some(Need::LaterOpening)
+        }
+    }
+
+    /// The referee's instructions and the seat for one more trial.
+    pub fn next_trial(&mut self, need: Need) -> (Arc<Setup>, Arc<Profile>, Seat) {
+        let known = self.moves().ok().map(|(rules, _)| rules).filter(|_| need != Need::Moves);
+        let its_largest = self.evidence.its_largest();
+        let bound = known
+            .as_ref()
+            .map_or(self.theories.horizon().max(2 * its_largest), |rules| rules.max_take().max(its_largest));
+        self.trials += 1;
+        let aim = match (known, need) {
+            (Some(rules), Need::Ending) => {
+                self.ending_trials += 1;
+                Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
+            }
+            (Some(rules), _) => {
+                self.opening_trials += 1;
+                self.has_seen_later |= need == Need::LaterOpening;
+                Aim::Opening(rules)
+            }
+            // Some programs allow only a few tries.
+            (None, _) => Aim::Moves { insists: self.trials.is_multiple_of(2) },
+        };
+        let said = self.entry.stated.first().into_iter().flatten().copied();
+        let likely = self.evidence.its_moves(u32::MAX).map(|(_, take)| take).chain(said).collect();
+        let rules = Rules::up_to(bound).unwrap_or_else(|_| self.entry.setup.rules.clone());
+        let setup = Arc::new(Setup { rules, ..self.entry.setup.clone() });
+        (setup, Arc::clone(&self.profile), Seat::new(self.theories.clone(), aim, likely, self.rng.fork()))
+    }
+
+    /// Takes the trials of one round, each with the profile that it ended with.
+    pub fn enter(&mut self, round: Vec<(Seat, Option<Trial>, Option<Profile>)>) {
+        for (seat, trial, lesson) in round {
+            let before = self.open_questions();
+            if let Some(trial) = trial {
+                self.evidence.enter(&trial, &seat.conduct);
+                self.theories = Theories::fit(&self.evidence, &self.told);
+            }
+            self.idle = if before == self.open_questions() { self.idle + 1 } else { 0 };
+            if let Some(lesson) = lesson {
+                self.profile = Arc::new(lesson);
+            }
+        }
+    }
+
+    /// What has been settled. The rest keeps the guess in `told`.
+    pub fn conclude(&self) -> Learnt {
+        let entry = &self.entry.setup;
+        let mut setup = Setup { answers: entry.answers.clone(), form: entry.form.clone(), ..self.told.clone() };
+        let gap = self.settle(&mut setup).err().map(|gap| if self.need().is_some() { Gap::OutOfTime } else { gap });
+        let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
+        let first = starters.next().filter(|&first| starters.all(|other| other == first));
+        Learnt { setup, profile: Arc::clone(&self.profile), asked: Some(self.entry.asked()), first, gap, games: 0 }
+    }
+
+    fn settle(&self, setup: &mut Setup) -> Result<(), Gap> {
+        let (Setup { rules, sticks, basis, .. }, told) = (setup, &self.told);
+        let learnt = |footing: Footing| footing.min(Footing::Learnt);
+        if basis.opening == Footing::Unknown {
+            let (_, others) = self.opening_counts();
+            *sticks = self.entry.setup.sticks.or(self.usual_opening().filter(|_| others < 2));
+            if !self.may_miss_pile() {
+                basis.opening = Footing::Learnt;
+            }
+        }
+        let (moves, amounts) = self.moves()?;
+        *rules = moves.misere(told.rules.is_misere());
+        *basis = Basis { amounts, bans: learnt(basis.bans), ..*basis };
+        let endings = Endings::read(&self.evidence, rules);
+        if endings.are_proper() {
+            basis.opening = learnt(basis.opening);
+        }
+        if basis.ending == Footing::Unknown {
+            *rules = rules.clone().misere(endings.misere(&self.evidence, rules, self.wish.misere)?);
+            basis.ending = Footing::Learnt;
+        }
+        if basis.is_complete() { Ok(()) } else { Err(Gap::Unfinished) }
+    }
+
+    fn moves(&self) -> Result<(Rules, Footing), Gap> {
+        self.theories.rules(&self.evidence, &self.entry.stated, &self.told)
+    }
+
+    fn open_questions(&self) -> usize {
+        self.theories.open_questions(self.evidence.room())
+    }
+
+    /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.
+    fn may_miss_pile(&self) -> bool {
+        let is_shown = self.entry.setup.sticks.is_none() && !self.evidence.openings.is_empty();
+        self.told.basis.opening == Footing::Unknown && !is_shown
+    }
+
+    fn may_be_dealt(&self) -> bool {
+        let usual = self.usual_opening();
+        let is_chosen =
+            usual == self.wish.sticks || self.entry.answers().iter().any(|answer| answer.parse().ok() == usual);
+        self.told.basis.opening == Footing::Unknown && !self.may_miss_pile() && !is_chosen
+    }
+
+    fn usual_opening(&self) -> Option<u64> {
+        let mut times = BTreeMap::<u64, usize>::new();
+        self.evidence.openings.iter().for_each(|&(sticks, _)| *times.entry(sticks).or_default() += 1);
+        times.into_iter().max_by_key(|&(_, times)| times).map(|(sticks, _)| sticks).or(Some(self.entry.start().0))
+    }
+
+    /// How many games opened with the usual pile, and how many with another.
+    fn opening_counts(&self) -> (usize, usize) {
+        let usual = self.usual_opening();
+        let count = self.evidence.openings.iter().filter(|&&(sticks, _)| Some(sticks) == usual).count();
+        (count, self.evidence.openings.len() - count)
+    }
+}

@@ -1,0 +1,233 @@
+//! One walk through a program of which nothing is known: answer what it asks, and where it repeats itself, play.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::entry::Entry;
+use crate::dialect::{Key, Occasion};
+use crate::question::{Question, Topic, Wish};
+use crate::referee::{Cue, Event, Page, Setup, Text, Wait};
+
+const MOST_HALTS: usize = 160;
+const MOST_PAUSES: usize = 200;
+/// So many replies in a row that bring the same output end the walk.
+const MOST_REFUSALS: usize = 16;
+/// Of the output before a wait, only the end can be part of the question.
+const LINES_KEPT: usize = 60;
+
+/// The replies at a prompt that keeps coming back. They vary, so that no slot fits by chance, and recur, to show a ban.
+const MOVES: [u32; 7] = [1, 2, 2, 1, 3, 2, 1];
+
+/// After so many returns of a prompt the dialogue is read, to see whether the walk can end.
+const READ_AFTER: [usize; 2] = [4, 9];
+
+/// A wait at which we chose what to type.
+#[derive(Clone, Debug)]
+pub(crate) struct Halt {
+    /// What was shown since our last input, without blank lines.
+    pub lines: Vec<String>,
+    /// The same for prompts that differ only in their numbers.
+    pub key: u64,
+    pub question: Arc<Question>,
+    pub typed: String,
+    /// Where our reply stands among the events.
+    pub at: usize,
+}
+
+impl Halt {
+    pub fn prompt(&self) -> &str {
+        self.lines.last().map_or("", |line| line.trim())
+    }
+
+    /// Menus often share a prompt, so their choices tell them apart.
+    pub fn identity(&self) -> Identity {
+        (self.key, self.question.answers.clone())
+    }
+
+    /// Whether `next` asks the very same again, as after an answer that is refused.
+    pub fn is_repeated_by(&self, next: &Self) -> bool {
+        let is_new_menu = next.lines.len() > 2 && next.question.topic != self.question.topic;
+        self.prompt() == next.prompt() && !is_new_menu
+    }
+}
+
+pub(super) type Identity = (u64, Vec<String>);
+
+/// All that happened on a walk. Whatever we typed is an [`Event::Answer`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dialogue {
+    pub events: Vec<Event>,
+    pub halts: Vec<Halt>,
+    /// The question at which we stopped, for want of a harmless answer.
+    pub unanswered: Option<String>,
+    pub last_words: String,
+}
+
+pub(crate) struct Walker {
+    setup: Arc<Setup>,
+    wish: Wish,
+    /// The first replies are these.
+    pub(super) prefix: Vec<String>,
+    /// The answers that have got past each question before.
+    habits: Arc<FxHashMap<Identity, String>>,
+    page: Page,
+    pauses: usize,
+    pub(super) dialogue: Dialogue,
+}
+
+impl Walker {
+    pub(super) fn new(
+        setup: Arc<Setup>,
+        wish: Wish,
+        prefix: Vec<String>,
+        habits: Arc<FxHashMap<Identity, String>>,
+    ) -> Self {
+        Self { setup, wish, prefix, habits, page: Page::default(), pauses: 0, dialogue: Dialogue::default() }
+    }
+
+    pub fn prefix(&self) -> &[String] {
+        &self.prefix
+    }
+
+    pub fn feed(&mut self, event: &Event) -> Cue {
+        self.dialogue.events.push(event.clone());
+        let wait = match event {
+            Event::Output(output) if self.page.push(output) => return Cue::Listen,
+            Event::Answer(_) => {
+                self.page.turn_over();
+                return Cue::Listen;
+            }
+            Event::Waiting(wait) => Some(*wait),
+            _ => None,
+        };
+        let text = self.page.text(&self.setup.dialect);
+        if text.latest().next().is_some() || self.dialogue.last_words.is_empty() {
+            self.dialogue.last_words = text.quote_end();
+        }
+        match wait {
+            Some(wait) if !self.is_asked(&text, wait) => Cue::Listen,
+            Some(_) => self.reply(&text).map_or(Cue::End, |reply| Cue::Give(Event::Answer(reply))),
+            None => Cue::End,
+        }
+    }
+
+    fn is_asked(&self, text: &Text, wait: Wait) -> bool {
+        match wait {
+            Wait::Quiet(_) if self.visits(key_of(text)).count() > 1 => true,
+            Wait::Quiet(quiet) if text.ends_in_request(&self.setup.dialect) => quiet >= Wait::LONG,
+            Wait::Quiet(_) => false,
+            // Behind a wrapper, the prompt may still be on its way.
+            Wait::Blocked => text.latest().next().is_some() || !self.dialogue.halts.is_empty(),
+            Wait::Settled => true,
+        }
+    }
+
+    fn visits(&self, key: u64) -> impl DoubleEndedIterator<Item = &Halt> + Clone {
+        self.dialogue.halts.iter().filter(move |halt| halt.key == key)
+    }
+
+    fn reply(&mut self, text: &Text) -> Option<String> {
+        let mut lines: Vec<_> = text.latest().take(LINES_KEPT).map(|line| line.text.clone()).collect();
+        lines.reverse();
+        let question = Arc::new(Question::read(&lines.iter().map(String::as_str).collect::<Vec<_>>(), &self.wish));
+        if let Some(answer) = self.routine_answer(text).filter(|answer| question.is_safe(answer)) {
+            self.pauses += 1;
+            return (self.pauses <= MOST_PAUSES).then_some(answer);
+        }
+        let mut halt =
+            Halt { lines, key: key_of(text), question, typed: String::new(), at: self.dialogue.events.len() };
+        if self.has_seen_enough(text, halt.key) {
+            return None;
+        }
+        let is_unfit = |answer: &String| answer.parse::<u64>().is_err();
+        let asks_move =
+            halt.question.topic == Topic::Unknown && text.question_matches(&self.setup.dialect, Key::Prompt);
+        if asks_move && self.setup.answers.get(self.dialogue.halts.len()).is_some_and(is_unfit) {
+            self.prefix.truncate(self.dialogue.halts.len());
+        }
+        let Some(typed) = self.choose(&halt) else {
+            let is_new = self.visits(halt.key).next().is_none();
+            self.dialogue.unanswered = is_new.then(|| text.quote_end());
+            return None;
+        };
+        halt.typed.clone_from(&typed);
+        self.dialogue.halts.push(halt);
+        Some(typed)
+    }
+
+    /// What the referee types by itself, so that it needs no place among the answers.
+    fn routine_answer(&self, text: &Text) -> Option<String> {
+        let (dialect, Wish { sticks, max, .. }) = (&self.setup.dialect, self.wish);
+        let occasion =
+            || Occasion { sticks, max: max.unwrap_or(self.setup.rules.max_take()), playing: false, go_first: true };
+        let own = || dialect.answer(text.question().filter(|_| dialect.has_own_questions())?, occasion);
+        text.is_pause(dialect).then(String::new).or_else(own)
+    }
+
+    fn has_seen_enough(&self, text: &Text, key: u64) -> bool {
+        let (halts, visits) = (&self.dialogue.halts, self.visits(key).count());
+        let has_played =
+            || halts.iter().any(|halt| self.visits(halt.key).count() > 1 && halt.question.topic == Topic::Unknown);
+        let best = || Entry::all_in(&self.dialogue, &self.setup, &self.wish).into_iter().next();
+        if halts.len() >= MOST_HALTS {
+            true
+        } else if visits == 0 {
+            text.question_matches(&self.setup.dialect, Key::AnotherGame) && has_played() && best().is_some()
+        } else if READ_AFTER.contains(&visits) {
+            // Where no pile is shown, only the end of the game tells how large it was.
+            let is_stuck = || self.refusals(key, self.visits(key).next_back().map_or(&[], |last| &last.lines)) > 1;
+            best().map_or(visits > READ_AFTER[0] && !is_stuck(), |entry| entry.is_firm())
+        } else {
+            false
+        }
+    }
+
+    /// How often this very output has come before.
+    fn refusals(&self, key: u64, lines: &[String]) -> usize {
+        self.visits(key).filter(|visit| visit.lines == lines).count()
+    }
+
+    fn choose(&self, halt: &Halt) -> Option<String> {
+        let (index, visits) = (self.dialogue.halts.len(), self.visits(halt.key));
+        // After a refusal the menu is seldom shown again.
+        let run = || self.dialogue.halts.iter().rev().take_while(|earlier| earlier.is_repeated_by(halt));
+        let is_safe = |answer: &String| run().chain([halt]).all(|asked| asked.question.is_safe(answer));
+        if let Some(forced) = self.prefix.get(index) {
+            return (index < self.setup.answers.len() || is_safe(forced)).then(|| forced.clone());
+        }
+        let listed = halt.question.answers.iter().cloned();
+        let refusals = self.refusals(halt.key, &halt.lines);
+        if run().next().is_none() && halt.question.topic != Topic::Unknown || visits.clone().next().is_none() {
+            return self.habits.get(&halt.identity()).cloned().into_iter().chain(listed).find(is_safe);
+        }
+        if refusals == 0 && halt.question.topic == Topic::Unknown {
+            return Some(MOVES.get(visits.count()).unwrap_or(&1).to_string()).filter(is_safe);
+        }
+        let tried: Vec<_> = visits.clone().rev().take(refusals + 1).map(|visit| &visit.typed).collect();
+        let earlier = run().flat_map(|asked| asked.question.answers.iter().cloned());
+        let small = || (1..=4).map(|take: u32| take.to_string());
+        let mut replies: Box<dyn Iterator<Item = String>> = match halt.question.topic {
+            Topic::Unknown => Box::new(small().chain(self.next_to_shown(halt)).chain(listed).chain(earlier)),
+            _ => Box::new(listed.take(3).chain(earlier.take(6)).chain(small())),
+        };
+        replies.find(|reply| !tried.contains(&reply) && is_safe(reply)).filter(|_| refusals < MOST_REFUSALS)
+    }
+
+    /// For a program that wants the new total, or what is to be left: the neighbours of the last numbers shown.
+    fn next_to_shown(&self, halt: &Halt) -> Vec<String> {
+        let news = self.visits(halt.key).rev().filter(|visit| visit.lines != halt.lines).take(1);
+        let lines = news.flat_map(|visit| visit.lines.iter().rev()).map(|line| self.setup.dialect.read(line));
+        let numbers = lines.flat_map(|line| line.mentions.iter().rev().map(|one| one.counts_to).collect::<Vec<_>>());
+        numbers
+            .filter(|&number| number > 2)
+            .take(2)
+            .flat_map(|number| [number + 1, number - 1])
+            .map(|n| n.to_string())
+            .collect()
+    }
+}
+
+fn key_of(text: &Text) -> u64 {
+    text.prompt().map_or(0, |prompt| prompt.key().0)
+}

@@ -1,0 +1,111 @@
+//! From what we were told to a campaign: learn what is missing first, and look again at what does not fit.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::attempts::{self, Campaign, Run};
+use super::learn::learn;
+use super::opponent::Opponent;
+use super::venue::{Limits, Venue};
+use crate::advice;
+use crate::error::Result;
+use crate::learn::{Goal, Learnt};
+use crate::outcome::{Report, Verdict};
+use crate::referee::{Basis, Setup};
+
+/// A campaign that has ended.
+pub(super) struct Examined<C> {
+    pub campaign: Arc<C>,
+    /// Tells of the faults that were not counted.
+    pub uncounted: Option<String>,
+    told: Setup,
+    /// What the games were played by, if that was not all given.
+    learnt: Option<Learnt>,
+    /// The rules that the program plays, if they are not those that were given.
+    other: Option<Learnt>,
+}
+
+/// If `holds_to_rules`, the campaign goes on even where the program turns out to play others.
+pub(super) async fn examine<C: Campaign>(
+    opponent: Opponent,
+    venue: &Venue,
+    holds_to_rules: bool,
+    begin: impl Fn(Opponent) -> C,
+) -> Result<Examined<C>> {
+    let told = opponent.entrant.setup.clone();
+    let (mut opponent, mut learnt) = (opponent, None);
+    if !told.basis.is_complete() {
+        let lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
+        opponent = opponent.retold(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
+        learnt = Some(lessons);
+    }
+    let (campaign, may_be_wrong) = (Arc::new(begin(opponent)), told.basis != Basis::UNKNOWN);
+    let run = play(&campaign, venue, may_be_wrong).await?;
+    let Run { misfits, is_paused, .. } = run;
+    let mut examined = Examined { campaign, uncounted: run.caveat, told, learnt, other: None };
+    let has_read_nothing = misfits.unread > 0 && misfits.unread >= venue.progress.attempts();
+    let is_lost =
+        examined.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none()) && examined.told.sticks.is_none();
+    if !may_be_wrong || is_lost || !(misfits.are_telling() || has_read_nothing) || venue.pool.is_interrupted() {
+        return Ok(examined);
+    }
+
+    let (opponent, told) = (examined.campaign.opponent(), &examined.told);
+    let blank = Setup { basis: Basis::UNKNOWN, first: told.first.filter(|_| !told.enforce_first), ..told.clone() };
+    let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
+    let seen = learn(&opponent.program, &blank, &Goal::find(told), &share).await?;
+    let differs = !seen.differences(told).is_empty();
+    examined.other = differs.then(|| seen.clone());
+    if differs && !holds_to_rules {
+        return Ok(examined);
+    }
+    let current = &opponent.entrant.setup;
+    let is_new_way = seen.asked.is_some() && misfits.accusations == 0 && current.basis.is_complete();
+    if is_new_way && (has_read_nothing || (&seen.setup.answers, &seen.setup.form) != (&current.answers, &current.form))
+    {
+        let setup = Setup { answers: seen.setup.answers.clone(), form: seen.setup.form.clone(), ..current.clone() };
+        examined.campaign = Arc::new(begin(opponent.retold(setup.clone(), Arc::clone(&seen.profile))?));
+        // The games so far were spent on finding the way in.
+        venue.progress.attempts.store(0, Ordering::Relaxed);
+        examined.learnt = Some(Learnt { setup, gap: None, ..seen });
+        examined.uncounted = play(&examined.campaign, venue, false).await?.caveat;
+    } else if is_paused {
+        let later = play(&examined.campaign, venue, false).await?.caveat;
+        examined.uncounted = later.or(examined.uncounted);
+    }
+    Ok(examined)
+}
+
+/// Where not even the moves are known, one game shows all that games can.
+async fn play<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: bool) -> Result<Run> {
+    let knows_moves = campaign.opponent().entrant.setup.basis.knows_moves();
+    let limits = if knows_moves { venue.limits } else { Limits { attempts: Some(1), ..venue.limits } };
+    attempts::run(campaign, &Venue { limits, ..venue.clone() }, pauses).await
+}
+
+impl<C> Examined<C> {
+    pub fn plays_other_rules(&self) -> bool {
+        self.other.is_some()
+    }
+
+    /// Adds to a report what was learnt.
+    pub fn annotate(&self, mut report: Report, command: &[String]) -> Report {
+        let is_unread = report.verdict == Verdict::NotUnderstood;
+        let (before, after) = match (&self.other, &self.learnt) {
+            (Some(other), _) if is_unread => (Some(advice::other_rules(other, &self.told, command)), None),
+            (Some(other), _) => (None, Some(advice::other_rules(other, &self.told, command))),
+            (None, Some(learnt)) if learnt.gap.is_some() && is_unread => {
+                (Some(advice::learnt(learnt, &self.told)), None)
+            }
+            (None, Some(learnt)) if learnt.asked.is_some() => (None, Some(advice::learnt(learnt, &self.told))),
+            (None, _) => (None, None),
+        };
+        report.has_caveat |= after.is_some();
+        let parts = [before, Some(report.detail), after].into_iter().flatten().filter(|part| !part.is_empty());
+        report.detail = parts.collect::<Vec<_>>().join(" ");
+        let setup = self.learnt.as_ref().map_or(&self.told, |learnt| &learnt.setup);
+        report.plays =
+            self.other.as_ref().map_or_else(|| setup.learnt_plays(), Learnt::plays).map(|plays| plays.words());
+        report
+    }
+}

@@ -1,0 +1,217 @@
+//! Running the learner's experiments on a program, several at once if it is slow.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use tokio::task::JoinSet;
+use tracing::{Instrument, debug, debug_span};
+
+use super::game::{converse, play};
+use super::lock;
+use super::opponent::Entrant;
+use super::pool::MOST_SLEEPERS;
+use super::venue::Venue;
+use crate::error::{Error, Result};
+use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
+use crate::process::{Program, work_of_children};
+use crate::referee::Setup;
+use crate::text::{count, quote};
+
+/// Games that take less than this are played one by one, each in the light of the last.
+const QUICK: Duration = Duration::from_millis(120);
+const MOST_STUDIES: usize = 8;
+/// The kernel's coarse clock, which `time` reads, lags by up to this.
+const CLOCK_LAG: Duration = Duration::from_millis(10);
+
+struct Laboratory<'a> {
+    program: &'a Arc<Program>,
+    venue: &'a Venue,
+    games: u64,
+    /// How many games the next round has.
+    width: usize,
+    rng: fastrand::Rng,
+    /// When the second ends in which the first game began.
+    next_second: SystemTime,
+}
+
+/// Works out what `entrant` leaves unknown, as `nehmen learn` does.
+pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<Learnt> {
+    match Program::prepare(&entrant.launch) {
+        Ok(program) => learn(&Arc::new(program), &entrant.setup, &Goal::win(&entrant.setup), &venue).await,
+        Err(cause) => Ok(Learnt::nothing(entrant.setup, Gap::CannotStart(cause))),
+    }
+}
+
+/// Works out the parts of `told` whose footing is unknown, and how to get to the game.
+pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
+    let second = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+    let next_second = UNIX_EPOCH + Duration::from_secs(second + 1) + CLOCK_LAG;
+    let mut laboratory = Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), next_second };
+    let learnt = laboratory.learn(told, goal).await;
+    *lock(&venue.progress.learning) = None;
+    learnt.map(|learnt| Learnt { games: laboratory.games, ..learnt })
+}
+
+impl Laboratory<'_> {
+    async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
+        let (mut search, mut best) = (Search::new(told.clone(), goal.wish), None::<Learnt>);
+        let mut studies = 0..MOST_STUDIES;
+        while let Some(entry) = self.find_entry(&mut search).await? {
+            if best.as_ref().is_some_and(|best| best.plays().is_some() && !goal.is_worth(best, &entry)) {
+                continue;
+            }
+            let entry = self.shortened(entry, &search).await?;
+            let study = Study::new(entry.clone(), told.clone(), goal.wish, self.rng.fork());
+            let learnt = self.study(study).await?;
+            debug!("with the answers {:?}: {:?}, {:?}", learnt.setup.answers, learnt.setup.plays().words(), learnt.gap);
+            if goal.is_met_by(&learnt) {
+                return Ok(learnt);
+            }
+            if best.as_ref().is_none_or(|best| goal.merit(best) < goal.merit(&learnt)) {
+                if learnt.setup.basis.knows_moves() {
+                    search.vary(&entry, goal);
+                }
+                best = Some(learnt);
+            }
+            if studies.next().is_none() {
+                break;
+            }
+        }
+        let gap = || search.gap().filter(|_| self.may_go_on() || self.games > 1).unwrap_or(Gap::OutOfTime);
+        Ok(best.unwrap_or_else(|| Learnt::nothing(told.clone(), gap())))
+    }
+
+    async fn find_entry(&mut self, search: &mut Search) -> Result<Option<Entry>> {
+        loop {
+            if let Some(entry) = search.take_entry() {
+                return Ok(Some(entry));
+            }
+            let walkers: Vec<_> =
+                (0..self.width).filter(|_| self.may_go_on()).map_while(|_| search.next_walk()).collect();
+            let Some(first) = walkers.first() else { return Ok(None) };
+            let answers: Vec<_> = first.prefix().iter().map(|answer| quote(answer)).collect();
+            self.tell(&if answers.is_empty() {
+                "looking for a game".to_owned()
+            } else {
+                format!("answering {}", answers.join(", "))
+            });
+            for walked in self.walk(walkers).await? {
+                match walked {
+                    Ok(walker) => search.enter(walker),
+                    Err(cause) => search.give_up(Gap::CannotStart(cause)),
+                }
+            }
+        }
+    }
+
+    /// The entry without the answers that were refused.
+    async fn shortened(&mut self, entry: Entry, search: &Search) -> Result<Entry> {
+        let walked = self.walk(search.shortcut(&entry).into_iter().collect()).await?;
+        Ok(walked.iter().flatten().find_map(|walker| search.after_shortcut(walker, &entry)).unwrap_or(entry))
+    }
+
+    async fn walk(&mut self, walkers: Vec<Walker>) -> Result<Vec<Result<Walker, String>>> {
+        let timeout = self.venue.limits.timeout;
+        let walk = |mut walker: Walker| {
+            let program = Arc::clone(self.program);
+            async move {
+                let talk = converse(&program, timeout, |event| Ok(walker.feed(event))).await?;
+                Ok(match talk {
+                    Ok((_, leftover)) => {
+                        leftover.stop().await;
+                        Ok(walker)
+                    }
+                    Err(cause) => Err(cause),
+                })
+            }
+        };
+        let walks = walkers.into_iter().map(walk).collect();
+        self.round(walks).await
+    }
+
+    async fn study(&mut self, mut study: Study) -> Result<Learnt> {
+        while let Some(need) = study.need().filter(|_| self.may_go_on()) {
+            self.tell(match need {
+                Need::Moves => "trying which moves it allows",
+                Need::Ending => "ending games both ways",
+                Need::Opening | Need::LaterOpening => "seeing whether it deals the pile",
+            });
+            if need == Need::LaterOpening {
+                let rest = self.next_second.duration_since(SystemTime::now()).unwrap_or_default();
+                tokio::time::sleep(rest.min(Duration::from_secs(1) + CLOCK_LAG)).await;
+            }
+            let timeout = self.venue.limits.timeout;
+            let trial = |_| {
+                let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need));
+                async move {
+                    let game = play(&program, &setup, profile, timeout, |game, referee| {
+                        Ok(seat.reply(game, &referee.listed_moves()))
+                    });
+                    let (played, lesson, leftover) = game.await?;
+                    leftover.stop().await;
+                    Ok((seat, played.trial, lesson))
+                }
+            };
+            let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map(trial).collect();
+            study.enter(self.round(trials).await?);
+        }
+        Ok(study.conclude())
+    }
+
+    /// Plays the games at once, and gives their results in order. An interruption leaves some out.
+    async fn round<T: Send + 'static>(
+        &mut self,
+        games: Vec<impl Future<Output = Result<T>> + Send + 'static>,
+    ) -> Result<Vec<T>> {
+        let (pool, played) = (&self.venue.pool, games.len());
+        let is_shared = played > pool.jobs();
+        let _slot = if is_shared { pool.slot().await } else { None };
+        let (began, worked, mut running) = (Instant::now(), work_of_children(), JoinSet::new());
+        for (index, game) in games.into_iter().enumerate() {
+            self.games += 1;
+            let pool = Arc::clone(pool);
+            let game = async move {
+                let _slot = if is_shared { None } else { pool.slot().await };
+                game.await.map(|result| (index, result))
+            };
+            running.spawn(game.instrument(debug_span!("learning", game = self.games)));
+        }
+        let mut results = Vec::new();
+        let all_ended = async {
+            while let Some(joined) = running.join_next().await {
+                results.push(joined.map_err(|error| Error::io("finish a game", error))??);
+            }
+            Ok(())
+        };
+        let outcome = tokio::select! {
+            biased;
+            () = pool.interruption() => Ok(()),
+            outcome = all_ended => outcome,
+        };
+        running.shutdown().await;
+        if played > 0 {
+            let work = work_of_children().zip(worked).map(|(now, before)| now.saturating_sub(before));
+            self.pace(began.elapsed(), work.map(|work| work.div_f64(played as f64)));
+        }
+        results.sort_by_key(|&(index, _)| index);
+        outcome.map(|()| results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// Sets the width by the time that a round took, and the processor time of one of its games.
+    fn pace(&mut self, time: Duration, work: Option<Duration>) {
+        let pool = &self.venue.pool;
+        let fitting = work.filter(|_| pool.may_share_slots()).map_or(0.0, |work| time.div_duration_f64(work));
+        let width =
+            if time < QUICK { 1 } else { (fitting as usize).min(MOST_SLEEPERS).max(pool.jobs().min(MOST_SLEEPERS)) };
+        // A short game says little of the long ones.
+        self.width = self.width.max(width);
+    }
+
+    fn may_go_on(&self) -> bool {
+        !self.venue.pool.is_interrupted() && (!self.venue.time_left().is_zero() || self.games == 0)
+    }
+
+    fn tell(&self, doing: &str) {
+        *lock(&self.venue.progress.learning) = Some(format!("{doing} ({} so far)", count(self.games, "game")));
+    }
+}
