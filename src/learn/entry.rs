@@ -1,6 +1,7 @@
 //! Where in a dialogue a game begins: the referee reads it under each guess, and the best readings are kept.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::walk::{Dialogue, Halt};
@@ -46,22 +47,26 @@ impl Entry {
             let setup = Setup { rules, sticks, answers, form: form.clone(), is_trial: true, ..base.clone() };
             Self::read(dialogue, Setup { enforce_first: false, ..setup })
         };
-        let (splits, mut entries) = (0..dialogue.halts.len().min(MOST_ANSWERS), Vec::new());
-        for bound in BOUNDS {
-            for (split, form) in splits.clone().flat_map(|split| forms.iter().map(move |form| (split, form))) {
-                entries.extend(guess(split, form, base.sticks.filter(|_| !is_open), bound));
-            }
-            if entries.iter().any(|entry| entry.is_firm() && entry.trial.end != TrialEnd::Spoilt) {
+        let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Self>::new());
+        // The commoner guesses come first, and the rest are made only while something is left to explain.
+        for (bound, form) in forms.iter().flat_map(|form| BOUNDS.map(|bound| (bound, form))) {
+            let sticks = base.sticks.filter(|_| !is_open);
+            entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
+            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole()) {
                 break;
             }
             let is_first =
                 |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
-            for split in splits.clone().filter(|split| is_open && is_first(split) && recurs(dialogue, *split)).take(4) {
-                let ended = guess(split, &forms[0], Some(PLENTY), bound).filter(|entry| entry.has_ended());
+            for split in
+                splits.iter().copied().filter(|split| is_open && is_first(split) && recurs(dialogue, *split)).take(3)
+            {
+                let ended = guess(split, form, Some(PLENTY), bound).filter(|entry| entry.has_ended());
                 let taken = ended.map(|entry| PLENTY - entry.trial.game.position().sticks());
-                for sticks in unshown_piles(dialogue, split, base, wish.sticks, taken) {
-                    entries.extend(forms.iter().filter_map(|form| guess(split, form, Some(sticks), bound)));
-                }
+                let piles = unshown_piles(dialogue, split, base, wish.sticks, taken);
+                entries.extend(piles.into_iter().filter_map(|sticks| guess(split, form, Some(sticks), bound)));
+            }
+            if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_whole()) {
+                break;
             }
         }
         entries.sort_by_key(|entry| Reverse(entry.score()));
@@ -114,6 +119,10 @@ impl Entry {
         self.trial.our_moves() > 2 && (shows_pile || self.setup.basis.opening != Footing::Unknown)
     }
 
+    fn is_whole(&self) -> bool {
+        self.trial.end != TrialEnd::Spoilt
+    }
+
     fn has_ended(&self) -> bool {
         matches!(self.trial.end, TrialEnd::Over { .. })
     }
@@ -146,6 +155,17 @@ impl Entry {
         };
         self.halts.iter().zip(self.answers()).map(|(halt, answer)| (question(halt), answer.clone())).collect()
     }
+}
+
+/// The halts that may be the first move prompt. One that has come back with several kinds of news is past that.
+fn splits(halts: &[Halt]) -> Vec<usize> {
+    const MOST_COMPLAINTS: usize = 2;
+    let may_be_first = |&split: &usize| {
+        let earlier =
+            halts[..split].iter().filter(|halt| halt.key == halts[split].key && halt.question.topic == Topic::Unknown);
+        earlier.map(|halt| &halt.lines).collect::<BTreeSet<_>>().len() <= MOST_COMPLAINTS
+    };
+    (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
 }
 
 fn recurs(dialogue: &Dialogue, split: usize) -> bool {

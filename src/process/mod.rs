@@ -25,7 +25,7 @@ pub(crate) use child::{Child, StartError};
 pub(crate) use ffi::{SignalsHeld, survive_file_size_limit};
 pub(crate) use helper::run_as_helper;
 pub(crate) use orphans::Orphanage;
-pub(crate) use procfs::{is_signal_ignored, work_of_children};
+pub(crate) use procfs::{is_signal_ignored, work_so_far};
 pub(crate) use program::{Launch, Program};
 pub(crate) use pty::most_jobs;
 pub(crate) use watchdog::Watchdog;

@@ -31,12 +31,12 @@ pub(super) fn stat(pid: Pid) -> Option<Stat> {
     Some(Stat { parent, started: field(19)?, is_ending: field(6)? & PF_EXITING != 0 })
 }
 
-/// The processor time of all the children that have ended and been waited for.
-pub(crate) fn work_of_children() -> Option<Duration> {
+/// The processor time of this process, and of all the children that have ended and been waited for.
+pub(crate) fn work_so_far() -> Option<Duration> {
     const TICK: Duration = Duration::from_millis(10);
     let stat = fs::read("/proc/self/stat").ok()?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-    let ticks = after_name.split_whitespace().skip(13).take(2).map(|field| field.parse::<u32>().ok());
+    let ticks = after_name.split_whitespace().skip(11).take(4).map(|field| field.parse::<u32>().ok());
     ticks.map(|ticks| Some(TICK * ticks?)).sum()
 }
 

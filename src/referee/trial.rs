@@ -1,5 +1,7 @@
 //! A game that is played to learn the rules. The referee then judges nothing, and only says what it saw.
 
+use std::fmt;
+
 use super::Referee;
 use super::finding::{Finding, Ruling};
 use crate::dialect::Said;
@@ -45,6 +47,20 @@ pub(crate) enum TrialEnd {
 impl Trial {
     pub fn our_moves(&self) -> usize {
         self.game.turns().filter(|turn| turn.player == Player::Human).count()
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (game, refused) = (&self.game, self.refusals.iter().map(|one| one.take).collect::<Vec<_>>());
+        write!(
+            f,
+            "from {}, the {} first: {:?}, refused {refused:?}, {:?}",
+            game.sticks(),
+            game.first(),
+            game.moves(),
+            self.end
+        )
     }
 }
 

@@ -153,6 +153,7 @@ pub(super) async fn play(
     let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
     played.events = events;
     played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();
+    played.trial.iter().for_each(|trial| debug!("{trial}"));
     let lesson = referee.lesson(&ruling);
     played.has_taught = lesson.is_some();
     played.rule(ruling);

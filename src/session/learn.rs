@@ -13,7 +13,7 @@ use super::pool::MOST_SLEEPERS;
 use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
-use crate::process::{Program, work_of_children};
+use crate::process::{Program, work_so_far};
 use crate::referee::Setup;
 use crate::text::{count, quote};
 
@@ -166,7 +166,7 @@ impl Laboratory<'_> {
         let (pool, played) = (&self.venue.pool, games.len());
         let is_shared = played > pool.jobs();
         let _slot = if is_shared { pool.slot().await } else { None };
-        let (began, worked, mut running) = (Instant::now(), work_of_children(), JoinSet::new());
+        let (began, worked, mut running) = (Instant::now(), work_so_far(), JoinSet::new());
         for (index, game) in games.into_iter().enumerate() {
             self.games += 1;
             let pool = Arc::clone(pool);
@@ -190,7 +190,7 @@ impl Laboratory<'_> {
         };
         running.shutdown().await;
         if played > 0 {
-            let work = work_of_children().zip(worked).map(|(now, before)| now.saturating_sub(before));
+            let work = work_so_far().zip(worked).map(|(now, before)| now.saturating_sub(before));
             self.pace(began.elapsed(), work.map(|work| work.div_f64(played as f64)));
         }
         results.sort_by_key(|&(index, _)| index);
