@@ -29,6 +29,8 @@ pub(crate) struct Entry {
     pub(super) trial: Trial,
     /// The amounts that its words allow, the likeliest statement first.
     pub(super) stated: Vec<Vec<u32>>,
+    /// The largest amount that can be typed.
+    pub(super) ceiling: u32,
 }
 
 impl Entry {
@@ -72,7 +74,10 @@ impl Entry {
         entries.sort_by_key(|entry| Reverse(entry.score()));
         let mut best: Vec<Self> = Vec::new();
         for entry in entries {
-            let is_rival = best.first().is_none_or(|first| entry.halts.len() <= first.halts.len());
+            let is_rival = best.first().is_none_or(|first| {
+                entry.halts.len() <= first.halts.len()
+                    || entry.halts.last().map(|halt| halt.key) != first.halts.last().map(|halt| halt.key)
+            });
             if best.len() < MOST_ENTRIES && is_rival && !best.iter().any(|other| other.is_like(&entry)) {
                 best.push(entry);
             }
@@ -88,11 +93,15 @@ impl Entry {
         // At the opening nothing is banned, so what was refused there and taken later answered a question.
         let is_taken = |take| trial.game.moves().iter().any(|&other| i64::from(other) == take);
         let was_question = trial.game.first() == Player::Human && refused_first().any(|refusal| is_taken(refusal.take));
-        let is_move_prompt = recurs(dialogue, split) || (trial.first_is_confirmed && refused_first().next().is_none());
+        let is_move_prompt = recurs(dialogue, split)
+            || (dialogue.halts[split].question.topic == Topic::Unknown
+                && trial.first_is_confirmed
+                && refused_first().next().is_none());
         let has_rival = trial.game.turns().any(|turn| turn.player == Player::Computer && turn.before < first.before);
         let halts = dialogue.halts[..=split].to_vec();
         (is_move_prompt && has_rival && !was_question).then(|| Self {
             stated: stated(dialogue, split),
+            ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
             setup,
             halts,
             trial,

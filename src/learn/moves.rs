@@ -65,7 +65,9 @@ impl Theories {
             .offers
             .iter()
             .any(|offer| offer.response == Response::Refused && first.allows_amount(offer.take) == Some(false));
-        let is_narrower = |said: &Rules| tested.as_ref().is_none_or(|rules| said.max_take() <= rules.max_take());
+        let is_narrower = |said: &Rules| {
+            tested.as_ref().is_none_or(|rules| said.amounts().iter().all(|take| rules.amounts().contains(take)))
+        };
         let said = from_words(evidence, stated).filter(|said| !has_refused && is_narrower(said)).and_then(with_bans);
         let is_bounded = first.is_bounded();
         let (rules, footing) = match (tested, said) {

@@ -27,6 +27,8 @@ pub(crate) struct Seat {
     table: Option<Table>,
     /// Amounts that the program has taken or named, which it will probably let us take.
     likely: Vec<u32>,
+    /// The largest amount that can be typed.
+    ceiling: u32,
     rng: fastrand::Rng,
     /// The moves made when we were last asked, and what we have offered since.
     turn: (usize, Vec<u32>),
@@ -36,9 +38,9 @@ pub(crate) struct Seat {
 }
 
 impl Seat {
-    pub(super) fn new(theories: Theories, aim: Aim, likely: Vec<u32>, rng: fastrand::Rng) -> Self {
+    pub(super) fn new(theories: Theories, aim: Aim, likely: Vec<u32>, ceiling: u32, rng: fastrand::Rng) -> Self {
         let (turn, offered, conduct) = ((usize::MAX, Vec::new()), Vec::new(), Conduct::default());
-        Self { theories, aim, table: None, likely, rng, turn, offered, conduct }
+        Self { theories, aim, table: None, likely, ceiling, rng, turn, offered, conduct }
     }
 
     /// `listed` holds the amounts on the program's menu, if it has one.
@@ -53,7 +55,8 @@ impl Seat {
             return None;
         }
         let position = positions(game).pop()?;
-        let is_open = |take: &u32| !self.turn.1.contains(take) && (listed.is_empty() || listed.contains(take));
+        let can_type = |take: &u32| if listed.is_empty() { *take <= self.ceiling } else { listed.contains(take) };
+        let is_open = |take: &u32| can_type(take) && !self.turn.1.contains(take);
         let open: Vec<_> = game.rules().legal_moves(game.position()).filter(is_open).collect();
         let experiment = self.experiment(position, &open);
         let take = experiment.or_else(|| self.best_move(game, &open)).or_else(|| self.safe_move(position, &open))?;

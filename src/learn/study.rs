@@ -125,7 +125,11 @@ impl Study {
         let likely = self.evidence.its_moves(u32::MAX).map(|(_, take)| take).chain(said).collect();
         let rules = Rules::up_to(bound).unwrap_or_else(|_| self.entry.setup.rules.clone());
         let setup = Arc::new(Setup { rules, ..self.entry.setup.clone() });
-        (setup, Arc::clone(&self.profile), Seat::new(self.theories.clone(), aim, likely, self.rng.fork()))
+        (
+            setup,
+            Arc::clone(&self.profile),
+            Seat::new(self.theories.clone(), aim, likely, self.entry.ceiling, self.rng.fork()),
+        )
     }
 
     /// Takes the trials of one round, each with the profile that it ended with.
@@ -182,7 +186,7 @@ impl Study {
     }
 
     fn open_questions(&self) -> usize {
-        self.theories.open_questions(self.evidence.room())
+        self.theories.open_questions(self.evidence.room().min(self.entry.ceiling))
     }
 
     /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.

@@ -62,6 +62,8 @@ pub(crate) struct Dialogue {
     /// The question at which we stopped, for want of a harmless answer.
     pub unanswered: Option<String>,
     pub last_words: String,
+    /// The program acts on single keys.
+    pub reads_keys: bool,
 }
 
 pub(crate) struct Walker {
@@ -88,6 +90,10 @@ impl Walker {
 
     pub fn prefix(&self) -> &[String] {
         &self.prefix
+    }
+
+    pub fn note_keys(&mut self, reads_keys: bool) {
+        self.dialogue.reads_keys = reads_keys;
     }
 
     pub fn feed(&mut self, event: &Event) -> Cue {

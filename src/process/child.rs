@@ -45,6 +45,8 @@ pub(crate) struct Child {
     enter_withheld: bool,
     /// The same question on a grid, where no newline tells that a key was taken.
     keys: Keys,
+    /// The replies that it took with no Enter, less those that needed one.
+    bare_keys: i64,
     timer: Pin<Box<Sleep>>,
     timeout: Duration,
     deadline: Instant,
@@ -83,6 +85,7 @@ impl Child {
             reads_openly: false,
             enter_withheld: false,
             keys: Keys::default(),
+            bare_keys: 0,
             timer: Box::pin(tokio::time::sleep_until(deadline)),
             timeout,
             deadline,
@@ -100,6 +103,7 @@ impl Child {
             (true, false) => "\r",
             (true, true) => "",
         };
+        self.bare_keys += if enter.is_empty() { 1 } else { -1 };
         self.deadline = Instant::now() + self.timeout;
         self.write(&[text, enter].concat())
     }
@@ -115,6 +119,11 @@ impl Child {
                 return Ok(Event::Output(output));
             }
         }
+    }
+
+    /// Whether it mostly acts on single keys, so that no amount above 9 can be typed.
+    pub fn reads_keys(&self) -> bool {
+        self.bare_keys > 0
     }
 
     /// Why the sandbox killed it, if it did.
@@ -197,6 +206,7 @@ impl Child {
             }
         }
         if wait.is_some() && (std::mem::take(&mut self.enter_withheld) || self.keys.want_enter()) {
+            self.bare_keys -= 2;
             return self.write("\r").map(|()| None);
         }
         Ok(wait)

@@ -82,6 +82,10 @@ impl Played {
 pub(super) struct Leftover(Option<Child>);
 
 impl Leftover {
+    pub fn reads_keys(&self) -> bool {
+        self.0.as_ref().is_some_and(Child::reads_keys)
+    }
+
     pub async fn stop(self) {
         if let Some(child) = self.0 {
             child.stop().await;

@@ -118,6 +118,7 @@ impl Laboratory<'_> {
                 let talk = converse(&program, timeout, |event| Ok(walker.feed(event))).await?;
                 Ok(match talk {
                     Ok((_, leftover)) => {
+                        walker.note_keys(leftover.reads_keys());
                         leftover.stop().await;
                         Ok(walker)
                     }
