@@ -55,7 +55,7 @@ fn a_refused_move_is_not_listed_among_the_moves() {
     assert_eq!(report.moves.len(), 2, "{report:?}");
 
     let report = Scratch::new().play("--sticks 18 --max 9 --rule plain --attempts 1", "sticks=18 ban=no voice=latin-1");
-    assert_eq!(report.says("refused").moves, [0; 0]);
+    assert_eq!(report.says("`--max 5`, not 9").moves, [0; 0]);
 }
 
 #[test]

@@ -12,6 +12,12 @@ fn hints(rules: &str, options: &str, hint: &str) {
     assert_ne!(report.verdict, "won");
 }
 
+#[track_caller]
+fn diagnoses(rules: &str, options: &str, contrast: &str, plays: &str) {
+    let report = Scratch::new().play(&format!("{rules} --attempts 1 --seed 1"), options);
+    assert_eq!(report.is("not-understood").says(contrast).plays.unwrap().join(" "), plays);
+}
+
 #[test]
 fn misere_was_left_out() {
     hints("--sticks 6 --max 3 --rule plain", "sticks=6 max=3 ban=no misere=yes", "add --misere");
@@ -39,12 +45,13 @@ fn the_ban_was_left_out_and_the_refusal_is_in_unfamiliar_words() {
 
 #[test]
 fn max_is_too_low() {
-    hints(PLAIN, "max=8 ban=no", "raise --max");
+    diagnoses(PLAIN, "max=8 ban=no", "`--max 8`, not 5", "--sticks 23 --max 8 --rule plain");
 }
 
 #[test]
 fn max_is_too_high() {
-    hints("--sticks 18 --max 9 --rule plain", "sticks=18 ban=no voice=latin-1", "lower --max");
+    let (given, seen) = ("--sticks 18 --max 9 --rule plain", "--sticks 18 --max 5 --rule plain");
+    diagnoses(given, "sticks=18 ban=no voice=latin-1", "`--max 5`, not 9", seen);
 }
 
 #[test]
@@ -58,9 +65,10 @@ fn the_pile_is_another() {
 }
 
 #[test]
-fn play_and_audit_do_not_guess_the_rule() {
+fn play_and_audit_learn_a_rule_that_was_left_out() {
     for command in ["play", "audit"] {
-        let ran = Scratch::new().nehmen(&format!("{command} --sticks 23 --max 5 -- ./game")).exits(2);
-        assert_has(&ran.stderr, "--rule");
+        let args = format!("{command} --sticks 23 --max 5 --attempts 2 --budget 600 --json -- ./game");
+        let json: String = Scratch::new().nehmen(&args).exits(0).stdout.split_whitespace().collect();
+        assert_has(&json, r#""plays":["--sticks","23","--max","5","--rule","nehmen"]"#);
     }
 }

@@ -47,8 +47,10 @@ fn a_number_too_many_costs_at_most_one_game() {
 }
 
 #[test]
-fn an_unanswered_question_points_to_the_flag() {
-    Scratch::new().play_once("", "voice=questions").is("not-understood").says("--answer");
+fn an_unanswered_question_is_answered_by_learning() {
+    let won =
+        Scratch::new().play_once("", "voice=questions").is("won").says("\"Level (1 = gentle, 2 = fierce):\" with");
+    assert_eq!(won.plays, None);
 }
 
 #[test]

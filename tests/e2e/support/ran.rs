@@ -57,6 +57,7 @@ pub struct Report {
     pub verdict: String,
     pub detail: String,
     pub conceded: bool,
+    pub plays: Option<Vec<String>>,
     pub first: Option<String>,
     pub moves: Vec<u32>,
     pub attempts: u64,
