@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Records fixtures/recordings/MAJOR.MINOR and fixtures/dialects/MAJOR.MINOR/printed.toml for the version in Cargo.toml.
+# Records fixtures/{recordings,profiles}/MAJOR.MINOR and fixtures/dialects/MAJOR.MINOR/printed.toml for the version in
+# Cargo.toml.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -20,8 +21,9 @@ fixtures=$PWD/fixtures
 draft=$(mktemp -d)
 trap 'rm -rf "$draft"' EXIT
 cd "$draft"
-mkdir verdicts
+mkdir verdicts profiles
 cc -o game "$fixtures"/games/*.c
+cp "$fixtures/games/parlour.py" .
 
 # Against a deterministic program, one job, a seed and a budget out of reach give the same games on any machine.
 repeatably=(--seed 1 --jobs 1 --budget 600)
@@ -78,6 +80,19 @@ finding fragile empty --strict -- ./game junk=crash
 # An audit keeps its first sound game, and offers nothing in game 1, so that one is spoilt.
 record lost left game.flawless.cast audit --sticks 23 --attempts 3 -- ./game first=computer fault=mumbles once=mumbled
 
+# The pile, the ending and the form of a move are learnt.
+record won learnt game.cast play --attempts 1 -- python3 parlour.py sticks=23 moves=1,2,3,4,5 ago=1 typed=left
+
+# profile NAME ARGS…: tests/e2e/profiles.rs lists the program of each.
+profile() {
+    nehmen learn "${repeatably[@]}" --save "profiles/$1.profile" "${@:2}" >/dev/null
+}
+
+profile questions -- ./game voice=questions
+profile own-dialect --dialect own.toml --answer 1 -- ./game voice=quaint
+profile set-up -- python3 parlour.py setup=mode,name,pile,limit,seat typed=left misere=yes
+profile dealt -- python3 parlour.py sticks=random moves=1,3,4
+
 nehmen dialect >printed.toml
 
 # Last, so that a failure above leaves the fixtures as they were.
@@ -86,3 +101,6 @@ rm -rf "$folder"
 mkdir -p "$folder"
 cp -r stand-ins/* verdicts "$folder"
 cp printed.toml "$fixtures/dialects/$release"
+rm -rf "$fixtures/profiles/$release"
+mkdir -p "$fixtures/profiles"
+cp -r profiles "$fixtures/profiles/$release"

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::support::{Cast, Ran, Scratch, assert_has, fixture};
+use crate::support::{Cast, RULES, Ran, Scratch, assert_has, fixture};
 
 const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION_MAJOR"), ".", env!("CARGO_PKG_VERSION_MINOR"));
 
@@ -107,6 +107,9 @@ fn release_0_2_has_a_recording_of_all_that_format_2_adds() {
     assert_eq!(distinct(markers), "answer end exit junk left signal take timeout");
     assert!(casts.iter().any(Cast::has_profile));
     assert!(casts.iter().any(|cast| cast.header["profile"]["answers_needed"].is_u64()));
+    for key in ["reply", "basis"] {
+        assert!(casts.iter().any(|cast| cast.header["given"].get(key).is_some()), "{key}");
+    }
     for conceded in [true, false] {
         assert!(casts.iter().any(|cast| cast.header["verdict"] == "won" && cast.header["conceded"] == conceded));
     }
@@ -114,7 +117,11 @@ fn release_0_2_has_a_recording_of_all_that_format_2_adds() {
 
 #[test]
 fn this_release_is_recorded() {
-    for path in [format!("recordings/{RELEASE}/verdicts"), format!("dialects/{RELEASE}/printed.toml")] {
+    for path in [
+        format!("recordings/{RELEASE}/verdicts"),
+        format!("dialects/{RELEASE}/printed.toml"),
+        format!("profiles/{RELEASE}"),
+    ] {
         assert!(fixture(&path).exists(), "{path} is missing: run scripts/record-fixtures.sh");
     }
 }
@@ -144,11 +151,15 @@ fn every_releases_dialect_file_still_reads_the_c_game() {
 #[test]
 fn the_keys_that_0_2_added_still_count() {
     let scratch = Scratch::new();
-    scratch.play_once("--answer 1", "voice=quaint").is("not-understood");
+    // The first game uses up this budget, so learning cannot make up for a key.
+    let unlearnt = |flags: &str| {
+        scratch.nehmen(&format!("play --json --budget 0.001 {RULES} {flags} -- ./game voice=quaint")).exits(1).report()
+    };
+    unlearnt("--answer 1").is("not-understood");
 
     scratch.write("old.toml", fs::read(fixture("dialects/0.2/every-kind.toml")).unwrap());
     // `set_up` keeps a move out of the question.
-    let unanswered = scratch.play_once("--dialect old.toml", "voice=quaint").is("not-understood").says("--answer");
+    let unanswered = unlearnt("--dialect old.toml").is("not-understood").says("--answer");
     assert_eq!(scratch.cast(unanswered.cast()).typed(), [""; 0]);
     // `menu` gives the keys, and `no_pause` keeps a bare Enter out of the prompt.
     let won = scratch.play_once("--dialect old.toml --answer 1", "voice=quaint").is("won");

@@ -1,4 +1,4 @@
-//! Builds the C game with the system's compiler.
+//! Builds the C game with the system's compiler, and finds Python for the others.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,5 +25,14 @@ pub fn game() -> &'static Path {
         compile_game(&draft, &[]);
         fs::rename(draft, &game).unwrap();
         game
+    })
+}
+
+/// The interpreter itself, since a version manager's shim on the PATH takes longer to start than a game to play.
+pub fn python() -> &'static str {
+    static PYTHON: OnceLock<String> = OnceLock::new();
+    PYTHON.get_or_init(|| {
+        let found = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
+        String::from_utf8(found.expect("the tests need python3").stdout).unwrap()
     })
 }

@@ -15,6 +15,9 @@ pub use scratch::Scratch;
 /// The C game's default rules. The human starts, and can force a win.
 pub const RULES: &str = "--sticks 23 --max 5 --rule nehmen";
 
+/// Starts the game of [`Scratch::with_parlour`]. Without `site`, Python starts much sooner.
+pub const PARLOUR: &str = "./python3 -IS parlour.py ledger=ledger";
+
 pub const NEHMEN: &str = env!("CARGO_BIN_EXE_nehmen");
 
 pub fn fixture(path: &str) -> PathBuf {

@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::{Cast, NEHMEN, RULES, Ran, Report, game};
+use super::game::python;
+use super::{Cast, NEHMEN, RULES, Ran, Report, fixture, game};
 
 pub struct Scratch(TempDir);
 
@@ -16,6 +17,14 @@ impl Scratch {
         let scratch = Self(tempfile::tempdir().unwrap());
         symlink(game(), scratch.path("game")).unwrap();
         symlink(NEHMEN, scratch.path("nehmen")).unwrap();
+        scratch
+    }
+
+    /// With the Python game as well.
+    pub fn with_parlour() -> Self {
+        let scratch = Self::new();
+        scratch.write("parlour.py", fs::read(fixture("games/parlour.py")).unwrap());
+        symlink(python(), scratch.path("python3")).unwrap();
         scratch
     }
 
@@ -111,6 +120,11 @@ impl Scratch {
         let entry = report.moves.iter().fold("human".to_owned(), |entry, take| format!("{entry} {take}"));
         let ledger = self.read("ledger");
         assert!(ledger.lines().any(|line| line == entry), "a false win: {report:?}\nThe game's account:\n{ledger}");
+    }
+
+    #[track_caller]
+    pub fn count_in_ledger(&self, entry: &str) -> usize {
+        self.read("ledger").lines().filter(|line| line.starts_with(entry)).count()
     }
 
     /// Replays a recording that must verify.
