@@ -49,7 +49,8 @@ pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Read
         let (ours, its) = (account(Player::Human), account(Player::Computer));
         let its_starts = with_its_move(&its, turn, its.flow(None))
             .filter(|reading| (reading.stated.is_some() || has_pile(reading)) && !is_undone(reading, turn));
-        for mut reading in its_starts.chain([Reading::test(&ours, turn, ours.flow(None))]) {
+        let our_start = Some(Reading::test(&ours, turn, ours.flow(None))).filter(|reading| !has_fallen(reading, turn));
+        for mut reading in its_starts.chain(our_start) {
             let proviso = match size(&reading, given, turn) {
                 Size::Bare if given.sticks.is_some() => Proviso::PileFalls,
                 _ if is_silent(&reading, given) => Proviso::StaysSilent,
@@ -218,5 +219,15 @@ fn is_undone(reading: &Reading, turn: &Turn) -> bool {
     let moved_on = reading.pile.into_iter().chain(reading.stated).map(|witness| witness.line).max();
     turn.slots.iter().filter(|shown| Some(shown.line) > moved_on).any(|shown| {
         shown.value == reading.flow.sticks && words_for_position(&shown.place, Roles::PILE) >= Trust::Likely
+    })
+}
+
+/// Whether the slot that shows the pile showed a larger one just before, by a move's worth.
+fn has_fallen(reading: &Reading, turn: &Turn) -> bool {
+    let is_witness = |shown: &&Shown| reading.pile.is_some_and(|pile| pile.slot == shown.slot);
+    turn.slots.iter().find(is_witness).is_some_and(|shown| {
+        let is_move = |&before: &i64| (1..=reading.rules().max_take().into()).contains(&(before - shown.value));
+        let is_board = (turn.questions..shown.line).contains(&shown.first_line) && shown.value == reading.flow.sticks;
+        is_board && matches!(shown.earlier.as_slice(), [before] if is_move(before))
     })
 }

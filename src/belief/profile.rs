@@ -44,6 +44,8 @@ pub(super) struct Habits {
 pub(crate) struct Wording {
     pub(super) prompts: FxHashMap<(u64, bool), Prompt>,
     pub(super) lines: FxHashMap<u64, Arc<Line>>,
+    /// Closing lines, in quotes, that only hint at our win, but that experiment has shown to mean it.
+    pub concessions: Vec<String>,
 }
 
 /// The line at which a program waits.

@@ -172,6 +172,11 @@ impl Reading {
         self.account.game.rules()
     }
 
+    /// Whether some slot speaks against it, though outweighed.
+    pub fn is_blemished(&self) -> bool {
+        self.blemish.is_some()
+    }
+
     pub fn is_refusal(&self) -> bool {
         self.flow.typed.is_some() && self.flow.ours.is_none()
     }

@@ -56,6 +56,7 @@ pub(super) struct Shown {
     pub line: usize,
     pub order: usize,
     pub earlier: Vec<i64>,
+    pub first_line: usize,
 }
 
 impl Shown {
@@ -98,11 +99,11 @@ pub(super) fn by_slot(sightings: impl Iterator<Item = Sighting>) -> Vec<Shown> {
     let mut slots: FxHashMap<u64, Shown> = FxHashMap::default();
     for (order, Sighting { place, value, line }) in sightings.enumerate() {
         let slot = place.slot();
-        let earlier = slots.remove(&slot).map(|mut before| {
+        let (earlier, first_line) = slots.remove(&slot).map_or((Vec::new(), line), |mut before| {
             before.earlier.push(before.value);
-            before.earlier
+            (before.earlier, before.first_line)
         });
-        slots.insert(slot, Shown { slot, place, value, line, order, earlier: earlier.unwrap_or_default() });
+        slots.insert(slot, Shown { slot, place, value, line, order, earlier, first_line });
     }
     let mut shown: Vec<_> = slots.into_values().collect();
     shown.sort_unstable_by_key(|shown| shown.order);

@@ -19,6 +19,8 @@ pub(crate) struct StoredProfile {
     habits: Habits,
     prompts: Vec<StoredPrompt>,
     lines: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    concessions: Vec<String>,
     answers_needed: Option<usize>,
 }
 
@@ -49,6 +51,7 @@ impl From<&Profile> for StoredProfile {
             habits: slots.habits,
             prompts: wording.prompts.values().map(prompt).collect(),
             lines: wording.lines.values().map(|line| line.text.clone()).collect(),
+            concessions: wording.concessions.clone(),
             answers_needed: *answers_needed,
         };
         stored.slots.sort_by(|a, b| (&a.line, a.at).cmp(&(&b.line, b.at)));
@@ -65,7 +68,7 @@ impl StoredProfile {
             (place.slot(), (place, stored.record))
         };
         let slots = Slots { records: Arc::new(self.slots.iter().map(slot).collect()), habits: self.habits };
-        let mut wording = Wording::default();
+        let mut wording = Wording { concessions: self.concessions.clone(), ..Wording::default() };
         wording.add_lines(&self.lines.iter().map(|line| dialect.read(line)).collect::<Vec<_>>());
         for prompt in &self.prompts {
             wording.add_prompt(Prompt { line: dialect.read(&prompt.line), is_open: prompt.open });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evidence::{Offer, Response};
+use super::evidence::{Evidence, Offer, Response};
 use crate::game::{Position, Rules};
 
 /// Every amount up to this is tried. Above it, amounts with no gap so far are taken to be a range.
@@ -20,10 +20,10 @@ pub(super) struct Candidate {
 
 impl Candidate {
     /// `None` if the offers rule the ban out. `given` holds the amounts, if the user gave them.
-    pub fn fit(bans: Vec<usize>, offers: &[Offer], given: Option<&Rules>) -> Option<Self> {
+    pub fn fit(bans: Vec<usize>, evidence: &Evidence, given: Option<&Rules>) -> Option<Self> {
         let mut this = Self { bans, legal: BTreeSet::new(), illegal: BTreeSet::new(), surprises: 0 };
         let mut spoilt = BTreeMap::<u32, usize>::new();
-        for &Offer { position, take, response } in offers {
+        for &Offer { position, take, response } in &evidence.offers {
             match (response, this.is_banned(position, take)) {
                 _ if given.is_some_and(|rules| !rules.amounts().contains(&take)) => {}
                 (Response::Accepted, true) => return None,
@@ -39,10 +39,13 @@ impl Candidate {
         if !this.legal.is_disjoint(&this.illegal) {
             return None;
         }
+        let taken = |take| evidence.its_moves(u32::MAX).any(|(_, its)| its == take);
+        // Once it is known to leave on a bad amount, once will do for those that hardly matter.
+        let leaves = spoilt.keys().filter(|take| !this.legal.contains(take)).count() > 2;
         for (take, times) in spoilt {
             if this.legal.contains(&take) {
                 this.surprises += times;
-            } else if times > 1 {
+            } else if times > 1 || (leaves && take > this.largest() + 1 && !taken(take)) {
                 this.illegal.insert(take);
             }
         }
@@ -53,7 +56,7 @@ impl Candidate {
         Some(this)
     }
 
-    fn is_banned(&self, position: Position, take: u32) -> bool {
+    pub fn is_banned(&self, position: Position, take: u32) -> bool {
         self.bans.iter().any(|&ago| position.ago(ago) == Some(take))
     }
 

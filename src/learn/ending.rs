@@ -24,7 +24,7 @@ pub(super) struct Endings {
 impl Endings {
     pub fn read(evidence: &Evidence, rules: &Rules) -> Self {
         let mut this = Self::default();
-        for End { game, said } in &evidence.ends {
+        for End { game, said, .. } in &evidence.ends {
             let Some(position) = position_under(rules, game) else { continue };
             let fits = |misere, winner| can_end(&rules.clone().misere(misere), position, game.to_move(), winner);
             if ![false, true].into_iter().any(|misere| fits(misere, Player::Human)) {
@@ -51,7 +51,19 @@ impl Endings {
     /// Whether more games could add nothing.
     pub fn are_complete(&self) -> bool {
         let names = |human| self.sure.iter().any(|&(_, named)| named == human);
-        names(true) && names(false)
+        let hints_at_our_win = |&(misere, _): &(bool, bool)| self.hinted.contains(&(misere, true));
+        names(false) && (names(true) || self.sure.iter().any(hints_at_our_win))
+    }
+
+    /// The lines that hint at our win and come only with it, if the program says plainly when we lose by `rules`.
+    pub fn concessions(&self, evidence: &Evidence, rules: &Rules) -> Vec<String> {
+        let winner = |end: &End| rules.decided(position_under(rules, &end.game)?, end.game.to_move());
+        let is_ours =
+            |closing| evidence.ends.iter().all(|end| end.closing != closing || winner(end) != Some(Player::Computer));
+        let hints = evidence.ends.iter().filter(|end| matches!(end.said, Said::Leans(Player::Human, _)));
+        let proven = hints.filter(|end| winner(end) == Some(Player::Human) && is_ours(end.closing.as_str()));
+        let is_plain = self.sure.iter().eq([&(rules.is_misere(), false)]);
+        proven.filter(|_| is_plain).map(|end| end.closing.clone()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// `wished` is what the user said, which counts as a hint.
@@ -65,7 +77,7 @@ impl Endings {
         let is_denied = |votes: &BTreeSet<(bool, bool)>| votes.iter().any(|&(other, _)| other != misere);
         // A program that congratulates whoever wins would seem to lose every game.
         let only_concedes = votes().all(|&(_, human)| human) && played == Some(!misere);
-        if is_denied(&self.sure) || only_concedes || (is_denied(&self.hinted) && !self.are_complete()) {
+        if is_denied(&self.sure) || only_concedes || (is_denied(&self.hinted) && self.sure.len() < 2) {
             return Err(if self.sure.is_empty() { Gap::Unread(played) } else { Gap::Contradictory });
         }
         let hints = votes().count() + usize::from(played == Some(misere)) + usize::from(wished == Some(misere));

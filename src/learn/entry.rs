@@ -16,6 +16,8 @@ const BOUNDS: [u32; 2] = [10, 1000];
 const MOST_ANSWERS: usize = 32;
 const MOST_ENTRIES: usize = 3;
 const PILES_OF_A_KIND: usize = 8;
+/// Where we choose the pile, a smaller one than this makes no real game.
+const TINY_PILE: u64 = 10;
 /// A pile that outlasts any walk.
 const PLENTY: u64 = 100_000;
 
@@ -27,6 +29,8 @@ pub(crate) struct Entry {
     /// The questions, and then the first move prompt.
     pub(super) halts: Vec<Halt>,
     pub(super) trial: Trial,
+    /// What that game has shown of the wording.
+    pub(super) profile: Arc<Profile>,
     /// The amounts that its words allow, the likeliest statement first.
     pub(super) stated: Vec<Vec<u32>>,
     /// The largest amount that can be typed.
@@ -54,7 +58,7 @@ impl Entry {
         for (bound, form) in forms.iter().flat_map(|form| BOUNDS.map(|bound| (bound, form))) {
             let sticks = base.sticks.filter(|_| !is_open);
             entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
-            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole()) {
+            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
                 break;
             }
             let is_first =
@@ -67,7 +71,7 @@ impl Entry {
                 let piles = unshown_piles(dialogue, split, base, wish.sticks, taken);
                 entries.extend(piles.into_iter().filter_map(|sticks| guess(split, form, Some(sticks), bound)));
             }
-            if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_whole()) {
+            if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_strong() && entry.is_whole()) {
                 break;
             }
         }
@@ -87,7 +91,7 @@ impl Entry {
 
     fn read(dialogue: &Dialogue, setup: Setup) -> Option<Self> {
         let split = setup.answers.len();
-        let trial = rehearse(dialogue, &setup)?;
+        let (trial, profile) = rehearse(dialogue, &setup)?;
         let first = trial.game.turns().find(|turn| turn.player == Player::Human)?;
         let refused_first = || trial.refusals.iter().filter(|refusal| refusal.turn == 0);
         // At the opening nothing is banned, so what was refused there and taken later answered a question.
@@ -105,10 +109,11 @@ impl Entry {
             setup,
             halts,
             trial,
+            profile: Arc::new(profile),
         })
     }
 
-    pub(super) fn answers(&self) -> &[String] {
+    pub fn answers(&self) -> &[String] {
         &self.setup.answers
     }
 
@@ -119,13 +124,37 @@ impl Entry {
 
     /// Whether it reads too well to be chance.
     pub(super) fn is_strong(&self) -> bool {
-        self.trial.our_moves() > 1
+        let is_tiny = self.trial.game.sticks() < TINY_PILE && self.pile_answer().is_some();
+        self.trial.our_moves() > 1 && !is_tiny && (self.shows_pile() || self.ends_with_pile() || self.is_pile_given())
+    }
+
+    /// Which of the answers gave the pile, if one did.
+    pub(super) fn pile_answer(&self) -> Option<usize> {
+        self.answers().iter().position(|answer| answer.parse() == Ok(self.trial.game.sticks()))
+    }
+
+    /// Whether its last answer went to the prompt that asks for moves. That is sound only if it was refused.
+    pub fn answers_move_prompt(&self) -> bool {
+        matches!(self.halts.as_slice(), [.., last, prompt] if last.is_repeated_by(prompt) && last.question.topic == Topic::Unknown)
+    }
+
+    fn shows_pile(&self) -> bool {
+        self.setup.sticks.is_none() && self.trial.knows_pile
+    }
+
+    fn is_pile_given(&self) -> bool {
+        self.setup.basis.opening != Footing::Unknown
+    }
+
+    fn ends_with_pile(&self) -> bool {
+        let game = &self.trial.game;
+        let unshown = game.moves().iter().max().copied().filter(|_| game.to_move() == Player::Computer);
+        self.has_ended() && game.position().sticks() <= u64::from(unshown.unwrap_or(0)) + 1
     }
 
     /// Whether more of the same game could not improve on it.
     pub(super) fn is_firm(&self) -> bool {
-        let shows_pile = self.setup.sticks.is_none() && self.trial.knows_pile;
-        self.trial.our_moves() > 2 && (shows_pile || self.setup.basis.opening != Footing::Unknown)
+        self.trial.our_moves() > 2 && (self.shows_pile() || self.is_pile_given())
     }
 
     fn is_whole(&self) -> bool {
@@ -136,33 +165,35 @@ impl Entry {
         matches!(self.trial.end, TrialEnd::Over { .. })
     }
 
+    /// Whether `other`, which reads less well, adds nothing. No guess at the pile does where the program shows it.
     fn is_like(&self, other: &Self) -> bool {
-        let outline = |entry: &Self| (entry.halts.len(), entry.setup.sticks, entry.setup.form.clone());
-        outline(self) == outline(other)
+        let outline = |entry: &Self| (entry.halts.len(), entry.setup.form.clone());
+        outline(self) == outline(other) && (self.setup.sticks == other.setup.sticks || self.shows_pile())
     }
 
     fn score(&self) -> impl Ord + use<> {
-        let game = &self.trial.game;
-        let unshown = game.moves().iter().max().copied().filter(|_| game.to_move() == Player::Computer);
-        let ends_with_pile = self.has_ended() && game.position().sticks() <= u64::from(unshown.unwrap_or(0)) + 1;
         let may_ask_move = self.halts.last().is_some_and(|halt| halt.question.topic == Topic::Unknown);
-        let shows_pile = self.setup.sticks.is_none() && self.trial.knows_pile;
         let is_plain = (self.setup.form.is_none(), self.setup.sticks.is_none());
-        (self.trial.our_moves(), shows_pile, ends_with_pile, may_ask_move, Reverse(self.halts.len()), is_plain)
+        let pile = (self.shows_pile(), self.ends_with_pile());
+        (self.is_strong(), self.trial.our_moves(), pile, may_ask_move, Reverse(self.halts.len()), is_plain)
     }
 
     /// The answers without those that seem to have been refused, if any were.
     pub(super) fn pruned(&self) -> Option<Vec<String>> {
-        let kept = self.halts.windows(2).filter(|pair| !pair[0].is_repeated_by(&pair[1]));
+        let kept = self.halts.windows(2).filter(|pair| {
+            let is_same =
+                pair[0].prompt() == pair[1].prompt() || Some(pair[1].key) == self.halts.last().map(|last| last.key);
+            !(is_same && pair[0].is_repeated_by(&pair[1]))
+        });
         Some(kept.map(|pair| pair[0].typed.clone()).collect::<Vec<_>>()).filter(|kept| kept != self.answers())
     }
 
     pub(super) fn asked(&self) -> Vec<(String, String)> {
-        let question = |halt: &Halt| {
-            let worded = halt.lines.iter().rfind(|line| line.chars().filter(|c| c.is_alphabetic()).count() > 2);
-            worded.map_or(halt.prompt(), |line| line.trim()).to_owned()
-        };
-        self.halts.iter().zip(self.answers()).map(|(halt, answer)| (question(halt), answer.clone())).collect()
+        self.halts
+            .iter()
+            .zip(self.answers())
+            .map(|(halt, answer)| (halt.wording().to_owned(), answer.clone()))
+            .collect()
     }
 }
 
@@ -182,7 +213,7 @@ fn recurs(dialogue: &Dialogue, split: usize) -> bool {
 }
 
 /// Feeds the dialogue to a referee for as long as that wants what was typed.
-fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<Trial> {
+fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<(Trial, Profile)> {
     let mut referee = Referee::new(Arc::new(setup.clone()), Arc::new(Profile::with_answers(setup.answers.len())));
     let mut step = Step::Listen;
     for (at, event) in dialogue.events.iter().enumerate() {
@@ -200,7 +231,7 @@ fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<Trial> {
         };
         step = referee.feed(&event);
     }
-    referee.trial(if let Step::Done(ruling) = &step { Some(ruling) } else { None })
+    referee.trial(if let Step::Done(ruling) = &step { Some(ruling) } else { None }).zip(referee.profile())
 }
 
 fn as_move(referee: &Referee, typed: &str) -> Option<Event> {

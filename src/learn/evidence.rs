@@ -26,6 +26,7 @@ pub(super) struct Offer {
 pub(super) struct End {
     pub game: Game,
     pub said: Said,
+    pub closing: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,8 +41,8 @@ pub(super) struct Evidence {
 /// What the seat did in a trial.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conduct {
-    /// Our last reply, and whether it was an experiment.
-    pub last: Option<(u32, bool)>,
+    /// For each of our turns, our last reply, and whether it was an experiment.
+    pub replies: Vec<(u32, bool)>,
     /// For each of our turns, the amounts on the program's menu.
     pub menus: Vec<Vec<u32>>,
 }
@@ -51,8 +52,8 @@ impl Evidence {
         let mut game = trial.game.clone();
         let mut is_spoilt = trial.end == TrialEnd::Spoilt;
         if let TrialEnd::Over { said, is_confirmed } = trial.end {
-            if is_confirmed || conduct.last.is_none_or(|(_, is_experiment)| !is_experiment) {
-                self.ends.push(End { game: game.clone(), said });
+            if is_confirmed || conduct.replies.last().is_none_or(|(_, is_experiment)| !is_experiment) {
+                self.ends.push(End { game: game.clone(), said, closing: trial.closing.clone() });
             }
             if !is_confirmed
                 && let Some(ours) =
@@ -81,11 +82,12 @@ impl Evidence {
                 self.offer(Offer { position, take, response });
             }
         }
+        let spoiler = conduct.replies.get(game.turns().filter(|turn| turn.player == Player::Human).count());
         self.games.push(game);
         // Near the end, a game may stop on a last move that the program does not show.
         let is_early =
             |position: Position, take| position.sticks() > u64::from(take) + u64::from(self.its_largest()) + 1;
-        if let Some(((take, _), &position)) = conduct.last.zip(positions.last()).filter(|_| is_spoilt)
+        if let Some((&(take, _), &position)) = spoiler.zip(positions.last()).filter(|_| is_spoilt)
             && is_early(position, take)
         {
             self.offer(Offer { position, take, response: Response::Spoilt });

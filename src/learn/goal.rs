@@ -69,6 +69,12 @@ impl Goal {
         )
     }
 
+    /// The next few piles above that of `start` that would be good with its starter.
+    pub(super) fn good_piles(&self, learnt: &Learnt, (sticks, first): (u64, Player)) -> Vec<u64> {
+        let larger = (sticks + 1..).take(8 * learnt.setup.rules.max_take().min(100) as usize);
+        larger.filter(|&pile| self.told.is_none() && self.is_good(learnt, pile, first)).take(2).collect()
+    }
+
     fn is_good(&self, learnt: &Learnt, sticks: u64, first: Player) -> bool {
         let (rules, opening) = (&learnt.setup.rules, Position::opening(sticks));
         let is_real = sticks > 2 * u64::from(rules.max_take()) + 1;

@@ -22,12 +22,21 @@ impl Theories {
         let amounts = (told.basis.amounts != Footing::Unknown).then_some(&told.rules);
         let is_possible =
             |bans: &&[usize]| told.basis.bans == Footing::Unknown || told.rules.bans().eq(bans.iter().copied());
-        let fit = |bans: &[usize]| Candidate::fit(bans.to_vec(), &evidence.offers, amounts);
+        let fit = |bans: &[usize]| Candidate::fit(bans.to_vec(), evidence, amounts);
         let mut left: Vec<_> = BANS.into_iter().filter(is_possible).filter_map(fit).collect();
         // A program that breaks down now and then surprises every theory alike.
         let fewest = left.iter().map(|one| one.surprises).min().unwrap_or(0);
         left.retain(|one| one.surprises <= fewest + 1);
         Self(left)
+    }
+
+    /// For when no more can be tried: drops the bans that the program itself does not keep, if that leaves any.
+    pub fn heed_its_moves(&mut self, evidence: &Evidence) {
+        let is_kept =
+            |one: &Candidate| evidence.its_moves(u32::MAX).all(|(position, take)| !one.is_banned(position, take));
+        if self.0.iter().any(is_kept) {
+            self.0.retain(is_kept);
+        }
     }
 
     /// Whether the move is legal, if all agree on that.
@@ -83,12 +92,20 @@ impl Theories {
     }
 }
 
+/// The largest amount worth offering to a program that keeps to its own words, but has yet to refuse anything.
+pub(super) fn lax_ceiling(evidence: &Evidence, stated: &[Vec<u32>]) -> Option<u32> {
+    let is_lax = evidence.offers.iter().all(|offer| offer.response != Response::Refused);
+    let said = from_words(evidence, stated)
+        .filter(|said| is_lax && evidence.its_moves(said.max_take()).count() >= ENOUGH_MOVES / 4)?;
+    Some(said.max_take() + 2)
+}
+
 /// The first statement of the amounts that nearly all of its own moves keep to.
 fn from_words(evidence: &Evidence, stated: &[Vec<u32>]) -> Option<Rules> {
     let is_kept = |rules: &Rules| {
         let kept: Vec<_> =
             evidence.its_moves(rules.max_take()).map(|(at, take)| rules.objection(at, take).is_none()).collect();
-        rules.max_take() <= evidence.room() && 10 * kept.iter().filter(|&&is| is).count() >= 9 * kept.len()
+        2 * rules.max_take() <= evidence.room() + 2 && 10 * kept.iter().filter(|&&is| is).count() >= 9 * kept.len()
     };
     stated.iter().filter_map(|amounts| Rules::with_moves(amounts.iter().copied()).ok()).find(is_kept)
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::walk::{Halt, Identity, Walker};
-use super::{Gap, Goal};
+use super::{Gap, Goal, Learnt};
 use crate::question::{Topic, Wish};
 use crate::referee::Setup;
 
@@ -17,6 +17,7 @@ const MOST_WALKS: usize = 60;
 const PATIENCE: usize = 8;
 /// The most questions of one walk whose other answers are tried.
 const DEEPEST: usize = 14;
+const LARGER_PILES: [u64; 3] = [22, 100, 50];
 /// The most walks in search of a start that we can win.
 const MOST_VARIATIONS: usize = 16;
 
@@ -26,6 +27,7 @@ pub(crate) struct Search {
     /// The ways to begin a walk, by how far they stray from the likeliest answers.
     open: BinaryHeap<Reverse<(usize, Vec<String>)>>,
     costs: FxHashMap<Vec<String>, usize>,
+    walked: FxHashSet<Vec<String>>,
     habits: Arc<FxHashMap<Identity, String>>,
     walks_left: usize,
     strong: VecDeque<Entry>,
@@ -45,6 +47,7 @@ impl Search {
             wish,
             open: BinaryHeap::new(),
             costs: FxHashMap::default(),
+            walked: FxHashSet::default(),
             habits: Arc::default(),
             walks_left: MOST_WALKS,
             strong: VecDeque::new(),
@@ -60,7 +63,8 @@ impl Search {
     /// The next entry to study, if one is worth that before more walks.
     pub fn take_entry(&mut self) -> Option<Entry> {
         let is_due = |&(found_at, _): &(usize, Entry)| {
-            self.open.is_empty() || self.walks_left <= found_at.saturating_sub(PATIENCE)
+            self.open.iter().all(|Reverse((_, prefix))| self.walked.contains(prefix))
+                || self.walks_left <= found_at.saturating_sub(PATIENCE)
         };
         let is_due = self.weak.front().is_some_and(is_due);
         self.strong.pop_front().or_else(|| is_due.then(|| self.weak.pop_front()).flatten().map(|(_, entry)| entry))
@@ -68,7 +72,8 @@ impl Search {
 
     pub fn next_walk(&mut self) -> Option<Walker> {
         self.walks_left = self.walks_left.checked_sub(1)?;
-        let Reverse((_, prefix)) = self.open.pop()?;
+        let mut cheapest = std::iter::from_fn(|| self.open.pop()).map(|Reverse((_, prefix))| prefix);
+        let prefix = cheapest.find(|prefix| self.walked.insert(prefix.clone()))?;
         Some(self.walker(prefix))
     }
 
@@ -80,7 +85,7 @@ impl Search {
     /// The entry at the end of a [`Search::shortcut`], if that led to the game.
     pub fn after_shortcut(&self, walker: &Walker, long: &Entry) -> Option<Entry> {
         let mut entries = Entry::all_in(&walker.dialogue, &self.setup, &self.wish).into_iter();
-        entries.find(|entry| entry.answers() == walker.prefix && entry.setup.sticks == long.setup.sticks)
+        entries.find(|entry| entry.answers() == walker.prefix && entry.setup.form == long.setup.form)
     }
 
     pub fn enter(&mut self, walker: Walker) {
@@ -100,6 +105,12 @@ impl Search {
                 _ => Some(0),
             });
         }
+        // A game that is over at once may come of too small an answer, whatever the question seemed to be.
+        if let Some((entry, at)) =
+            entries.first().filter(|entry| !entry.is_strong()).and_then(|entry| Some((entry, entry.pile_answer()?)))
+        {
+            self.plan_piles(entry, at, &LARGER_PILES);
+        }
         for entry in entries {
             if !self.found.insert(format!("{:?}", (entry.answers(), entry.setup.sticks, &entry.setup.form))) {
                 continue;
@@ -109,8 +120,22 @@ impl Search {
         self.gap.get_or_insert(dialogue.unanswered.map_or(Gap::NoGame(dialogue.last_words), Gap::Unanswerable));
     }
 
+    /// After a study that found no limit: the pile may have been too small to show one.
+    pub fn enlarge(&mut self, entry: &Entry) {
+        if let Some(at) = entry.pile_answer() {
+            self.plan_piles(entry, at, &LARGER_PILES);
+        }
+    }
+
+    fn plan_piles(&mut self, entry: &Entry, at: usize, piles: &[u64]) {
+        let is_free = at >= self.setup.answers.len() && self.wish.sticks.is_none();
+        for (rank, pile) in piles.iter().filter(|&&pile| is_free && pile > entry.start().0).enumerate() {
+            self.plan(rank, entry.answers()[..at].iter().cloned().chain([pile.to_string()]).collect());
+        }
+    }
+
     /// From now on, only changes one answer of `entry` at a time, in search of another seat or pile.
-    pub fn vary(&mut self, entry: &Entry, goal: &Goal) {
+    pub fn vary(&mut self, entry: &Entry, learnt: &Learnt, goal: &Goal) {
         if std::mem::replace(&mut self.is_varying, true) {
             return;
         }
@@ -122,6 +147,9 @@ impl Search {
         let questions = &entry.halts[..entry.answers().len()];
         Arc::make_mut(&mut self.habits).extend(questions.iter().map(|halt| (halt.identity(), halt.typed.clone())));
         self.costs.clear();
+        if let Some(at) = entry.pile_answer() {
+            self.plan_piles(entry, at, &goal.good_piles(learnt, entry.start()));
+        }
         self.branch(questions, self.setup.answers.len(), 0, |topic| match topic {
             Topic::Seat if seeks_rules => None,
             Topic::Seat => Some(0),
@@ -163,9 +191,9 @@ impl Search {
     }
 
     fn plan(&mut self, cost: usize, prefix: Vec<String>) {
-        if !self.costs.contains_key(&prefix) {
-            self.costs.insert(prefix.clone(), cost);
-            self.open.push(Reverse((cost, prefix)));
+        if !self.walked.contains(&prefix) && self.costs.get(&prefix).is_none_or(|&planned| cost < planned) {
+            self.open.push(Reverse((cost, prefix.clone())));
+            self.costs.insert(prefix, cost);
         }
     }
 

@@ -61,7 +61,8 @@ impl Seat {
         let experiment = self.experiment(position, &open);
         let take = experiment.or_else(|| self.best_move(game, &open)).or_else(|| self.safe_move(position, &open))?;
         self.turn.1.push(take);
-        self.conduct.last = Some((take, experiment.is_some()));
+        self.conduct.replies.truncate(ours);
+        self.conduct.replies.push((take, experiment.is_some()));
         Some(take.into())
     }
 
@@ -105,6 +106,9 @@ impl Seat {
         let likeliest = || {
             open.iter().min_by_key(|take| (allowed(take) == Some(false), is_repeat(take), !self.likely.contains(take)))
         };
-        self.rng.choice(sure).or_else(likeliest).copied()
+        // A longer game has more turns in which to try a ban.
+        let choice =
+            self.rng.choice(&sure).min(self.rng.choice(&sure).filter(|_| self.theories.0.len() > 1).or(sure.last()));
+        choice.copied().or_else(likeliest).copied()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ending::Endings;
 use super::entry::Entry;
 use super::evidence::{Conduct, Evidence};
-use super::moves::Theories;
+use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
 use super::{Gap, Learnt};
 use crate::belief::Profile;
@@ -19,6 +19,9 @@ const MOST_TRIALS: usize = 90;
 const IDLE_TRIALS: usize = 8;
 /// A program that plays well may never let a game end both ways.
 const ENDING_TRIALS: usize = 8;
+/// How often the evidence is thrown away, and how many more games must then agree each time.
+const FRESH_STARTS: usize = 2;
+const RETRIALS: usize = 6;
 /// So many equal openings are no chance, even if only three can be dealt.
 const EQUAL_OPENINGS: usize = 10;
 
@@ -44,6 +47,7 @@ pub(crate) struct Study {
     ending_trials: usize,
     opening_trials: usize,
     has_seen_later: bool,
+    fresh_starts: usize,
     rng: fastrand::Rng,
 }
 
@@ -52,8 +56,9 @@ impl Study {
     pub fn new(entry: Entry, told: Setup, wish: Wish, rng: fastrand::Rng) -> Self {
         let mut evidence = Evidence::default();
         evidence.enter(&entry.trial, &Conduct::default());
-        let (theories, profile) =
-            (Theories::fit(&evidence, &told), Arc::new(Profile::with_answers(entry.answers().len())));
+        // Its opening was read before anything was known of the wording.
+        evidence.openings.clear();
+        let (theories, profile) = (Theories::fit(&evidence, &told), Arc::clone(&entry.profile));
         let (trials, idle, ending_trials, opening_trials) = (0, 0, 0, 0);
         Self {
             entry,
@@ -67,27 +72,26 @@ impl Study {
             ending_trials,
             opening_trials,
             has_seen_later: false,
+            fresh_starts: 0,
             rng,
         }
     }
 
     /// `None` once more trials could settle nothing.
     pub fn need(&self) -> Option<Need> {
-        let (basis, is_open) = (self.told.basis, self.idle < IDLE_TRIALS);
+        let is_open = self.idle < IDLE_TRIALS;
         if self.trials >= MOST_TRIALS || self.theories.0.is_empty() {
             return None;
         }
         let rules = match self.moves() {
-            _ if is_open && self.open_questions() > 0 => return Some(Need::Moves),
+            _ if is_open && (self.open_questions() > 0 || self.evidence.games.len() < self.fresh_starts * RETRIALS) => {
+                return Some(Need::Moves);
+            }
             Ok((rules, _)) => rules,
             Err(gap) => return (is_open && gap == Gap::Unbounded).then_some(Need::Moves),
         };
         let endings = Endings::read(&self.evidence, &rules);
-        let is_ended = match basis.ending {
-            Footing::Unknown => endings.are_complete(),
-            _ => endings.are_proper() || !self.may_miss_pile(),
-        };
-        if !is_ended && self.ending_trials < ENDING_TRIALS {
+        if !endings.are_complete() && self.ending_trials < ENDING_TRIALS {
             return Some(Need::Ending);
         }
         let (usual, others) = self.opening_counts();
@@ -128,7 +132,7 @@ impl Study {
         (
             setup,
             Arc::clone(&self.profile),
-            Seat::new(self.theories.clone(), aim, likely, self.entry.ceiling, self.rng.fork()),
+            Seat::new(self.theories.clone(), aim, likely, self.ceiling(), self.rng.fork()),
         )
     }
 
@@ -145,6 +149,14 @@ impl Study {
                 self.profile = Arc::new(lesson);
             }
         }
+        if self.idle >= IDLE_TRIALS {
+            self.theories.heed_its_moves(&self.evidence);
+        }
+        // One misread game is enough to contradict every theory. Rules that we do not know will do so again.
+        if self.theories.0.is_empty() && self.fresh_starts < FRESH_STARTS {
+            (self.evidence, self.idle, self.fresh_starts) = (Evidence::default(), 0, self.fresh_starts + 1);
+            self.theories = Theories::fit(&self.evidence, &self.told);
+        }
     }
 
     /// What has been settled. The rest keeps the guess in `told`.
@@ -154,7 +166,12 @@ impl Study {
         let gap = self.settle(&mut setup).err().map(|gap| if self.need().is_some() { Gap::OutOfTime } else { gap });
         let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
         let first = starters.next().filter(|&first| starters.all(|other| other == first));
-        Learnt { setup, profile: Arc::clone(&self.profile), asked: Some(self.entry.asked()), first, gap, games: 0 }
+        let mut profile = Profile::clone(&self.profile);
+        if setup.basis.is_complete() {
+            profile.wording.concessions =
+                Endings::read(&self.evidence, &setup.rules).concessions(&self.evidence, &setup.rules);
+        }
+        Learnt { setup, profile: Arc::new(profile), asked: Some(self.entry.asked()), first, gap, games: 0 }
     }
 
     fn settle(&self, setup: &mut Setup) -> Result<(), Gap> {
@@ -185,8 +202,12 @@ impl Study {
         self.theories.rules(&self.evidence, &self.entry.stated, &self.told)
     }
 
+    fn ceiling(&self) -> u32 {
+        self.entry.ceiling.min(lax_ceiling(&self.evidence, &self.entry.stated).unwrap_or(u32::MAX))
+    }
+
     fn open_questions(&self) -> usize {
-        self.theories.open_questions(self.evidence.room().min(self.entry.ceiling))
+        self.theories.open_questions(self.evidence.room().min(self.ceiling()))
     }
 
     /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.

@@ -45,11 +45,32 @@ impl Halt {
         (self.key, self.question.answers.clone())
     }
 
-    /// Whether `next` asks the very same again, as after an answer that is refused.
+    /// Whether `next` asks the same again, as after a move or an answer that is refused.
     pub fn is_repeated_by(&self, next: &Self) -> bool {
-        let is_new_menu = next.lines.len() > 2 && next.question.topic != self.question.topic;
-        self.prompt() == next.prompt() && !is_new_menu
+        let letters = |line: &String| line.chars().filter(|c| c.is_alphabetic()).collect::<String>();
+        let is_new = |line: &&String| !self.lines.iter().any(|old| letters(old) == letters(line));
+        let has_new_menu = next.lines.iter().filter(|line| is_menu_entry(line)).filter(is_new).count() > 1;
+        self.key == next.key && !has_new_menu
     }
+
+    /// The last line with words that is no entry of a menu.
+    pub fn wording(&self) -> &str {
+        let asks = |line: &&String| line.contains(char::is_alphabetic) && !is_menu_entry(line);
+        let has_words = |line: &&String| line.contains(char::is_alphabetic);
+        self.lines
+            .iter()
+            .rfind(asks)
+            .or_else(|| self.lines.iter().rfind(has_words))
+            .map_or(self.prompt(), |line| line.trim())
+    }
+}
+
+/// "2) Against the computer".
+fn is_menu_entry(line: &str) -> bool {
+    let mut chars = line.trim_start_matches([' ', '\t', '(', '[']).chars();
+    chars.next().is_some_and(char::is_alphanumeric)
+        && chars.find(|&c| c != ' ').is_some_and(|c| ").]:-".contains(c))
+        && chars.filter(|c| c.is_alphabetic()).count() > 2
 }
 
 pub(super) type Identity = (u64, Vec<String>);
@@ -152,7 +173,7 @@ impl Walker {
         if asks_move && self.setup.answers.get(self.dialogue.halts.len()).is_some_and(is_unfit) {
             self.prefix.truncate(self.dialogue.halts.len());
         }
-        let Some(typed) = self.choose(&halt) else {
+        let Some(typed) = self.choose(&halt, asks_move) else {
             let is_new = self.visits(halt.key).next().is_none();
             self.dialogue.unanswered = is_new.then(|| text.quote_end());
             return None;
@@ -194,28 +215,41 @@ impl Walker {
         self.visits(key).filter(|visit| visit.lines == lines).count()
     }
 
-    fn choose(&self, halt: &Halt) -> Option<String> {
+    fn choose(&self, halt: &Halt, asks_move: bool) -> Option<String> {
         let (index, visits) = (self.dialogue.halts.len(), self.visits(halt.key));
         // After a refusal the menu is seldom shown again.
-        let run = || self.dialogue.halts.iter().rev().take_while(|earlier| earlier.is_repeated_by(halt));
+        let run = || {
+            let halts = &self.dialogue.halts;
+            let later = [halt].into_iter().chain(halts.iter().rev());
+            halts
+                .iter()
+                .rev()
+                .zip(later)
+                .take_while(|(earlier, later)| earlier.is_repeated_by(later))
+                .map(|(earlier, _)| earlier)
+        };
         let is_safe = |answer: &String| run().chain([halt]).all(|asked| asked.question.is_safe(answer));
         if let Some(forced) = self.prefix.get(index) {
             return (index < self.setup.answers.len() || is_safe(forced)).then(|| forced.clone());
         }
-        let listed = halt.question.answers.iter().cloned();
+        let mut listed = halt.question.answers.clone();
+        // A program that checks nothing would make a move of anything.
+        listed.sort_by_key(|answer| asks_move && answer.parse::<u8>().is_err());
+        let listed = listed.into_iter();
         let refusals = self.refusals(halt.key, &halt.lines);
-        if run().next().is_none() && halt.question.topic != Topic::Unknown || visits.clone().next().is_none() {
+        if run().next().is_none() && (halt.question.topic != Topic::Unknown || visits.clone().next().is_none()) {
             return self.habits.get(&halt.identity()).cloned().into_iter().chain(listed).find(is_safe);
         }
         if refusals == 0 && halt.question.topic == Topic::Unknown {
             return Some(MOVES.get(visits.count()).unwrap_or(&1).to_string()).filter(is_safe);
         }
-        let tried: Vec<_> = visits.clone().rev().take(refusals + 1).map(|visit| &visit.typed).collect();
+        let lately = if halt.question.topic == Topic::Unknown { refusals + 1 } else { run().count() };
+        let tried: Vec<_> = visits.clone().rev().take(lately).map(|visit| &visit.typed).collect();
         let earlier = run().flat_map(|asked| asked.question.answers.iter().cloned());
         let small = || (1..=4).map(|take: u32| take.to_string());
         let mut replies: Box<dyn Iterator<Item = String>> = match halt.question.topic {
             Topic::Unknown => Box::new(small().chain(self.next_to_shown(halt)).chain(listed).chain(earlier)),
-            _ => Box::new(listed.take(3).chain(earlier.take(6)).chain(small())),
+            _ => Box::new(listed.clone().take(3).chain(small().take(2)).chain(listed).chain(earlier).chain(small())),
         };
         replies.find(|reply| !tried.contains(&reply) && is_safe(reply)).filter(|_| refusals < MOST_REFUSALS)
     }

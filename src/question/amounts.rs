@@ -62,7 +62,12 @@ fn is_about_a_move(tokens: &[Token], span: &Span, has_menu: bool) -> bool {
     let is_small = span.low.unwrap_or(1) == 1 && span.high <= Some(if all.any(THING) { 9 } else { 30 });
     let is_board =
         !span.listed.is_empty() && !union(&tokens[span.at.clone()]).any(OR) && !all.any(COUNT | PRESS | MENU);
+    let is_left = union(&tokens[..tokens.len().min(span.at.end + 2)]).any(LEFT);
     all.any(TAKE | REMOVE | EACH)
         || !has_menu && all.any(TURN)
-        || !has_menu && is_small && !is_board && !all.any(START | LEVEL | MODE | ROUNDS | HEAP | HEAPS | DATA | LEFT)
+        || !has_menu
+            && is_small
+            && !is_board
+            && !is_left
+            && !all.any(START | LEVEL | MODE | ROUNDS | HEAP | HEAPS | DATA)
 }

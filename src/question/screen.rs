@@ -108,7 +108,12 @@ impl Screen {
         let mut choices = menu;
         let playable = choices.iter().filter(|choice| !choice.sense.any(QUIT | HELP)).count();
         if playable < 2 {
-            let words = literals(&ask);
+            // A complaint may quote the answers that the question does not.
+            let quotes = |sentence: &&String| sentence.matches(['\'', '"']).count() >= 4;
+            let mut words = literals(&ask);
+            if let Some(complaint) = said[..from].last().filter(quotes).filter(|_| words.is_empty()) {
+                words = literals(complaint);
+            }
             let is_known = |word: &Choice| choices.iter().any(|choice| choice.key == word.key);
             let new: Vec<_> = words.into_iter().filter(|word| !is_known(word)).take(MAX_CHOICES).collect();
             choices.extend(new);

@@ -197,11 +197,16 @@ impl Referee {
         Event::Move { take, typed: entry.unwrap_or_else(|| self.setup.form().fill(take, pile, sticks)) }
     }
 
+    /// What the exchanges so far have settled.
+    pub fn profile(self) -> Option<Profile> {
+        let account = self.belief.accounts().first().filter(|_| self.exchanges > 0)?;
+        Some(Profile::new(account, self.wording, self.questions.needed))
+    }
+
     /// What the next game should begin with, if this one, which ended in `ruling`, has settled anything.
     pub fn lesson(self, ruling: &Ruling) -> Option<Profile> {
         if !ruling.finding.is_unsure() {
-            let account = self.belief.accounts().first().filter(|_| self.exchanges > 0)?;
-            return Some(Profile::new(account, self.wording, self.questions.needed));
+            return self.profile();
         }
         let doubt = if let Finding::Doubt(doubt) = ruling.finding { Some(doubt) } else { None };
         let needed = self.questions.lesson(&self.setup, doubt).filter(|_| self.exchanges == 0)?;
@@ -321,8 +326,7 @@ impl Referee {
             }
             None => self.opening.extend(text.lines.iter().map(|line| line.shape)),
             Some(_) => {
-                self.log.first_is_confirmed |=
-                    self.exchanges == 0 && readings.leading().all(Reading::confirms_our_move);
+                self.log.note(self.exchanges, &readings);
                 self.exchanges += 1;
                 self.wording.add_lines(&text.lines);
                 self.heard.add_lines(&text.lines);

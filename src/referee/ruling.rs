@@ -41,7 +41,7 @@ impl Referee {
         };
         let told = reading.and_then(|reading| reading.stated.or(reading.pile)).map(|witness| witness.line);
         let mut lines: Vec<_> = match finding {
-            Finding::Won(_) | Finding::Doubt(Doubt::Disputed) => result.into_iter().collect(),
+            Finding::Won(_) | Finding::Seen { .. } | Finding::Doubt(Doubt::Disputed) => result.into_iter().collect(),
             Finding::Doubt(Doubt::OtherPile(_)) => {
                 reading.and_then(|one| one.pile).map(|pile| pile.line).into_iter().collect()
             }

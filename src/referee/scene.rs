@@ -130,7 +130,10 @@ impl Referee {
         };
         let score =
             if let Said::Leans(_, line) = scene.said { Some(line).filter(|&line| ends_in_score(line)) } else { None };
-        if result.is_some() || !matches!(self.phase, Phase::Play(_)) {
+        // In a trial nearly any move could end the game, as far as the rules tell.
+        let goes_on =
+            matches!(self.phase, Phase::Play(_)) || (scene.is_trial && scene.at_move_prompt && restart.is_none());
+        if result.is_some() || !goes_on {
             scene.lines_of_play =
                 [result, score, restart, aftermath.recap].into_iter().flatten().min().unwrap_or(lines.len());
             scene.starts_again = restart.is_some();
@@ -146,7 +149,13 @@ impl Referee {
         let said = self.setup.dialect.result(&lines, &seen, misere);
         // "I cannot move" tells who won only to one who knows the rules.
         let needs_rules = self.setup.is_trial && said != self.setup.dialect.result(&lines, &seen, !misere);
-        if needs_rules { Said::Nothing } else { said }
+        match said {
+            _ if needs_rules => Said::Nothing,
+            Said::Leans(Player::Human, line) if self.wording.concessions.contains(&text.quote_line(line)) => {
+                Said::Winner(Player::Human, line)
+            }
+            _ => said,
+        }
     }
 
     /// Whether a line is a sentence of the opening that tells nothing of the game's course.

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::Referee;
-use super::finding::{Finding, Ruling};
+use super::finding::{Fault, Finding, Ruling};
+use crate::belief::{Reading, Readings};
 use crate::dialect::Said;
 use crate::game::{Game, Player};
 
@@ -11,7 +12,20 @@ use crate::game::{Game, Player};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Log {
     pub refusals: Vec<Refusal>,
-    pub first_is_confirmed: bool,
+    first_is_confirmed: bool,
+    /// How many moves we had made before one that the program may have changed.
+    first_doubt: Option<usize>,
+}
+
+impl Log {
+    /// For an exchange that is read as our move and its answer.
+    pub fn note(&mut self, exchanges: usize, readings: &Readings) {
+        let is_confirmed = readings.leading().all(Reading::confirms_our_move);
+        self.first_is_confirmed |= exchanges == 0 && is_confirmed;
+        if !is_confirmed && readings.leading().any(Reading::is_blemished) {
+            self.first_doubt.get_or_insert(exchanges);
+        }
+    }
 }
 
 /// An amount after which the program asked again.
@@ -32,6 +46,8 @@ pub(crate) struct Trial {
     /// The program showed that it took our first reply for a move.
     pub first_is_confirmed: bool,
     pub end: TrialEnd,
+    /// The line that tells of the result, in quotes.
+    pub closing: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,15 +93,22 @@ impl Referee {
                 game = ruled;
                 TrialEnd::Over { said, is_confirmed }
             }
-            (Some(Finding::Fault(_)), Some(ruled)) if ruled.moves().len() > account.game.moves().len() => {
+            (Some(Finding::Fault(Fault::IllegalMove(_))), Some(ruled))
+                if ruled.moves().len() > account.game.moves().len() =>
+            {
                 game = ruled;
                 TrialEnd::Open
             }
             (Some(finding), _) if finding != Finding::Unfinished && is_whole => TrialEnd::Spoilt,
             _ => TrialEnd::Open,
         };
-        let Log { refusals, first_is_confirmed } = self.log.clone();
-        let mut trial = Trial { game, refusals, knows_pile: account.knows_pile, first_is_confirmed, end };
+        let Log { refusals, first_is_confirmed, first_doubt } = self.log.clone();
+        let (knows_pile, closing) = (account.knows_pile, ruling.map(|ruling| ruling.words.clone()).unwrap_or_default());
+        let mut trial = Trial { game, refusals, knows_pile, first_is_confirmed, end, closing };
+        if let Some(ours) = first_doubt {
+            trial.game.truncate(2 * ours + usize::from(trial.game.first() == Player::Computer));
+            trial.end = if trial.our_moves() == ours { TrialEnd::Spoilt } else { TrialEnd::Open };
+        }
         let moves = trial.our_moves();
         trial.refusals.retain(|refusal| refusal.turn < moves);
         Some(trial)

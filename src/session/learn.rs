@@ -20,6 +20,8 @@ use crate::text::{count, quote};
 /// Games that take less than this are played one by one, each in the light of the last.
 const QUICK: Duration = Duration::from_millis(120);
 const MOST_STUDIES: usize = 8;
+/// Once the moves are known, other set-ups can only be a little better.
+const LATER_STUDIES: usize = 2;
 /// The kernel's coarse clock, which `time` reads, lags by up to this.
 const CLOCK_LAG: Duration = Duration::from_millis(10);
 
@@ -61,15 +63,25 @@ impl Laboratory<'_> {
                 continue;
             }
             let entry = self.shortened(entry, &search).await?;
+            let is_known = |best: &Learnt| best.setup.answers == entry.answers() && best.setup.basis.knows_moves();
+            if entry.answers_move_prompt()
+                || best.as_ref().is_some_and(|best| is_known(best) && best.gap != Some(Gap::Unfinished))
+            {
+                continue;
+            }
             let study = Study::new(entry.clone(), told.clone(), goal.wish, self.rng.fork());
             let learnt = self.study(study).await?;
             debug!("with the answers {:?}: {:?}, {:?}", learnt.setup.answers, learnt.setup.plays().words(), learnt.gap);
             if goal.is_met_by(&learnt) {
                 return Ok(learnt);
             }
+            if learnt.gap == Some(Gap::Unbounded) {
+                search.enlarge(&entry);
+            }
             if best.as_ref().is_none_or(|best| goal.merit(best) < goal.merit(&learnt)) {
                 if learnt.setup.basis.knows_moves() {
-                    search.vary(&entry, goal);
+                    search.vary(&entry, &learnt, goal);
+                    studies.start = studies.start.max(MOST_STUDIES - LATER_STUDIES);
                 }
                 best = Some(learnt);
             }
