@@ -49,7 +49,8 @@ pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Read
         let (ours, its) = (account(Player::Human), account(Player::Computer));
         let its_starts = with_its_move(&its, turn, its.flow(None))
             .filter(|reading| (reading.stated.is_some() || has_pile(reading)) && !is_undone(reading, turn));
-        let our_start = Some(Reading::test(&ours, turn, ours.flow(None))).filter(|reading| !has_fallen(reading, turn));
+        let our_start = Some(Reading::test(&ours, turn, ours.flow(None)))
+            .filter(|reading| !(ours.is_given && has_fallen(reading, turn)));
         for mut reading in its_starts.chain(our_start) {
             let proviso = match size(&reading, given, turn) {
                 Size::Bare if given.sticks.is_some() => Proviso::PileFalls,

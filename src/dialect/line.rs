@@ -298,10 +298,15 @@ fn digit_runs(text: &str, spelled: &[usize]) -> Vec<Number> {
 }
 
 /// The first letters of each word, which singular and plural share.
-fn stems(text: &str) -> impl DoubleEndedIterator<Item = [char; 4]> + '_ {
+fn stems(text: &str) -> impl DoubleEndedIterator<Item = [u32; 4]> + '_ {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(|word| {
         let mut letters = word.chars().flat_map(char::to_lowercase);
-        std::array::from_fn(|_| letters.next().unwrap_or(' '))
+        let mut stem: [u32; 4] = std::array::from_fn(|_| letters.next().map_or(0, u32::from));
+        // Chinese and Japanese have no plurals and no spaces, so such a word is a whole clause.
+        if word.contains(|c| ('\u{3040}'..='\u{9fff}').contains(&c)) {
+            stem[3] = letters.fold(stem[3], |sum, c| sum.wrapping_mul(31).wrapping_add(c.into()));
+        }
+        stem
     })
 }
 

@@ -41,7 +41,7 @@ pub(super) struct Evidence {
 /// What the seat did in a trial.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conduct {
-    /// For each of our turns, our last reply, and whether it was an experiment.
+    /// For each of our turns, our first reply, and whether it was an experiment. What goes wrong in the turn is put down to it.
     pub replies: Vec<(u32, bool)>,
     /// For each of our turns, the amounts on the program's menu.
     pub menus: Vec<Vec<u32>>,

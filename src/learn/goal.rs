@@ -11,6 +11,8 @@ pub(crate) struct Goal {
     pub wish: Wish,
     /// The rules to look for. With none, any will do that we can win.
     pub(super) told: Option<Setup>,
+    /// Games have been read already, so a long search for one would be in vain.
+    pub(super) knows_way: bool,
 }
 
 impl Goal {
@@ -24,12 +26,12 @@ impl Goal {
             first: told.first,
             is_audit: told.enforce_first,
         };
-        Self { wish, told: None }
+        Self { wish, told: None, knows_way: false }
     }
 
     /// The game that `told` describes, if the program has it.
-    pub fn find(told: &Setup) -> Self {
-        Self { told: Some(told.clone()), ..Self::win(told) }
+    pub fn find(told: &Setup, knows_way: bool) -> Self {
+        Self { told: Some(told.clone()), knows_way, ..Self::win(told) }
     }
 
     pub fn is_met_by(&self, learnt: &Learnt) -> bool {
@@ -39,7 +41,7 @@ impl Goal {
     fn suits(&self, learnt: &Learnt) -> bool {
         match &self.told {
             Some(told) => learnt.differences(told).is_empty(),
-            None => learnt.setup.sticks.is_none_or(|sticks| {
+            None => learnt.setup.sticks.or(learnt.sticks).is_none_or(|sticks| {
                 let seats = [Player::Human, Player::Computer].into_iter();
                 seats
                     .filter(|&seat| learnt.first.is_none_or(|first| first == seat))

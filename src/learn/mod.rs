@@ -35,6 +35,8 @@ pub(crate) struct Learnt {
     pub profile: Arc<Profile>,
     /// Each question before play, with our answer. `None` if no game was found.
     pub asked: Option<Vec<(String, String)>>,
+    /// The opening pile, if that was always the same.
+    pub sticks: Option<u64>,
     /// Who started, if that was always the same.
     pub first: Option<Player>,
     pub gap: Option<Gap>,
@@ -65,7 +67,7 @@ pub(crate) enum Gap {
 impl Learnt {
     /// For a program in which no game was found.
     pub fn nothing(setup: Setup, gap: Gap) -> Self {
-        Self { setup, profile: Arc::default(), asked: None, first: None, gap: Some(gap), games: 0 }
+        Self { setup, profile: Arc::default(), asked: None, sticks: None, first: None, gap: Some(gap), games: 0 }
     }
 
     pub fn plays(&self) -> Option<Plays> {

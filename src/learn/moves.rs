@@ -113,9 +113,9 @@ fn from_words(evidence: &Evidence, stated: &[Vec<u32>]) -> Option<Rules> {
 /// The range that its own moves fill, if its largest is no rarity.
 fn from_its_moves(evidence: &Evidence) -> Option<Rules> {
     let (largest, mut times) = (evidence.its_largest(), BTreeMap::<u32, usize>::new());
-    evidence.its_moves(largest).for_each(|(_, take)| *times.entry(take).or_default() += 1);
+    evidence.its_moves(u32::MAX).for_each(|(_, take)| *times.entry(take).or_default() += 1);
     let total: usize = times.values().sum();
-    let is_usual = |take| times.get(&take).is_some_and(|&count| count > 1 && 4 * count * largest as usize >= total);
+    let is_usual = |take| times.get(&take).is_some_and(|&count| count > 1 && 6 * count * largest as usize >= total);
     Rules::up_to(largest)
         .ok()
         .filter(|_| total >= ENOUGH_MOVES && 2 * largest <= evidence.room() && (1..=largest).all(is_usual))

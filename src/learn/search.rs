@@ -40,16 +40,16 @@ pub(crate) struct Search {
 
 impl Search {
     /// The answers in `setup` are the user's, and begin every walk.
-    pub fn new(setup: Setup, wish: Wish) -> Self {
+    pub fn new(setup: Setup, goal: &Goal) -> Self {
         let given = setup.answers.clone();
         let mut search = Self {
             setup: Arc::new(setup),
-            wish,
+            wish: goal.wish,
             open: BinaryHeap::new(),
             costs: FxHashMap::default(),
             walked: FxHashSet::default(),
             habits: Arc::default(),
-            walks_left: MOST_WALKS,
+            walks_left: if goal.knows_way { PATIENCE } else { MOST_WALKS },
             strong: VecDeque::new(),
             weak: VecDeque::new(),
             found: FxHashSet::default(),
@@ -172,8 +172,8 @@ impl Search {
     /// Plans a walk for each other answer at the halts from `start` on. `toll` gives the cost of a topic, or bars it.
     fn branch(&mut self, halts: &[Halt], start: usize, cost: usize, toll: impl Fn(Topic) -> Option<usize>) {
         for (at, halt) in halts.iter().enumerate().skip(start).take(DEEPEST) {
-            let visits = halts[..at].iter().filter(|earlier| earlier.identity() == halt.identity()).count();
-            let Some(toll) = toll(halt.question.topic).filter(|_| visits < 3) else { continue };
+            let visits = halts[..=at].windows(2).rev().take_while(|pair| pair[0].is_repeated_by(&pair[1])).count();
+            let Some(toll) = toll(halt.question.topic).filter(|_| visits < 2) else { continue };
             // Whatever it seemed to ask, it may have been the first move.
             let moves = ["1", "2"].map(str::to_owned);
             let wished =

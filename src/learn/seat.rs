@@ -61,8 +61,9 @@ impl Seat {
         let experiment = self.experiment(position, &open);
         let take = experiment.or_else(|| self.best_move(game, &open)).or_else(|| self.safe_move(position, &open))?;
         self.turn.1.push(take);
-        self.conduct.replies.truncate(ours);
-        self.conduct.replies.push((take, experiment.is_some()));
+        if self.conduct.replies.len() <= ours {
+            self.conduct.replies.push((take, experiment.is_some()));
+        }
         Some(take.into())
     }
 

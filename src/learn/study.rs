@@ -171,7 +171,15 @@ impl Study {
             profile.wording.concessions =
                 Endings::read(&self.evidence, &setup.rules).concessions(&self.evidence, &setup.rules);
         }
-        Learnt { setup, profile: Arc::new(profile), asked: Some(self.entry.asked()), first, gap, games: 0 }
+        Learnt {
+            setup,
+            profile: Arc::new(profile),
+            asked: Some(self.entry.asked()),
+            sticks: self.usual_opening().filter(|_| self.opening_counts().1 < 2),
+            first,
+            gap,
+            games: 0,
+        }
     }
 
     fn settle(&self, setup: &mut Setup) -> Result<(), Gap> {

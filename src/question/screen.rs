@@ -123,8 +123,9 @@ impl Screen {
             sense.any((telling - WANT - HELP - TURN) | WHO | MENU | LEVEL | OR) || !spans(&tokens(&ask)).is_empty();
         if choices.is_empty() && sense.any(WANT) && !is_open {
             is_yes_no = true;
-            let keys = [("y", YES), ("n", NO), ("yes", YES), ("no", NO), ("1", YES), ("Y", YES), ("N", NO)];
-            choices.extend(keys.map(|(key, sense)| Choice { sense, ..Choice::new(key, "") }));
+            let keys = ["y", "n", "yes", "no", "1", "j", "s", "o", "Y", "N", "ja", "да"];
+            let sense = |key: &str| if key.starts_with(['n', 'N']) { NO } else { YES };
+            choices.extend(keys.map(|key| Choice { sense: sense(key), ..Choice::new(key, "") }));
         }
         let is_drawn = |line: &String| {
             let drawing = line.rsplit(':').next().unwrap_or_default();

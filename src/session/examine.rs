@@ -51,9 +51,11 @@ pub(super) async fn examine<C: Campaign>(
     }
 
     let (opponent, told) = (examined.campaign.opponent(), &examined.told);
-    let blank = Setup { basis: Basis::UNKNOWN, first: told.first.filter(|_| !told.enforce_first), ..told.clone() };
+    let blank = Setup { basis: Basis::UNKNOWN, first: None, ..told.clone() };
     let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
-    let seen = learn(&opponent.program, &blank, &Goal::find(told), &share).await?;
+    let seen =
+        learn(&opponent.program, &blank, &Goal::find(told, misfits.accusations > 0 || !has_read_nothing), &share)
+            .await?;
     let differs = !seen.differences(told).is_empty();
     examined.other = differs.then(|| seen.clone());
     if differs && !holds_to_rules {

@@ -19,6 +19,7 @@ use crate::text::{count, quote};
 
 /// Games that take less than this are played one by one, each in the light of the last.
 const QUICK: Duration = Duration::from_millis(120);
+const MOST_GAMES: u64 = 300;
 const MOST_STUDIES: usize = 8;
 /// Once the moves are known, other set-ups can only be a little better.
 const LATER_STUDIES: usize = 2;
@@ -56,7 +57,7 @@ pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, ven
 
 impl Laboratory<'_> {
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
-        let (mut search, mut best) = (Search::new(told.clone(), goal.wish), None::<Learnt>);
+        let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
         let mut studies = 0..MOST_STUDIES;
         while let Some(entry) = self.find_entry(&mut search).await? {
             if best.as_ref().is_some_and(|best| best.plays().is_some() && !goal.is_worth(best, &entry)) {
@@ -221,7 +222,8 @@ impl Laboratory<'_> {
     }
 
     fn may_go_on(&self) -> bool {
-        !self.venue.pool.is_interrupted() && (!self.venue.time_left().is_zero() || self.games == 0)
+        !self.venue.pool.is_interrupted()
+            && (self.games == 0 || (self.games < MOST_GAMES && !self.venue.time_left().is_zero()))
     }
 
     fn tell(&self, doing: &str) {

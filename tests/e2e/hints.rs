@@ -20,12 +20,14 @@ fn diagnoses(rules: &str, options: &str, contrast: &str, plays: &str) {
 
 #[test]
 fn misere_was_left_out() {
-    hints("--sticks 6 --max 3 --rule plain", "sticks=6 max=3 ban=no misere=yes", "add --misere");
+    let (given, seen) = ("--sticks 6 --max 3 --rule plain", "--sticks 6 --max 3 --rule plain --misere");
+    diagnoses(given, "sticks=6 max=3 ban=no misere=yes", "`--misere`, which was not given", seen);
 }
 
 #[test]
 fn misere_was_given_for_a_normal_game() {
-    hints("--sticks 6 --max 3 --rule plain --misere", "sticks=6 max=3 ban=no", "drop --misere");
+    let (given, seen) = ("--sticks 6 --max 3 --rule plain --misere", "--sticks 6 --max 3 --rule plain");
+    diagnoses(given, "sticks=6 max=3 ban=no", "without `--misere`", seen);
 }
 
 #[test]
