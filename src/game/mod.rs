@@ -1,5 +1,7 @@
 //! Rules, positions and legal moves.
 
+#[allow(dead_code)]
+mod amounts;
 mod family;
 mod history;
 mod plays;
@@ -7,6 +9,8 @@ mod position;
 mod preset;
 mod rules;
 
+#[allow(unused_imports)]
+pub(crate) use amounts::Amounts;
 pub(crate) use family::Family;
 pub use history::Player;
 pub(crate) use history::{Game, Turn};

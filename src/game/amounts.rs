@@ -1,0 +1,48 @@
+//! How many may be taken from one heap. This is all that tells the families of one-heap moves apart.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Amounts {
+    /// Ascending, distinct and never empty.
+    Set(Arc<[u32]>),
+    Any,
+    /// 1 to half the heap, rounded down, and always at least 1.
+    Half,
+    Squares,
+    /// First anything short of the whole heap, and then up to twice the last move.
+    Fibonacci,
+}
+
+impl Amounts {
+    /// No move from `heap` is larger than this. `last` is the opponent's last move.
+    pub fn limit(&self, heap: u64, last: Option<u64>) -> u64 {
+        match self {
+            Self::Set(amounts) => amounts.last().map_or(0, |&max| max.into()),
+            Self::Any | Self::Squares => heap,
+            Self::Half => (heap / 2).max(1),
+            Self::Fibonacci => last.map_or(heap.saturating_sub(1), |last| last.saturating_mul(2)),
+        }
+    }
+
+    /// Whether the amount is allowed, if the heap holds that many.
+    pub fn allows(&self, heap: u64, last: Option<u64>, take: u64) -> bool {
+        match self {
+            Self::Set(amounts) => u32::try_from(take).is_ok_and(|take| amounts.binary_search(&take).is_ok()),
+            Self::Any => take > 0,
+            Self::Squares => take > 0 && take.isqrt().pow(2) == take,
+            Self::Half | Self::Fibonacci => (1..=self.limit(heap, last)).contains(&take),
+        }
+    }
+
+    /// The amounts that can be taken from `heap`, ascending.
+    pub fn takes(&self, heap: u64, last: Option<u64>) -> impl Iterator<Item = u64> + '_ {
+        let most = self.limit(heap, last).min(heap);
+        let nth = move |index: u64| match self {
+            Self::Set(amounts) => amounts.get(usize::try_from(index).ok()?).map(|&take| take.into()),
+            Self::Squares => (index + 1).checked_pow(2),
+            Self::Any | Self::Half | Self::Fibonacci => Some(index + 1),
+        };
+        (0..).map_while(nth).take_while(move |&take| take <= most)
+    }
+}
