@@ -1,0 +1,172 @@
+//! A heap a line, drawn without a label, with or without a frame.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::glyphs::{Drawing, is_rule, shared_glyph};
+use super::line::Line;
+use super::{Found, Style, may_follow};
+
+/// Banners are made of these too, so a board of one has a style that boards of other glyphs do not share.
+const BANNER_GLYPHS: [&str; 2] = ["*", "#"];
+
+pub(super) fn find(lines: &[Line], found: &mut Found) {
+    let rows: Vec<_> = lines.iter().enumerate().map(|(at, line)| row(line, at + 1 == lines.len())).collect();
+    let mut at = 0;
+    while at < rows.len() {
+        let glyph =
+            rows[at..].iter().map_while(|row| *row).map(|row| row.glyph).find(|glyph| !glyph.is_empty()).unwrap_or("");
+        let run = rows[at..].iter().map_while(|row| row.filter(|row| row.size == 0 || row.glyph == glyph));
+        let sizes: Vec<u32> = run.map(|row| row.size).collect();
+        if !sizes.is_empty() {
+            bare(&lines[at..at + sizes.len()], &sizes, glyph, at, found);
+        }
+        at += sizes.len().max(1);
+    }
+    ruled(lines, &rows, found);
+    at = 0;
+    for run in lines.chunk_by(|a, b| frame(a.text).is_some_and(|a| frame(b.text).is_some_and(|b| a.0 == b.0))) {
+        framed(run, at, found);
+        at += run.len();
+    }
+}
+
+fn row<'a>(line: &Line<'a>, may_hold_prompt: bool) -> Option<Drawing<'a>> {
+    let drawing = Drawing::at(line.text);
+    let has_prompt =
+        may_hold_prompt && drawing.size > 0 && drawing.rest.starts_with(|c: char| c.is_uppercase() || c == '>');
+    let is_dots = drawing.size == 0 && line.text.contains("...");
+    ((drawing.is_alone() || has_prompt) && !is_rule(line.text) && !is_dots && drawing.glyph != ">").then_some(drawing)
+}
+
+/// Proposes a run of rows and blank lines.
+fn bare(lines: &[Line], sizes: &[u32], glyph: &str, at: usize, found: &mut Found) {
+    let style = |kind, glyph| Style::of(kind).and(Style::of(if BANNER_GLYPHS.contains(&glyph) { glyph } else { "" }));
+    let (Some(first), Some(last)) = (sizes.iter().position(|&size| size > 0), sizes.iter().rposition(|&size| size > 0))
+    else {
+        if let Some(count) = found.count.filter(|&count| sizes.len() >= count) {
+            for glyph in BANNER_GLYPHS.into_iter().chain([""]) {
+                found.add(style("rows", glyph), vec![0; count], at..at + count, 0);
+            }
+        }
+        return;
+    };
+    let drawn = &sizes[first..=last];
+    let is_even = drawn.iter().all(|&size| size == drawn[0] || size == 0);
+    let is_banner = is_even && drawn[0] > 9 || sizes.iter().any(|&size| size > 40);
+    let has_holes = lines.iter().any(|line| line.text.trim().contains("   "));
+    let likeness = if is_banner { 0 } else { 2 - u8::from(is_even || has_holes) };
+    let count = found.count.unwrap_or(drawn.len());
+    let layouts = layouts(sizes, first, last, count);
+    let read = |starts: &[usize]| starts.iter().map(|&start| &sizes[start..start + count]).collect::<Vec<_>>();
+    if let Some(starts) = layouts.first() {
+        let is_placed = layouts.iter().all(|other| read(other) == read(starts));
+        for (heaps, start) in read(starts).into_iter().zip(starts) {
+            let likeness = likeness.min(if found.count.is_none() && heaps.contains(&0) { 1 } else { 2 });
+            let heaps = heaps.iter().copied().filter(|&heap| is_placed || heap > 0).collect();
+            found.add(style("rows", glyph), heaps, at + start..at + start + count, likeness);
+        }
+    }
+    // A program that prints nothing for an empty heap may still leave blank lines around its board.
+    let is_spaced = drawn.len() > 2 && drawn.iter().enumerate().all(|(index, &size)| (size == 0) == (index % 2 == 1));
+    if is_spaced || drawn.len() == 1 && lines.len() > 1 {
+        let heaps = drawn.iter().copied().step_by(2).collect();
+        found.add(style("spaced rows", glyph), heaps, at + first..at + last + 1, likeness);
+    }
+    let mut start = at;
+    for piece in sizes.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+        let is_double = piece.len() > count && piece.len() <= 2 * count;
+        let (older, newer) = piece.split_at(if is_double { piece.len().div_ceil(2) } else { 0 });
+        for heaps in [older, newer] {
+            if heaps.first().is_some_and(|&heap| heap > 0) {
+                found.add(
+                    style("rows that vanish", glyph),
+                    heaps.to_vec(),
+                    start..start + heaps.len(),
+                    likeness.min(1),
+                );
+            }
+            start += heaps.len();
+        }
+    }
+}
+
+/// The ways to lay boards over the rows from `first` to `last`, each as the lines where its boards start.
+fn layouts(sizes: &[u32], first: usize, last: usize, count: usize) -> Vec<Vec<usize>> {
+    let fits = |starts: &Vec<usize>| {
+        let is_next = |pair: &[usize]| {
+            let (before, after) = (&sizes[pair[0]..pair[1]], &sizes[pair[1]..]);
+            before[count..].iter().all(|&size| size == 0) && may_follow(&before[..count], after)
+        };
+        starts.last().is_some_and(|start| last < start + count && start + count <= sizes.len())
+            && starts.windows(2).all(is_next)
+    };
+    if count == 0 || count > sizes.len() {
+        return Vec::new();
+    }
+    let tiles = (0..sizes.len()).step_by(count).collect();
+    if fits(&tiles) {
+        return vec![tiles];
+    }
+    let from = |start: usize| (0..3).map(move |gap| (start..=last).step_by(count + gap).collect());
+    (first.saturating_sub(count - 1)..=first).flat_map(from).filter(fits).collect()
+}
+
+/// Rows with a rule between each two.
+fn ruled(lines: &[Line], rows: &[Option<Drawing>], found: &mut Found) {
+    let mut at = 0;
+    while at < lines.len() {
+        let is_ruled = |index: usize| index == at || is_rule(lines[index - 1].text);
+        let run: Vec<Drawing> =
+            (at..lines.len()).step_by(2).map_while(|index| rows[index].filter(|_| is_ruled(index))).collect();
+        let end = at + (2 * run.len()).max(2) - 1;
+        if run.len() > 1 && shared_glyph(run.iter().copied()).is_some() {
+            // A blank line outside the outer rules is no heap.
+            let spare = found.count.map_or(0, |count| run.len().saturating_sub(count));
+            let skip = usize::from(run[0].size == 0 && (spare > 0 || found.count.is_none()) && run.len() > 2);
+            let heaps = run[skip..].iter().take(found.count.unwrap_or(run.len())).map(|row| row.size).collect();
+            found.add(Style::of("ruled rows"), heaps, at + 2 * skip..end, 2);
+        }
+        at = end;
+    }
+}
+
+/// A framed line's edge and width, and what is inside.
+fn frame(text: &str) -> Option<((char, usize), &str)> {
+    let text = text.trim_start();
+    let edge = text.chars().next().filter(|&c| ":*|#+[│║┃".contains(c))?;
+    let inside = &text[edge.len_utf8()..];
+    let inside = &inside[..inside.rfind(if edge == '[' { ']' } else { edge })?];
+    Some(((edge, inside.width()), inside))
+}
+
+fn framed(run: &[Line], at: usize, found: &mut Found) {
+    let Some(((edge, _), _)) = frame(run[0].text) else { return };
+    let insides: Vec<&str> = run.iter().filter_map(|line| Some(frame(line.text)?.1)).collect();
+    let is_solid = |inside: &str| inside.chars().all(|c| c == edge) || is_rule(inside);
+    let is_of_edge = insides.iter().any(|inside| (edge == '|' || !is_solid(inside)) && inside.contains(edge));
+    let is_unframed = insides.iter().all(|inside| is_solid(inside));
+    let has_lid = edge != '|' && matches!(insides[..], [top, _, .., bottom] if is_solid(top) && is_solid(bottom));
+    let is_one_board = has_lid && found.count == Some(insides.len() - 2);
+    let mut propose = |rows: &[&str], start: usize| {
+        let drawings: Vec<Drawing> = rows.iter().map(|inside| Drawing::at(inside)).collect();
+        let count = found.count.unwrap_or(rows.len()).max(1);
+        let is_drawn = drawings.iter().all(Drawing::is_alone) && shared_glyph(drawings.iter().copied()).is_some();
+        let is_board = rows.len().is_multiple_of(count) || rows.len() < count && !is_of_edge && !is_unframed;
+        for (board, start) in drawings.chunks(count).zip((start..).step_by(count)).filter(|_| is_drawn && is_board) {
+            let heaps: Vec<u32> = board.iter().map(|drawing| drawing.size).collect();
+            let is_even = heaps.iter().all(|&heap| heap == heaps[0]);
+            let likeness = if is_even && (is_of_edge || is_unframed || heaps[0] == 0) { 0 } else { 2 };
+            found.add(Style::of("framed rows").with(edge), heaps, start..start + board.len(), likeness);
+        }
+    };
+    // A full row looks like the lid, so only the outermost lines can be told for it.
+    let lid = usize::from(has_lid);
+    if is_of_edge || is_unframed || is_one_board {
+        return propose(&insides[lid..insides.len() - lid], at + lid);
+    }
+    let mut start = at;
+    for rows in insides.split(|inside| is_solid(inside)) {
+        propose(rows, start);
+        start += rows.len() + 1;
+    }
+}
