@@ -8,7 +8,7 @@ use super::layout::Row;
 use super::window::Window;
 
 /// Any large odd number would do.
-const FINGERPRINT_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const FINGERPRINT_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// From pile `start` on, every layer equals the one `length` piles above it. `start` need not be the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

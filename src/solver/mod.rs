@@ -1,6 +1,8 @@
 //! Who wins, and with which moves. docs/solver.md gives the recurrence and the proofs.
 
 mod cycle;
+#[allow(dead_code)]
+mod families;
 mod layout;
 mod limits;
 mod period;
@@ -11,6 +13,8 @@ mod table;
 mod tests;
 mod window;
 
+#[allow(unused_imports)]
+pub(crate) use families::{GrundyValues, Outcomes};
 pub(crate) use limits::Progress;
 pub(crate) use period::Period;
 pub(crate) use reference::{Reference, Value};
