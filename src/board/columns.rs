@@ -29,7 +29,8 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
         let is_boxed =
             run.len() > 1 && lines.get(at + run.len()).is_some_and(|floor| floor.is_filler() && !floor.is_blank());
         for panel in (1..walls(&run[0]).min(8)).step_by(2).filter(|_| is_boxed) {
-            framed(&run.iter().filter_map(|line| line.text.split(BARS).nth(panel)).collect::<Vec<_>>(), at, found);
+            let levels: Vec<&str> = run.iter().filter_map(|line| line.text.split(BARS).nth(panel)).collect();
+            found.claiming(|found| framed(&levels, at, found));
         }
         at += run.len();
     }
@@ -94,7 +95,10 @@ fn bare(lines: &[Line], at: usize, found: &mut Found) {
 
 fn labelled(lines: &[Line], levels: &[Option<Drawing>], at: usize, found: &mut Found) {
     let line = &lines[at];
-    let Some(labels) = found.is_whole(line.tokens.len()).then(|| line.labels()).flatten() else { return };
+    let Some(labels) = (line.tokens.len() > 1 && found.is_whole(line.tokens.len())).then(|| line.labels()).flatten()
+    else {
+        return;
+    };
     let is_level = |index: &usize| levels.get(*index).is_some_and(Option::is_some);
     let is_filler = |index: usize| usize::from(lines.get(index).is_some_and(Line::is_filler));
     let (floor, ceiling) = (at - is_filler(at.wrapping_sub(1)), at + 1 + is_filler(at + 1));

@@ -60,7 +60,7 @@ fn propose_drawn(chain: &[Cell], is_barred: bool, line_count: usize, found: &mut
     let likenesses = chain.iter().map(|cell| cell.likeness);
     let likeness = if is_barred { likenesses.max() } else { likenesses.min() }.unwrap_or(0);
     match glyph {
-        "" if found.count.is_some() && chain.iter().all(is_empty) => propose(chain, likeness.min(1), found),
+        "" if found.count == Some(chain.len()) && chain.iter().all(is_empty) => propose(chain, likeness.min(1), found),
         "" => {}
         "0" | "1" if heaps().all(|heap| heap.size < 3) => propose(chain, 0, found),
         _ => propose(chain, likeness.min(1 + u8::from(heaps().all(|heap| heap.is_alone()))), found),
@@ -88,7 +88,7 @@ fn numbered<'a>(line: &Line, at: usize, is_label_first: bool) -> Vec<Cell<'a>> {
             return None;
         }
         let kind = Style::of(if is_label_first { "label, number" } else { "number, label" }).and(stem(lead));
-        let style = words(link).map(stem).filter(|&word| word != Style::EMPTY).fold(kind, Style::and);
+        let style = words(link).map(stem).fold(kind, Style::and);
         let style = link.chars().find(|c| matches!(c, ':' | '=')).map_or(style, |mark| style.with(mark));
         let is_stranger = !before.is_empty() && is_numeral || link.trim() == ",";
         let likeness = if is_named || !is_stranger && between.is_empty() { 2 } else { u8::from(!is_score(before)) };
@@ -155,7 +155,8 @@ fn drawn<'a>(lines: &[Line<'a>], at: usize, is_barred: bool) -> Vec<Cell<'a>> {
             heap = others.into_iter().find(|other| other.size > 0 && other.is_alone()).unwrap_or(heap);
         }
         let style = Style::of(if is_barred { "label, bar, drawing" } else { "label, drawing" }).and(stem(lead));
-        let is_sentence = marked.is_none() && heap.size == 0 && !lead.is_empty() && !is_heap_noun(lead);
+        let is_sentence =
+            marked.is_none() && heap.size == 0 && (!heap.is_alone() || !lead.is_empty() && !is_heap_noun(lead));
         let is_sentence = is_sentence || words(before).nth(2).is_some() && heap.size == 0 && starts.len() == 1;
         (!is_sentence).then_some(Cell { style, label: line.tokens[index].label?, heap, line: at, likeness })
     };

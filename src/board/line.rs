@@ -4,9 +4,9 @@ use super::glyphs::{GLYPH_LETTERS, is_rule};
 use super::{Label, Style};
 
 /// How the words for a heap begin.
-const HEAP_NOUNS: [&str; 26] = [
-    "heap", "pile", "row", "line", "stack", "col", "board", "bag", "group", "tower", "reihe", "haufen", "stapel",
-    "ligne", "tas", "rang", "fila", "pila", "pilha", "linha", "mont", "riga", "rij", "rad", "ряд", "куч",
+const HEAP_NOUNS: [&str; 27] = [
+    "heap", "pile", "row", "line", "stack", "pack", "col", "board", "bag", "group", "tower", "reihe", "haufen",
+    "stapel", "ligne", "tas", "rang", "fila", "pila", "pilha", "linha", "mont", "riga", "rij", "rad", "ряд", "куч",
 ];
 
 pub(super) struct Line<'a> {
@@ -77,9 +77,11 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The words of a text, without drawings made of letters.
+/// The words of a text, without drawings made of letters and words that change with a number.
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.chars().all(|c| GLYPH_LETTERS.contains(c)))
+    let is_word =
+        |word: &&str| !word.chars().all(|c| GLYPH_LETTERS.contains(c)) && !matches!(*word, "is" | "are" | "s");
+    text.split(|c: char| !c.is_alphabetic()).filter(is_word)
 }
 
 pub(super) fn last_word(text: &str) -> &str {
@@ -88,7 +90,6 @@ pub(super) fn last_word(text: &str) -> &str {
 
 /// The same for a word's singular and plural.
 pub(super) fn stem(word: &str) -> Style {
-    let word = if matches!(word, "is" | "are" | "s") { "" } else { word };
     word.chars().take(3).flat_map(char::to_lowercase).fold(Style::EMPTY, Style::with)
 }
 

@@ -119,13 +119,17 @@ fn groups(lines: &[Line], at: usize, found: &mut Found) {
     if (prompt.is_some() || !line.tokens.is_empty()) && at + 1 < lines.len() || line.is_filler() {
         return;
     }
+    if prompt == Some(0) {
+        return;
+    }
     let body = body[..prompt.unwrap_or(body.len())].trim();
     let is_drawn =
         |at: usize| lines.get(at).map(|line| Drawing::at(line.text)).is_some_and(|row| row.size > 0 && row.is_alone());
     let is_among_rows = caption.is_empty() && (is_drawn(at + 1) || is_drawn(at.wrapping_sub(1)));
     for separator in [" ", "  ", ",", ";", "/", "|", "-", "]"] {
         let is_space = separator.starts_with(' ');
-        if !is_space && !body.contains(separator) || body.is_empty() && !is_heap_noun(last_word(caption)) {
+        let is_emptied = is_heap_noun(last_word(caption)) && at + 1 < lines.len();
+        if !is_space && !body.contains(separator) || body.is_empty() && !is_emptied {
             continue;
         }
         let body = if separator == "]" { body.strip_suffix(']').unwrap_or(body) } else { body };
@@ -136,10 +140,11 @@ fn groups(lines: &[Line], at: usize, found: &mut Found) {
         let Some(glyph) = shared_glyph(drawings.iter().copied()) else { continue };
         let heaps: Vec<u32> = drawings.iter().map(|drawing| drawing.size).collect();
         let is_one_row = glyph.is_empty() && !is_space && (!body.contains(' ') || !found.is_whole(heaps.len()));
+        let is_other_style = separator == "  " && heaps.len() == 1 && heaps[0] > 1 && !body.contains(' ');
         let is_split_glyph =
             separator == "  " && heaps.len() > 1 && !body.split("  ").any(|part| part.trim().contains(' '));
 
-        if drawings.iter().all(|drawing| drawing.rest.is_empty()) && !is_one_row {
+        if drawings.iter().all(|drawing| drawing.rest.is_empty()) && !is_one_row && !is_other_style {
             let is_even = heaps.iter().all(|&heap| heap == heaps[0]);
             let likeness = if is_even || is_split_glyph { 0 } else { 2 - u8::from(is_among_rows) };
             let style = Style::of("groups").and(Style::of(separator)).and(stem(last_word(caption)));

@@ -42,11 +42,17 @@ pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {
         return Vec::new();
     }
     let lines: Vec<Line> = lines.iter().map(|text| Line::new(text, count.unwrap_or(MOST_DEALT))).collect();
-    let mut found = Found { count, boards: Vec::new() };
-    labelled::find(&lines, &mut found);
+    let mut found = Found { count, boards: Vec::new(), claims: vec![0..0; lines.len() + 1] };
+    found.claiming(|found| labelled::find(&lines, found));
     lists::find(&lines, &mut found);
     rows::find(&lines, &mut found);
     columns::find(&lines, &mut found);
+    found.boards.retain(|Board { lines, heaps, .. }| {
+        let claim = &found.claims[lines.start];
+        let is_part = lines.end <= claim.end && lines != claim;
+        let is_heading = heaps.is_empty() && !found.claims[lines.end].is_empty();
+        !is_part && !is_heading
+    });
     found.boards.sort_by_key(|board| (board.lines.start, std::cmp::Reverse(board.likeness)));
     found.boards
 }
@@ -55,9 +61,20 @@ pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {
 struct Found {
     count: Option<usize>,
     boards: Vec<Board>,
+    /// For each line, the lines of a board so plain that no part of it is a board too.
+    claims: Vec<Range<usize>>,
 }
 
 impl Found {
+    /// Runs a search whose sure boards claim their lines.
+    fn claiming(&mut self, search: impl FnOnce(&mut Self)) {
+        let known = self.boards.len();
+        search(self);
+        for board in self.boards[known..].iter().filter(|board| board.likeness == 2) {
+            self.claims[board.lines.clone()].fill(board.lines.clone());
+        }
+    }
+
     fn is_whole(&self, heaps: usize) -> bool {
         self.count.map_or((2..=MOST_DEALT).contains(&heaps), |count| count == heaps)
     }

@@ -25,7 +25,7 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
     ruled(lines, &rows, found);
     at = 0;
     for run in lines.chunk_by(|a, b| frame(a.text).is_some_and(|a| frame(b.text).is_some_and(|b| a.0 == b.0))) {
-        framed(run, at, found);
+        found.claiming(|found| framed(run, at, found));
         at += run.len();
     }
 }
@@ -111,22 +111,35 @@ fn layouts(sizes: &[u32], first: usize, last: usize, count: usize) -> Vec<Vec<us
     (first.saturating_sub(count - 1)..=first).flat_map(from).filter(fits).collect()
 }
 
-/// Rows with a rule between each two.
+/// Rows with a rule between each two. The first and the last may have one outside them too, or not.
 fn ruled(lines: &[Line], rows: &[Option<Drawing>], found: &mut Found) {
-    let mut at = 0;
-    while at < lines.len() {
-        let is_ruled = |index: usize| index == at || is_rule(lines[index - 1].text);
-        let run: Vec<Drawing> =
-            (at..lines.len()).step_by(2).map_while(|index| rows[index].filter(|_| is_ruled(index))).collect();
-        let end = at + (2 * run.len()).max(2) - 1;
-        if run.len() > 1 && shared_glyph(run.iter().copied()).is_some() {
-            // A blank line outside the outer rules is no heap.
-            let spare = found.count.map_or(0, |count| run.len().saturating_sub(count));
-            let skip = usize::from(run[0].size == 0 && (spare > 0 || found.count.is_none()) && run.len() > 2);
-            let heaps = run[skip..].iter().take(found.count.unwrap_or(run.len())).map(|row| row.size).collect();
-            found.add(Style::of("ruled rows"), heaps, at + 2 * skip..end, 2);
+    let is_rule_at = |at: usize| lines.get(at).is_some_and(|line| is_rule(line.text));
+    let row_at = |at: usize| rows.get(at).copied().flatten();
+    let is_ruled_off = |at: usize| row_at(at).is_some() && is_rule_at(at.wrapping_sub(1)) && is_rule_at(at + 1);
+    for top in (0..lines.len()).filter(|&at| is_rule_at(at) && !is_ruled_off(at.wrapping_sub(1))) {
+        let bottom = top + 2 * (top + 1..).step_by(2).take_while(|&at| is_ruled_off(at)).count();
+        // A line outside the rules must be taken if it is drawn, and may be if it is blank.
+        let choices = |at: usize| match row_at(at) {
+            Some(row) if row.size > 0 => &[true][..],
+            Some(_) if found.count.is_some() => &[false, true],
+            _ => &[false],
+        };
+        let (aboves, belows) = (choices(top.wrapping_sub(1)), choices(bottom + 1));
+        for (&above, &below) in aboves.iter().flat_map(|above| belows.iter().map(move |below| (above, below))) {
+            let span = if above { top - 1 } else { top + 1 }..if below { bottom + 2 } else { bottom };
+            let run: Vec<Drawing> = span.clone().step_by(2).filter_map(row_at).collect();
+            let heaps: Vec<u32> = run.iter().map(|row| row.size).collect();
+            let is_board = found.is_whole(heaps.len()) || !heaps.is_empty() && !heaps.contains(&0);
+            if is_board && shared_glyph(run).is_some() {
+                let likeness = if heaps.iter().any(|&heap| heap > 0) { 2 } else { 0 };
+                found.add(
+                    Style::of("ruled rows").with_byte(above.into()).with_byte(below.into()),
+                    heaps,
+                    span,
+                    likeness,
+                );
+            }
         }
-        at = end;
     }
 }
 

@@ -66,6 +66,8 @@ fn kinds() -> Vec<Render> {
         kinds.push(listed("=======\n", ":{c}:", "\n", "", glyph, false));
         kinds.push(listed("-------\n", "|{c}|", "\n", "", glyph, false));
         kinds.push(listed("", "{A}: {g}", "  ", "", glyph, false));
+        kinds.push(listed("Board\n\n", "{g}\n-----", "\n", "\n\n", glyph, false));
+        kinds.push(listed("", "{0}: {g}", "\n", "\n4 beans left", glyph, false));
         kinds.push(listed("", "[{g}]", " ", "", glyph, false));
         kinds.push(listed("", "{g}", "\n-----\n", "", glyph, false));
     }
@@ -203,6 +205,15 @@ fn a_prompt_on_the_last_line_keeps_the_style() {
 fn blank_lines_that_could_be_either_heap_are_not_placed() {
     let found = read("Go.\n\n|||\n||\n\nRow? ", Some(3));
     assert!(found.iter().any(|board| board.heaps == [3, 2]) && found.iter().all(|board| board.is_compact), "{found:?}");
+}
+
+#[test]
+fn the_parts_and_heading_of_a_sure_board_are_not_proposed() {
+    let found = read("Heaps:\nHeap 0: 1\nHeap 1: 2\nHeap 2: 5\nYour move?", Some(3));
+    assert_eq!(
+        found.iter().map(|board| (&board.heaps[..], board.first_label)).collect::<Vec<_>>(),
+        [(&[1, 2, 5][..], Some('0'))]
+    );
 }
 
 #[test]
