@@ -49,10 +49,12 @@ impl Host {
             word if !word.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit()) => {
                 format!("{} is not a valid move. Type a whole number, `hint` or `quit`.\n", quote(line))
             }
-            digits => match digits.parse().map_or(Err(IllegalMove::Amount), |take| self.game.play(take)) {
-                Ok(()) => return self.play_on(),
-                Err(why) => format!("Not allowed: {}.\n", self.explain(why)),
-            },
+            digits => {
+                match digits.parse::<u32>().map_or(Err(IllegalMove::Amount), |take| self.game.play(take.into())) {
+                    Ok(()) => return self.play_on(),
+                    Err(why) => format!("Not allowed: {}.\n", self.explain(why)),
+                }
+            }
         };
         complaint + &self.prompt()
     }
@@ -91,6 +93,7 @@ impl Host {
         match why {
             IllegalMove::Amount => format!("a move takes {}", self.game.rules().describe_amounts()),
             IllegalMove::MoreThanPile => format!("the pile holds only {}", self.things(self.game.position().sticks())),
+            IllegalMove::NoSuchHeap => why.to_string(),
             IllegalMove::Repeat(1) => "that is what I just took".to_owned(),
             IllegalMove::Repeat(2) => "that is what you took last time".to_owned(),
             IllegalMove::Repeat(_) => "that is what I took the time before last".to_owned(),
@@ -162,7 +165,7 @@ mod tests {
     fn from_a_lost_start_every_move_is_still_legal() {
         let games = flags21_games(Player::Computer);
         assert!(games.iter().all(
-            |game| game.moves().iter().sum::<u32>() == 21 && game.moves().iter().all(|take| (1..=3).contains(take))
+            |game| game.takes().iter().sum::<u32>() == 21 && game.takes().iter().all(|take| (1..=3).contains(take))
         ));
         assert_eq!(games.iter().filter(|game| game.winner() == Some(Player::Human)).count(), 1);
     }

@@ -30,7 +30,6 @@ compile_error!("nehmen needs Linux: it drives programs through ptys and /proc");
 
 mod advice;
 mod belief;
-#[allow(dead_code)]
 mod board;
 mod cli;
 mod dialect;

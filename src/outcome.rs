@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Family, Game, Player, Position, Turn};
+use crate::game::{Family, Game, Move, Player, Position, Turn};
 use crate::solver::Table;
 use crate::text::{count, list};
 
@@ -140,11 +140,15 @@ pub struct Report {
     /// The rules that the program was seen to play, as flags, if they were learnt or differ from those given.
     pub plays: Option<Vec<String>>,
     /// The opening pile of the reported game, if play began.
+    #[serde(skip)]
     pub sticks: Option<u64>,
     /// Who started the reported game, if play began.
     pub first: Option<Player>,
     /// Both players' moves in order: only those really made.
+    #[serde(skip)]
     pub moves: Vec<u32>,
+    #[serde(flatten)]
+    pub(crate) course: Course,
     /// The games played.
     pub attempts: u64,
     /// How much of the program's play was seen.
@@ -185,6 +189,7 @@ impl Report {
             sticks: None,
             first: None,
             moves: Vec::new(),
+            course: Course { start: Start::Sticks(None), moves: Vec::new() },
             attempts: 0,
             coverage: Coverage::default(),
             forced_win: None,
@@ -201,12 +206,34 @@ impl Report {
 
     /// Fills in the fields that describe the reported game. Some of them need `table`.
     pub(crate) fn set_game(&mut self, game: &Game, table: Option<&Table>) {
-        (self.sticks, self.first, self.moves) = (Some(game.sticks()), Some(game.first()), game.moves().to_vec());
-        self.forced_win =
-            table.map(|table| table.wins(Position::opening(game.sticks())) == (game.first() == Player::Human));
+        (self.sticks, self.first, self.moves) = (Some(game.sticks()), Some(game.first()), game.takes());
+        self.course = Course { start: game.opening().into(), moves: game.moves().to_vec() };
+        self.forced_win = table.map(|table| table.wins(game.opening()) == (game.first() == Player::Human));
         self.decisive_mistake =
             table.filter(|_| self.verdict == Verdict::Won).and_then(|table| Mistake::decisive(table, game));
     }
+}
+
+/// A position in JSON, which has `heaps` in place of `sticks` where there are several.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Start {
+    Sticks(Option<u64>),
+    Heaps(Vec<u64>),
+}
+
+impl From<Position> for Start {
+    fn from(position: Position) -> Self {
+        if position.has_heaps() { Self::Heaps(position.sizes()) } else { Self::Sticks(Some(position.sticks())) }
+    }
+}
+
+/// A game in JSON. The public fields of a report can hold only one pile.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Course {
+    #[serde(flatten)]
+    start: Start,
+    moves: Vec<Move>,
 }
 
 /// Positions in which the program has both a winning and a losing move.
@@ -228,7 +255,7 @@ impl Coverage {
 }
 
 /// A won position that the program threw away.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mistake {
     /// The pile before its move.
@@ -240,22 +267,47 @@ pub struct Mistake {
     /// The moves that would have won.
     pub winning_moves: Vec<u32>,
     /// Where the move stands in its game's moves.
-    #[serde(skip)]
     pub(crate) index: usize,
+    /// The same as the public fields, for any family.
+    pub(crate) position: Position,
+    pub(crate) chosen: Move,
+    pub(crate) better: Vec<Move>,
+}
+
+impl Serialize for Mistake {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            start: Start,
+            last: &'a [u32],
+            took: Move,
+            winning_moves: &'a [Move],
+        }
+        Json { start: self.position.into(), last: &self.last, took: self.chosen, winning_moves: &self.better }
+            .serialize(serializer)
+    }
 }
 
 impl Mistake {
     /// Each of the computer's mistakes in a game.
     pub(crate) fn all<'a>(table: &'a Table, game: &'a Game) -> impl Iterator<Item = Self> + 'a {
         let throws_away =
-            |turn: &Turn| table.wins(turn.before) && table.wins(game.rules().after(turn.before, turn.take));
+            |turn: &Turn| table.wins(turn.before) && table.wins(game.rules().after(turn.before, turn.chosen));
         game.turns().enumerate().filter(move |(_, turn)| turn.player == Player::Computer && throws_away(turn)).map(
-            |(index, turn)| Self {
-                sticks: turn.before.sticks(),
-                last: turn.before.recent(),
-                took: turn.take,
-                winning_moves: table.winning_moves(turn.before),
-                index,
+            |(index, Turn { before: position, chosen, .. })| {
+                let better = table.winning_moves(position);
+                let winning_moves = better.iter().map(|one| one.take).collect();
+                Self {
+                    sticks: position.sticks(),
+                    last: position.recent(),
+                    took: chosen.take,
+                    winning_moves,
+                    index,
+                    position,
+                    chosen,
+                    better,
+                }
             },
         )
     }
@@ -270,11 +322,11 @@ impl Mistake {
 /// "took 5 from 62 after 12; 19 wins".
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "took {} from {}", self.took, self.sticks)?;
+        write!(f, "took {}", self.position.describe_move(self.chosen.into()))?;
         if !self.last.is_empty() {
             write!(f, " after {}", list(&self.last, "and"))?;
         }
-        write!(f, "; {} wins", list(&self.winning_moves, "or"))
+        write!(f, "; {} wins", list(&self.better, "or"))
     }
 }
 

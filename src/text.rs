@@ -11,6 +11,11 @@ pub(crate) fn list<T: Display>(items: &[T], conjunction: &str) -> String {
     }
 }
 
+/// "1,3,4", as a flag takes it.
+pub(crate) fn commas<T: Display>(items: &[T]) -> String {
+    items.iter().map(T::to_string).collect::<Vec<_>>().join(",")
+}
+
 /// "1 game", "2 games".
 pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

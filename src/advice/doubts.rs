@@ -11,8 +11,8 @@ const LISTED_READINGS: usize = 4;
 pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
     let (words, flow) = (&ruling.words, ruling.flows.first().copied().unwrap_or_default());
     let after = flow
-        .typed
-        .map_or("In its opening".to_owned(), |take| format!("After we typed {take} with {} left,", flow.before));
+        .typed_bid()
+        .map_or("In its opening".to_owned(), |take| format!("After we typed {take} with {} left,", flow.at.describe()));
     let for_result = || ruling.game.as_ref().map(flags::for_result).unwrap_or_default();
     let sentences = match doubt {
         Doubt::Differ => {
@@ -32,11 +32,17 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
             let hints: Vec<_> = hints.into_iter().flatten().collect();
             format!("{after} it wrote {words}, in which no move of its own was found. {}", hints.join(" "))
         }
-        Doubt::NoPile => format!("No pile was found in its opening, {words}. Give it with --sticks N."),
+        Doubt::NoPile => format!("No pile was found in its opening, {words}. Give it with --sticks or --heaps."),
+        Doubt::OtherPile(given) if given.has_heaps() => format!(
+            "It plays as if there were {}, which does not follow from {}: {words}. Check --heaps, or use --heaps auto.",
+            flow.at.describe(),
+            given.describe()
+        ),
         Doubt::OtherPile(given) => format!(
-            "It plays as if the pile began at {}, not {given}: {words}. Check --sticks, or use --sticks auto. \
+            "It plays as if the pile began at {}, not {}: {words}. Check --sticks, or use --sticks auto. \
              If it moved first without saying so, give --first computer.",
-            flow.sticks
+            flow.sticks,
+            given.sticks()
         ),
         Doubt::Disputed => {
             format!("By the rules the human won, but it said {words}, which may dispute that. {}", for_result())
@@ -77,10 +83,10 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
 }
 
 fn readings(flows: &[Flow]) -> Vec<String> {
-    let reading = |flow: &Flow| match (flow.typed, flow.ours, flow.its) {
+    let reading = |flow: &Flow| match (flow.typed, flow.ours, flow.its_bid()) {
         (Some(_), None, _) => "a refusal".to_owned(),
-        (_, _, Some(take)) => format!("a move of {take} from {}", flow.between()),
-        (_, _, None) => format!("no move, with {} left", flow.now()),
+        (_, _, Some(take)) => format!("a move of {}", flow.position_between().describe_move(take)),
+        (_, _, None) => format!("no move, with {} left", flow.position_now().describe()),
     };
     flows.iter().take(LISTED_READINGS).map(reading).collect()
 }

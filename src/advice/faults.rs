@@ -1,16 +1,19 @@
 //! What a program did wrong, with its own words as evidence.
 
-use crate::belief::{Flow, Testimony, objection};
+use crate::belief::{Flow, Testimony};
 use crate::referee::{FLOOD_BYTES, Fault, Note, Ruling, Stop};
 use crate::text::quote;
 
 pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
     let (words, flow) = (&ruling.words, ruling.flows.first().copied().unwrap_or_default());
-    let (its, pile) = (flow.its.unwrap_or(0), flow.between());
+    let its = flow.position_between().describe_move(flow.its_bid().unwrap_or_default());
     match fault {
-        Fault::IllegalMove(why) => format!("It took {its} from {pile}, and {why}: {words}."),
+        Fault::IllegalMove(why) => format!("It took {its}, and {why}: {words}."),
         Fault::Discord(against) => format!("{}: {words}.", discord(flow, against.testimony)),
-        Fault::RefusedMove => format!("It refused the legal move {} from {pile}: {words}.", flow.typed.unwrap_or(0)),
+        Fault::RefusedMove => format!(
+            "It refused the legal move {}: {words}.",
+            flow.at.describe_move(flow.typed_bid().unwrap_or_default())
+        ),
         Fault::AsksWithNoMoveLeft => {
             format!("It asked for a move with {} left, when the game was over: {words}.", flow.now())
         }
@@ -38,8 +41,8 @@ pub(super) fn offer(ruling: &Ruling) -> String {
         (Some(text), _) if text.is_empty() => "We typed an empty line for a move".to_owned(),
         (Some(text), _) => format!("We typed {} for a move", quote(text)),
         (None, Some((take, game))) => {
-            let why = objection(game.rules(), game.position(), take).map(|why| format!(", though {why}"));
-            format!("We offered {take} from {}{}", game.position().sticks(), why.unwrap_or_default())
+            let why = game.rules().objection_to(game.position(), take).map(|why| format!(", though {why}"));
+            format!("We offered {}{}", game.position().describe_move(take), why.unwrap_or_default())
         }
         (None, None) => "We offered an illegal amount".to_owned(),
     }
@@ -55,6 +58,14 @@ fn stopped(stop: Stop) -> String {
 }
 
 fn discord(flow: Flow, against: Testimony) -> String {
+    if flow.at.has_heaps() {
+        let theirs = flow.its_bid().map(|bid| format!(" and it took {bid}")).unwrap_or_default();
+        let (ours, left) = (flow.our_bid().unwrap_or_default(), flow.position_now().describe());
+        return format!(
+            "With {} we took {ours}{theirs}, which leaves {left}, but it shows otherwise",
+            flow.at.describe()
+        );
+    }
     let sum = |its: Option<i64>, shown: String| {
         let theirs = its.map(|take| format!(" and it took {take}")).unwrap_or_default();
         let (ours, left) = (flow.ours.unwrap_or(0), flow.between() - its.unwrap_or(0));

@@ -44,14 +44,21 @@ pub(super) fn for_question(ruling: &Ruling) -> Option<String> {
 
 /// For a refusal of the amount that we last typed.
 pub(super) fn for_refusal(ruling: &Ruling) -> Option<String> {
-    let (game, take) = (ruling.game.as_ref()?, u32::try_from(ruling.offered()?).ok()?);
+    let (game, take) = (ruling.game.as_ref()?, ruling.offered()?.as_move()?.take);
+    let takes = game.takes();
     let mut hints = Vec::new();
-    if let Some(ago) = game.moves().iter().rev().take(MAX_MEMORY).position(|&other| other == take) {
+    if let Some(ago) = takes
+        .iter()
+        .rev()
+        .take(MAX_MEMORY)
+        .position(|&other| other == take)
+        .filter(|_| game.rules().is_fixed() && !game.position().has_heaps())
+    {
         let named = NAMED_RULES.iter().find(|(_, bans)| *bans == [ago + 1]);
         let flag = named.map_or_else(|| format!("--forbid-ago {}", ago + 1), |(name, _)| format!("--rule {name}"));
         hints.push(format!("If its game bans that repeat, use {flag}."));
     }
-    if take > 1 && game.moves().iter().all(|&other| other < take) {
+    if take > 1 && takes.iter().all(|&other| other < take) {
         hints.push(format!("If its limit is below {take}, lower --max."));
     }
     if game.position().sticks() == u64::from(take) && !game.rules().is_misere() {
@@ -72,7 +79,8 @@ pub(super) fn for_result(game: &Game) -> String {
 
 /// Where only a repeat is left, the ban decides whether the game is over.
 fn for_ban(game: &Game) -> Option<&'static str> {
-    let only_repeat_left = game.position().sticks() == 1 && game.moves().last() == Some(&1);
+    let only_repeat_left =
+        game.position().sticks() == 1 && game.moves().last() == Some(&1.into()) && game.rules().is_fixed();
     only_repeat_left.then(|| {
         if game.rules().bans().any(|ago| ago == 1) {
             "If it allows repeats, use --rule plain."

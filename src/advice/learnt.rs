@@ -14,22 +14,31 @@ pub(crate) fn learnt(learnt: &Learnt, told: &Setup) -> String {
     sentences.collect::<Vec<_>>().join(" ")
 }
 
-/// For a program that plays other rules than those of `told`.
-pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> String {
+/// "It plays `--max 20`, not 15."
+pub(crate) fn contrast(seen: &Learnt, told: &Setup) -> String {
     let (right, wrong, differences) = (seen.setup.plays().parts(), told.plays().parts(), seen.differences(told));
     let contrast = |&part: &usize| match (right[part].as_slice(), wrong[part].as_slice()) {
+        ([_, _], []) => format!("`{}`", right[part].join(" ")),
+        ([], [_, _]) => format!("without `{}`", wrong[part].join(" ")),
         ([flag], []) => format!("`{flag}`, which was not given"),
         ([], [flag]) => format!("without `{flag}`"),
         ([flag, value], [same, other]) if flag == same => format!("`{flag} {value}`, not {other}"),
         (right, wrong) => format!("`{}`, not `{}`", right.join(" "), wrong.join(" ")),
     };
-    let contrasts: Vec<_> = differences.iter().map(contrast).collect();
+    // Fibonacci has no flag for its amounts.
+    let contrasts: Vec<_> = differences.iter().filter(|&&part| right[part] != wrong[part]).map(contrast).collect();
+    format!("It plays {}.", contrasts.join(", and "))
+}
+
+/// For a program that plays other rules than those of `told`.
+pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> String {
+    let (right, wrong) = (seen.setup.plays().parts(), told.plays().parts());
     let parts = seen.setup.basis.parts().into_iter().zip(right.iter().zip(&wrong));
     let flags = parts.flat_map(|(footing, (right, wrong))| if footing == Footing::Unknown { wrong } else { right });
     let verb = if told.enforce_first { "audit" } else { "play" };
     format!(
-        "It plays {}. To go by its own rules, run: {}",
-        contrasts.join(", and "),
+        "{} To go by its own rules, run: {}",
+        contrast(seen, told),
         command_line(verb, flags.cloned().collect(), &seen.setup, &[], command)
     )
 }
@@ -51,18 +60,26 @@ pub(crate) fn command_line(
 }
 
 fn settled(learnt: &Learnt) -> Vec<String> {
-    let Setup { rules, sticks, basis, .. } = &learnt.setup;
+    let Setup { rules, opening, basis, .. } = &learnt.setup;
     let starter = match learnt.first {
         Some(Player::Human) => "the human starts",
         Some(Player::Computer) => "the computer starts",
         None => "either side may start",
     };
-    let opening = sticks.map_or("It deals the pile".to_owned(), |sticks| format!("The pile is {sticks}"));
+    let (has_heaps, opening) = (
+        opening.has_heaps(),
+        match opening.fixed() {
+            Some(heaps) if heaps.has_heaps() => format!("It has {}", heaps.describe()),
+            Some(pile) => format!("The pile is {}", pile.sticks()),
+            None => format!("It deals the {}", if opening.has_heaps() { "heaps" } else { "pile" }),
+        },
+    );
+    let heap = if has_heaps { " from one heap" } else { "" };
     let source =
         if basis.amounts == Footing::Inferred { ", going by its words and moves, for it refuses nothing" } else { "" };
     [
         (basis.opening, format!("{opening}, and {starter}.")),
-        (basis.amounts.max(basis.bans), format!("The players {}{source}.", rules.describe_moves())),
+        (basis.amounts.max(basis.bans), format!("The players {}{heap}{source}.", rules.describe_moves())),
         (basis.ending, format!("Whoever makes the last move {}.", if rules.is_misere() { "loses" } else { "wins" })),
     ]
     .into_iter()
@@ -98,6 +115,11 @@ fn describe_gap(gap: &Gap) -> String {
             format!(
                 "Could not tell how to play it: it asks {words}, and no answer looks harmless. Give one with --answer."
             )
+        }
+        Gap::Untypable => {
+            "Could not tell how a move is typed: it seems to show heaps, but no usual way of naming a heap \
+             and an amount led to a game. Give the way with --reply, as in '{heap}{enter}{take}'."
+                .to_owned()
         }
         Gap::Irregular => {
             "Could not tell which moves are legal: what it accepts and refuses fits no rules that nehmen \

@@ -5,7 +5,7 @@ mod faults;
 mod flags;
 mod learnt;
 
-pub(crate) use learnt::{command_line, learnt, other_rules};
+pub(crate) use learnt::{command_line, contrast, learnt, other_rules};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
@@ -44,6 +44,9 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
         }
         Finding::Doubt(doubt) => ending(doubts::describe(doubt, ruling)),
     };
+    if ruling.flows.first().is_some_and(|flow| flow.at.has_heaps()) {
+        ending.detail = ending.detail.replace("Check --sticks", "Check --heaps");
+    }
     for note in &ruling.notes {
         ending = ending.but(describe_note(note));
     }

@@ -6,10 +6,10 @@ use super::flow::{Flow, Past};
 use super::opening::Proviso;
 use super::profile::Slots;
 use super::reading::Reading;
-use super::sighting::Shown;
+use super::sighting::{Layout, Shown};
 use super::slot::{Record, Roles, Trust, words_for_move, words_for_position};
 use super::turn::Turn;
-use crate::game::{Game, Player};
+use crate::game::{Bid, Game, Opening, Player};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Account {
@@ -38,15 +38,20 @@ impl Account {
     }
 
     /// The turn after we typed `typed`, if nothing came of it.
-    pub fn flow(&self, typed: Option<i64>) -> Flow {
+    pub fn flow(&self, typed: Option<Bid>) -> Flow {
         let (sticks, before) = (self.game.sticks().cast_signed(), self.game.position().sticks().cast_signed());
-        Flow { sticks, before, typed, ours: None, its: None }
+        let (at, our_heap) = (self.game.position(), typed.and_then(|bid| bid.heap));
+        Flow { at, our_heap, sticks, before, typed: typed.map(|bid| bid.take), ..Flow::default() }
+    }
+
+    pub fn layout(&self) -> Layout {
+        Opening::Fixed(self.game.opening()).into()
     }
 
     pub(super) fn past(&self, turn: &Turn) -> Past {
         Past {
             moves: i64::try_from(self.game.moves().len()).unwrap_or(0),
-            its_last: self.game.moves().last().map(|&take| take.into()),
+            its_last: self.game.moves().last().map(|chosen| chosen.take.into()),
             our_tally: self.our_tally,
             max_take: self.game.rules().max_take().into(),
             is_closing: turn.is_closing,
@@ -120,8 +125,8 @@ impl Reading {
 impl Flow {
     /// Plays the turn's moves, up to any that is illegal.
     fn enter(self, game: &mut Game) {
-        for (player, take) in [(Player::Human, self.ours), (Player::Computer, self.its)] {
-            if let Some(take) = take.and_then(|take| u32::try_from(take).ok()).filter(|_| game.to_move() == player) {
+        for (player, take) in [(Player::Human, self.our_bid()), (Player::Computer, self.its_bid())] {
+            if let Some(take) = take.and_then(Bid::as_move).filter(|_| game.to_move() == player) {
                 let _illegal_moves_stay_out = game.play(take);
             }
         }

@@ -4,24 +4,24 @@ use std::sync::Arc;
 
 use super::account::Account;
 use super::flow::Flow;
-use super::reading::{Reading, objection};
+use super::reading::Reading;
 use super::slot::{Roles, Trust};
 use super::turn::Turn;
 use super::witness::{Witness, trust};
-use crate::game::{Family, Player};
+use crate::game::{Bid, Family, Player};
 
 /// Of more legal amounts than this, a program is taken to cut an illegal one down only to the largest.
 const MOST_SUBSTITUTES: usize = 64;
 
 /// The readings of the turn after a reply of ours.
-pub(super) fn after_reply(account: &Arc<Account>, turn: &Turn, typed: i64) -> Vec<Reading> {
-    let (rules, position, refused) = (account.game.rules(), account.game.position(), account.flow(Some(typed)));
-    let is_offer = objection(rules, position, typed).is_some();
-    let mut amounts = vec![typed];
-    if is_offer {
-        let legal = || rules.moves(position).map(i64::from);
-        let substitutes = legal().take(MOST_SUBSTITUTES).chain(legal().last()).chain([0, refused.before]);
-        amounts.extend(substitutes.filter(|&take| take != typed));
+pub(super) fn after_reply(account: &Arc<Account>, turn: &Turn, bid: Bid) -> Vec<Reading> {
+    let (rules, position, refused) = (account.game.rules(), account.game.position(), account.flow(Some(bid)));
+    let is_offer = rules.objection_to(position, bid).is_some();
+    let mut amounts = vec![bid.take];
+    if let Some(size) = position.size_of(bid.heap).filter(|&size| is_offer && (size > 0 || bid.heap.is_none())) {
+        let legal = || rules.moves(position).filter(|one| one.heap == bid.heap).map(|one| i64::from(one.take));
+        let substitutes = legal().take(MOST_SUBSTITUTES).chain(legal().last()).chain([0, size.cast_signed()]);
+        amounts.extend(substitutes.filter(|&take| take != bid.take));
     }
     let mut readings = Vec::new();
     for flow in amounts.into_iter().map(|ours| Flow { ours: Some(ours), ..refused }) {
@@ -47,11 +47,15 @@ pub(super) fn with_its_move<'a>(
     turn: &'a Turn,
     flow: Flow,
 ) -> impl Iterator<Item = Reading> + 'a {
-    let in_range = move |take: &i64| (1..=account.game.rules().max_take().into()).contains(take);
+    let (rules, left) = (account.game.rules(), flow.position_between());
+    let most = left.sources().map(|(heap, _)| rules.limit(left, heap).cast_signed()).max().unwrap_or(0);
+    let in_range = move |take: &i64| (1..=most).contains(take);
     let mut takes = Vec::new();
     for shown in &turn.slots {
         let record = account.slots.record(shown);
-        let falls = (record.roles & Roles::POSITION).iter().map(|role| flow.between() - flow.shown(shown, role));
+        let falls = (record.roles & Roles::POSITION)
+            .iter()
+            .map(|role| flow.between() - if shown.boards.is_empty() { flow.shown(shown, role) } else { shown.value });
         takes.extend(falls.filter(in_range));
         if record.roles.contains(Roles::ITS_MOVE) {
             // A count that starts at 0 has stated no move.
@@ -64,14 +68,13 @@ pub(super) fn with_its_move<'a>(
         }
     }
     // With no move left, it may say that it takes 0.
-    let left = account
-        .game
-        .rules()
-        .after(account.game.position(), flow.ours.and_then(|take| take.try_into().ok()).unwrap_or(0));
-    takes.retain(|&take| take != 0 || !account.game.rules().is_stuck(left));
+    takes.retain(|&take| take != 0 || !rules.is_stuck(rules.forgetful(left)));
     takes.sort_unstable();
     takes.dedup();
-    let readings = takes.into_iter().map(move |take| Reading::test(account, turn, Flow { its: Some(take), ..flow }));
+    let flows = takes
+        .into_iter()
+        .flat_map(move |take| left.sources().map(move |(its_heap, _)| Flow { its: Some(take), its_heap, ..flow }));
+    let readings = flows.map(move |flow| Reading::test(account, turn, flow));
     readings.filter(move |reading| {
         // "CPU: -2" may be the change in the pile.
         let (stated, is_change) = (trust(reading.stated), reading.flow.its.is_some_and(|take| in_range(&-take)));

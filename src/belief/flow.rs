@@ -2,12 +2,18 @@
 
 use super::sighting::Shown;
 use super::slot::{Record, Roles, is_called_move_of};
-use crate::game::Player;
+use crate::board::Board;
+use crate::game::{Bid, Player, Position};
 
 /// What a reading says happened in a turn. Amounts are signed, since a faulty program's can be anything.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Flow {
-    /// The opening pile.
+    /// The position before our move.
+    pub at: Position,
+    /// The heaps that we and the program took from, if there are several.
+    pub our_heap: Option<u8>,
+    pub its_heap: Option<u8>,
+    /// The opening pile. Here and below, heaps count as one pile.
     pub sticks: i64,
     /// The pile before our move.
     pub before: i64,
@@ -30,7 +36,53 @@ pub(super) struct Past {
     pub is_closing: bool,
 }
 
+/// Stands for the pile of a board that fits no moment of the turn.
+const ASTRAY: i64 = i64::MIN / 4;
+
+impl Default for Flow {
+    fn default() -> Self {
+        let (our_heap, its_heap, typed, ours, its) = (None, None, None, None, None);
+        Self { at: Position::opening(0), our_heap, its_heap, sticks: 0, before: 0, typed, ours, its }
+    }
+}
+
 impl Flow {
+    pub fn typed_bid(self) -> Option<Bid> {
+        self.typed.map(|take| Bid { heap: self.our_heap, take })
+    }
+
+    pub fn our_bid(self) -> Option<Bid> {
+        self.ours.map(|take| Bid { heap: self.our_heap, take })
+    }
+
+    pub fn its_bid(self) -> Option<Bid> {
+        self.its.map(|take| Bid { heap: self.its_heap, take })
+    }
+
+    /// The position that the program moves from.
+    pub fn position_between(self) -> Position {
+        self.our_bid().map_or(self.at, |bid| self.at.after_any(bid.or_nothing()))
+    }
+
+    pub fn position_now(self) -> Position {
+        let between = self.position_between();
+        self.its_bid().map_or(between, |bid| between.after_any(bid.or_nothing()))
+    }
+
+    /// The pile at the latest moment of the turn at which the heaps were as on `board`.
+    fn moment_of(self, board: &Board) -> i64 {
+        let shows = |bids: &[Option<Bid>]| {
+            let taken = |heap| bids.iter().flatten().filter(|bid| bid.heap == heap).map(|bid| bid.take).sum::<i64>();
+            let sizes = self.at.sources().map(|(heap, size)| (size.cast_signed() - taken(heap)).max(0));
+            sizes.filter(|&size| size > 0 || !board.is_compact).eq(board.heaps.iter().copied().map(i64::from))
+        };
+        let bids = [self.our_bid(), self.its_bid()];
+        [(2, self.now()), (1, self.between()), (0, self.before)]
+            .into_iter()
+            .find(|&(made, _)| shows(&bids[..made]))
+            .map_or(ASTRAY, |(_, pile)| pile)
+    }
+
     /// The pile that the program moves from.
     pub fn between(self) -> i64 {
         self.before - self.ours.unwrap_or(0)
@@ -48,6 +100,9 @@ impl Flow {
 
     /// The pile that a slot ends on.
     pub(super) fn shown(self, shown: &Shown, role: Roles) -> i64 {
+        if let Some(board) = shown.boards.last() {
+            return self.moment_of(board);
+        }
         self.pile(if role == Roles::TOTAL { shown.total() } else { shown.value }, role)
     }
 
@@ -82,6 +137,10 @@ impl Flow {
             }
             Roles::TALLY => is_tally(its_tally, self.its) || (!is_called_its && is_tally(past.our_tally, self.ours)),
             Roles::STICK => value > past.max_take && Roles::POSITION.iter().any(is_taken),
+            Roles::HEAP => [self.our_heap, self.its_heap]
+                .into_iter()
+                .flatten()
+                .any(|heap| (0..=1).contains(&(value - i64::from(heap)))),
             Roles::CONSTANT => record.last.is_none_or(|last| last == value),
             _ => (0..=past.moves + 3).contains(&value) && record.last.is_none_or(|last| Record::counts_on(last, value)),
         };

@@ -24,7 +24,7 @@ pub(crate) use flow::Flow;
 use opening::Proviso;
 pub(crate) use opening::{Given, MAX_STICKS};
 pub(crate) use profile::{Profile, Prompt, Wording};
-pub(crate) use reading::{Reading, objection};
+pub(crate) use reading::Reading;
 pub(crate) use slot::Trust;
 pub(crate) use stored::StoredProfile;
 use turn::Aftermath;
@@ -32,7 +32,7 @@ pub(crate) use turn::{End, Turn};
 pub(crate) use witness::{Testimony, Witness, trust};
 
 use crate::dialect::Line;
-use crate::game::{Family, Player};
+use crate::game::{Bid, Family, Player};
 
 /// More accounts than this come only from a program that shows tables of numbers.
 const MOST_ACCOUNTS: usize = 32;
@@ -56,11 +56,11 @@ impl Belief {
     }
 
     /// The readings of the turn after a reply of ours.
-    pub fn read(&self, turn: Turn, typed: i64) -> Readings {
+    pub fn read(&self, turn: Turn, typed: Bid) -> Readings {
         let all = self.accounts.iter().flat_map(|account| candidates::after_reply(account, &turn, typed));
         let all: Vec<_> = all.filter(|reading| reading.account.proviso.is_met_by(reading, &turn)).collect();
         let ranked = rank(all, |reading| {
-            let detail = (reading.told().max(reading.shows_refusal(&turn)), reading.checked());
+            let detail = (reading.told().max(reading.shows_refusal(&turn)), reading.checked(), turn.naming(reading));
             (standing(reading, &turn), Reverse(reading.account.rank), detail)
         });
         Readings { ranked, turn }
@@ -94,15 +94,16 @@ impl Belief {
     }
 
     /// Where a turn goes on to something else than this game, by every account.
-    pub fn aftermath(&self, lines: &[Arc<Line>], typed: i64) -> Aftermath {
+    pub fn aftermath(&self, lines: &[Arc<Line>], typed: Bid) -> Aftermath {
         let latest = |a: Option<usize>, b: Option<usize>| a.zip(b).map(|(a, b)| a.max(b));
         let all = self.accounts.iter().map(|account| account.aftermath(lines, typed));
         all.reduce(|a, b| Aftermath { refill: latest(a.refill, b.refill), recap: a.recap }).unwrap_or_default()
     }
 
     /// Drops the accounts in which our move is illegal. Tells whether it is legal in the first.
-    pub fn allow(&mut self, take: i64) -> bool {
-        let allows = |account: &Arc<Account>| objection(account.game.rules(), account.game.position(), take).is_none();
+    pub fn allow(&mut self, take: Bid) -> bool {
+        let allows =
+            |account: &Arc<Account>| account.game.rules().objection_to(account.game.position(), take).is_none();
         let is_legal = self.accounts.first().is_some_and(allows);
         if is_legal {
             self.accounts.retain(allows);
@@ -137,7 +138,7 @@ impl Readings {
                     && best.pile.is_none_or(|own| {
                         other.pile.is_some_and(|later| later.is_telling() && later.order > own.order)
                     });
-                rank == top || (is_guess && other.flow.sticks == best.flow.sticks && other.breach.is_none())
+                rank == top || (is_guess && other.flow.at == best.flow.at && other.breach.is_none())
             })
         };
         self.ranked.iter().filter(is_rival).map(|(_, reading)| reading)
@@ -179,7 +180,7 @@ struct Standing {
 
 fn standing(reading: &Reading, turn: &Turn) -> Standing {
     let (game, rules, position) = (&reading.account.game, reading.rules(), reading.position);
-    let is_offer = turn.typed.and_then(|take| objection(rules, game.position(), take)).is_some();
+    let is_offer = turn.typed.and_then(|take| rules.objection_to(game.position(), take)).is_some();
     let outcome = if reading.is_refusal() { reading.pile } else { reading.between };
     let has_ended = turn.is_closing && rules.decided(position, reading.to_move).is_some();
     let is_our_turn = reading.to_move == Player::Human && !rules.is_stuck(position);

@@ -15,7 +15,8 @@ use super::sighting::Shown;
 use super::slot::{Roles, Trust, words_for_move, words_for_position};
 use super::turn::Turn;
 use super::witness::{Testimony, Witness, trust};
-use crate::game::{Game, Player, Rules};
+use crate::board::Board;
+use crate::game::{Game, Opening, Player, Position, Rules};
 
 /// The largest pile that is played against a program.
 pub(crate) const MAX_STICKS: u64 = 1_000_000;
@@ -27,7 +28,7 @@ const MOST_PILES: usize = 12;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Given<'a> {
     pub rules: &'a Rules,
-    pub sticks: Option<u64>,
+    pub opening: Opening,
     pub first: Option<Player>,
     /// The numbers among our answers, one of which may have set the pile.
     pub answered: &'a [i64],
@@ -40,10 +41,15 @@ pub(crate) struct Given<'a> {
 pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Reading> {
     let has_pile = |reading: &Reading| reading.pile.is_some_and(|pile| pile.is_telling());
     let mut readings = Vec::new();
-    for sticks in piles(given, slots, turn) {
+    let openings = if given.opening.has_heaps() {
+        heaps(given, slots, turn)
+    } else {
+        piles(given, slots, turn).into_iter().map(Position::opening).collect()
+    };
+    for opening in openings {
         let account = |first| {
-            let game = Game::new(given.rules.clone(), sticks, first);
-            let account = Account::new(game, slots.clone(), given.sticks == Some(sticks));
+            let game = Game::from(given.rules.clone(), opening, first);
+            let account = Account::new(game, slots.clone(), given.opening.fixed() == Some(opening));
             Arc::new(Account { knows_pile: account.is_given && given.is_mentioned, ..account })
         };
         let (ours, its) = (account(Player::Human), account(Player::Computer));
@@ -53,7 +59,7 @@ pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Read
             .filter(|reading| !(ours.is_given && has_fallen(reading, turn)));
         for mut reading in its_starts.chain(our_start) {
             let proviso = match size(&reading, given, turn) {
-                Size::Bare if given.sticks.is_some() => Proviso::PileFalls,
+                Size::Bare if given.opening.fixed().is_some() => Proviso::PileFalls,
                 _ if is_silent(&reading, given) => Proviso::StaysSilent,
                 _ if is_barely_stated(&reading) => Proviso::StatesAgain,
                 _ if reading.dissent.is_some() => Proviso::Leads,
@@ -79,7 +85,16 @@ pub(super) fn prior(reading: &Reading, given: Given<'_>, turn: &Turn) -> impl Or
     let is_in_order =
         reading.between.is_some_and(|whole| at.is_none_or(|at| whole.order < at && stated > Some(Trust::Bare)))
             || (agree && reading.pile.map(|pile| pile.order) > at);
-    (size(reading, given, turn), Reverse(trust(reading.dissent)), shown, is_in_order, agree, reading.flow.its.is_none())
+    let board = reading.position.has_heaps().then(|| (reading.pile.map(|pile| pile.order), turn.naming(reading)));
+    (
+        size(reading, given, turn),
+        Reverse(trust(reading.dissent)),
+        shown,
+        is_in_order,
+        agree,
+        reading.flow.its.is_none(),
+        board,
+    )
 }
 
 /// What an account's opening pile rests on, the best last.
@@ -112,7 +127,7 @@ fn is_barely_stated(reading: &Reading) -> bool {
 }
 
 fn size(reading: &Reading, given: Given<'_>, turn: &Turn) -> Size {
-    let is_answered = given.answered.contains(&reading.flow.sticks);
+    let is_answered = given.answered.contains(&reading.flow.sticks) && !given.opening.has_heaps();
     let piles = reading.pile.into_iter().chain(reading.between);
     let of_pile = piles.filter(|one| matches!(one.testimony, Testimony::Pile(_))).map(|one| one.trust).max();
     let is_counted = |shown: &Shown| {
@@ -206,13 +221,42 @@ fn piles(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<u64> {
     let stated = takes.into_iter().max_by_key(|&(trust, _)| trust).map(|(_, take)| take);
     found.sort_by_key(|&(trust, _)| trust);
     let sizes = found.into_iter().rev().flat_map(|(_, size)| [Some(size), stated.map(|take| size + take)]).flatten();
-    let mut piles: Vec<_> = given.sticks.into_iter().collect();
+    let mut piles: Vec<_> = given.opening.sticks().into_iter().collect();
     for size in sizes.filter_map(|size| u64::try_from(size).ok()).filter(|size| (1..=MAX_STICKS).contains(size)) {
         if piles.len() <= MOST_PILES && !piles.contains(&size) {
             piles.push(size);
         }
     }
     piles
+}
+
+/// The given heaps, those on the likeliest boards, and those that a stated first move would have left so.
+fn heaps(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Position> {
+    let is_board = |shown: &&Shown| slots.record(shown).roles.contains(Roles::PILE);
+    let boards =
+        || turn.slots.iter().filter(is_board).flat_map(|shown| shown.boards.iter().map(move |board| (shown, board)));
+    let merit = |(shown, board): (&Shown, &Board)| (slots.record(shown).positions > 1, board.likeness);
+    let best = boards().map(merit).max();
+    let likeliest =
+        boards().filter(|&found| Some(merit(found)) == best && merit(found) > (false, 0) && !found.1.is_compact);
+    let shown: Vec<_> = likeliest.rev().filter_map(|(_, board)| Position::of_heaps(&board.heaps)).collect();
+    let is_stated = |shown: &&Shown| {
+        slots.record(shown).trust_as_move(shown) >= Trust::Likely && slots.record(shown).roles.contains(Roles::ITS_MOVE)
+    };
+    let stated = turn.slots.iter().rfind(is_stated).and_then(|shown| u64::try_from(shown.value).ok());
+    let undone = shown.first().filter(|_| shown.len() == 1).zip(stated).into_iter().flat_map(|(left, take)| {
+        let with = move |heap| {
+            left.sources().map(|(other, size)| if other == heap { size + take } else { size }).collect::<Vec<_>>()
+        };
+        left.sources().filter_map(move |(heap, _)| Position::of_heaps(&with(heap)))
+    });
+    let mut openings = Vec::new();
+    for opening in given.opening.fixed().into_iter().chain(shown.iter().copied()).chain(undone) {
+        if openings.len() <= MOST_PILES && opening.sticks() > 0 && !openings.contains(&opening) {
+            openings.push(opening);
+        }
+    }
+    openings
 }
 
 /// Whether a line below the supposed first move calls the pile whole.

@@ -38,12 +38,12 @@ impl Reading {
     pub(super) fn test(account: &Arc<Account>, turn: &Turn, flow: Flow) -> Self {
         let (rules, mut position, mut breach) = (account.game.rules(), account.game.position(), None);
         let mut to_move = account.game.to_move();
-        for (player, take) in [(Player::Human, flow.ours), (Player::Computer, flow.its)] {
+        for (player, take) in [(Player::Human, flow.our_bid()), (Player::Computer, flow.its_bid())] {
             let Some(take) = take else { continue };
             // A program may cut our amount down, or let the turn lapse.
             let is_held_to_it = player == Player::Computer || flow.ours == flow.typed;
-            breach = breach.or(objection(rules, position, take).filter(|_| is_held_to_it).map(|why| (player, why)));
-            (position, to_move) = (rules.after(position, u32::try_from(take).unwrap_or(0)), player.other());
+            breach = breach.or(rules.objection_to(position, take).filter(|_| is_held_to_it).map(|why| (player, why)));
+            (position, to_move) = (rules.after(position, take.or_nothing()), player.other());
         }
         let (pile, stated, between, restated, dissent) = (None, None, None, None, None);
         let (past, account) = (account.past(turn), Arc::clone(account));
@@ -105,7 +105,10 @@ impl Reading {
             let witness = (Witness::to_position(shown, record, role).anchored_by(shown, role, flow))
                 // Few numbers fall just below the pile by chance, but many are small enough to be a move or a total.
                 .at_least(Trust::Hinted, role == Roles::PILE && flow.typed.is_some())
-                .at_least(Trust::Likely, is_as_given);
+                .at_least(
+                    Trust::Likely,
+                    is_as_given || (!shown.boards.is_empty() && flow.typed.is_some() && roles.contains(role)),
+                );
             let last = roles.contains(role).then(|| flow.shown(shown, role));
             // A firm slot that goes wrong later in the turn has still shown our move.
             let was_between = (last.is_some() || witness.trust >= Trust::Firm)
@@ -135,7 +138,9 @@ impl Reading {
         }
         let as_position = (record.roles & Roles::POSITION).iter().map(|role| Witness::to_position(shown, record, role));
         // "The search took 120" is about no player.
-        let could_be_move = (1..=self.rules().max_take().into()).contains(&shown.value) || is_called_its || !is_new;
+        let could_be_move = (1..=i64::from(self.rules().max_take()).min(self.flow.sticks)).contains(&shown.value)
+            || is_called_its
+            || !is_new;
         let as_move = (record.roles.contains(Roles::ITS_MOVE) && could_be_move).then(|| {
             Witness::new(shown, record.trust_as_move(shown), Testimony::ItsMove).at_least(Trust::Likely, has_kept_pace)
         });
@@ -213,9 +218,4 @@ impl Reading {
         let counts = self.account.is_given || self.flow.ours.is_some();
         self.account.knows_pile || (counts && self.pile.into_iter().chain(self.between).any(shows))
     }
-}
-
-/// Why `take` is against the rules, if it is.
-pub(crate) fn objection(rules: &Rules, position: Position, take: i64) -> Option<IllegalMove> {
-    u32::try_from(take).map_or(Some(IllegalMove::Amount), |take| rules.objection(position, take))
 }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::board::{Board, boards};
 use crate::dialect::{Line, Mention};
+use crate::game::Opening;
 
 /// Where in a line a slot is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +22,24 @@ pub(super) enum Part {
     Row(char),
     /// The same, added up over the rows of one drawing.
     Drawing(char),
+    /// In a game with heaps, a number that is no part of a board: an amount or a heap's label, but never the position.
+    Aside(usize),
+    /// All the heaps, read in one way, and how much that looks like a board.
+    Board(u64, u8),
+}
+
+/// What the position is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Pile,
+    /// With their number, once that is known.
+    Heaps(Option<usize>),
+}
+
+impl From<Opening> for Layout {
+    fn from(opening: Opening) -> Self {
+        if opening.has_heaps() { Self::Heaps(opening.fixed().map(|fixed| fixed.heaps().len())) } else { Self::Pile }
+    }
 }
 
 /// A slot, by an example of it.
@@ -32,12 +52,13 @@ pub(super) struct Place {
 impl Place {
     /// `None` for a drawing.
     pub fn mention(&self) -> Option<&Mention> {
-        if let Part::Number(index) = self.part { self.line.mentions.get(index) } else { None }
+        if let Part::Number(index) | Part::Aside(index) = self.part { self.line.mentions.get(index) } else { None }
     }
 
     pub fn slot(&self) -> u64 {
         match self.part {
-            Part::Number(_) => self.mention().map_or(0, |mention| mention.slot),
+            Part::Board(style, _) => style,
+            Part::Number(_) | Part::Aside(_) => self.mention().map_or(0, |mention| mention.slot),
             // The length of a row of letters changes its words, so those rows all share a slot.
             Part::Row(glyph) if glyph.is_alphabetic() => glyph.into(),
             Part::Row(glyph) => self.line.shape.rotate_left(32) ^ u64::from(glyph),
@@ -57,6 +78,8 @@ pub(super) struct Shown {
     pub order: usize,
     pub earlier: Vec<i64>,
     pub first_line: usize,
+    /// If it shows heaps, each of its sightings. Its values are then their sums.
+    pub boards: Vec<Board>,
 }
 
 impl Shown {
@@ -71,14 +94,49 @@ pub(super) struct Sighting {
     pub place: Place,
     pub value: i64,
     pub line: usize,
+    board: Option<Board>,
 }
 
-pub(super) fn sightings(lines: &[Arc<Line>]) -> Vec<Sighting> {
+pub(super) fn sightings(lines: &[Arc<Line>], layout: Layout) -> Vec<Sighting> {
+    match layout {
+        Layout::Pile => of_pile(lines),
+        Layout::Heaps(count) => of_heaps(lines, count),
+    }
+}
+
+/// Each board stands where the pile would, so that the same arithmetic finds out which is the real one.
+fn of_heaps(lines: &[Arc<Line>], count: Option<usize>) -> Vec<Sighting> {
+    let boards = boards(&lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>(), count);
+    let mut is_in_board = vec![false; lines.len()];
+    for board in boards.iter().filter(|board| board.likeness > u8::from(board.lines.len() < 2)) {
+        is_in_board.iter_mut().take(board.lines.end).skip(board.lines.start).for_each(|is| *is = true);
+    }
+    let at = |line: usize, part, value, board| {
+        Some(Sighting { place: Place { line: Arc::clone(lines.get(line)?), part }, value, line, board })
+    };
+    let others = lines.iter().enumerate().filter(|&(index, _)| !is_in_board[index]);
+    let numbers = others.flat_map(|(index, line)| {
+        line.mentions
+            .iter()
+            .enumerate()
+            .filter_map(move |(nth, mention)| at(index, Part::Aside(nth), mention.value, None))
+    });
+    let mut all: Vec<_> = numbers.collect();
+    all.extend(boards.into_iter().filter_map(|board| {
+        let sum = board.heaps.iter().copied().map(i64::from).sum();
+        at(board.lines.start, Part::Board(board.style, board.likeness), sum, Some(board))
+    }));
+    all.sort_by_key(|sighting| sighting.line);
+    all
+}
+
+fn of_pile(lines: &[Arc<Line>]) -> Vec<Sighting> {
     let mut all = Vec::new();
     let mut drawing: Vec<(char, i64)> = Vec::new();
     let is_row = |line: &Line| !line.glyphs.is_empty() && line.mentions.is_empty();
     for (index, line) in lines.iter().enumerate() {
-        let at = |part, value| Sighting { place: Place { line: Arc::clone(line), part }, value, line: index };
+        let at =
+            |part, value| Sighting { place: Place { line: Arc::clone(line), part }, value, line: index, board: None };
         all.extend(line.mentions.iter().enumerate().map(|(nth, mention)| at(Part::Number(nth), mention.value)));
         for &(glyph, count) in &line.glyphs {
             all.push(at(Part::Row(glyph), count));
@@ -97,13 +155,15 @@ pub(super) fn sightings(lines: &[Arc<Line>]) -> Vec<Sighting> {
 /// The slots, in the order of their last sightings.
 pub(super) fn by_slot(sightings: impl Iterator<Item = Sighting>) -> Vec<Shown> {
     let mut slots: FxHashMap<u64, Shown> = FxHashMap::default();
-    for (order, Sighting { place, value, line }) in sightings.enumerate() {
+    for (order, Sighting { place, value, line, board }) in sightings.enumerate() {
         let slot = place.slot();
-        let (earlier, first_line) = slots.remove(&slot).map_or((Vec::new(), line), |mut before| {
-            before.earlier.push(before.value);
-            (before.earlier, before.first_line)
-        });
-        slots.insert(slot, Shown { slot, place, value, line, order, earlier, first_line });
+        let (earlier, first_line, mut boards) =
+            slots.remove(&slot).map_or((Vec::new(), line, Vec::new()), |mut before| {
+                before.earlier.push(before.value);
+                (before.earlier, before.first_line, before.boards)
+            });
+        boards.extend(board);
+        slots.insert(slot, Shown { slot, place, value, line, order, earlier, first_line, boards });
     }
     let mut shown: Vec<_> = slots.into_values().collect();
     shown.sort_unstable_by_key(|shown| shown.order);

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use super::sighting::{Place, Shown};
+use super::sighting::{Part, Place, Shown};
 use crate::dialect::{Label, Subject};
 use crate::game::Player;
 
@@ -11,7 +11,7 @@ bitflags! {
     /// What a slot may show. It keeps only the roles that have fitted in every turn.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(transparent)]
-    pub(super) struct Roles: u8 {
+    pub(super) struct Roles: u16 {
         /// What is left.
         const PILE = 1;
         /// What has been taken.
@@ -25,6 +25,8 @@ bitflags! {
         const CONSTANT = 1 << 6;
         /// The number of the move or the round.
         const COUNTER = 1 << 7;
+        /// The label of a heap that was taken from.
+        const HEAP = 1 << 8;
     }
 }
 
@@ -76,11 +78,16 @@ impl Record {
 
     /// Words narrow the roles at the start: a number that is called a move is no ornament.
     pub fn new(place: &Place) -> Self {
+        let is_aside = matches!(place.part, Part::Aside(_));
+        let all = Roles::all() - if is_aside { Roles::POSITION | Roles::STICK } else { Roles::HEAP };
         let roles = match place.mention() {
+            None if matches!(place.part, Part::Board(..)) => Roles::PILE | Roles::CONSTANT,
             None => Roles::POSITION | Roles::CONSTANT,
-            Some(mention) if mention.label == Label::Pile && mention.mover.is_none() => Roles::PILE | Roles::CONSTANT,
-            Some(_) if words_for_move(place) >= Trust::Likely => Roles::all() - Roles::IDLE,
-            Some(_) => Roles::all() - Roles::STICK,
+            Some(mention) if mention.label == Label::Pile && mention.mover.is_none() && !is_aside => {
+                Roles::PILE | Roles::CONSTANT
+            }
+            Some(_) if words_for_move(place) >= Trust::Likely => all - Roles::IDLE,
+            Some(_) => all - Roles::STICK,
         };
         Self {
             roles,
@@ -136,6 +143,11 @@ impl Record {
 }
 
 pub(super) fn words_for_position(place: &Place, role: Roles) -> Trust {
+    match place.part {
+        Part::Board(_, 1..) => return Trust::Hinted,
+        Part::Aside(_) => return Trust::Bare,
+        _ => {}
+    }
     match (place.mention().map(|mention| (mention.label, mention.is_own, mention.mover.is_some())), role) {
         (Some((Label::Pile | Label::Total, true, _)), _) => Trust::Own,
         (Some((Label::Pile, _, false)), _) => Trust::Likely,

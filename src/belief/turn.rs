@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::account::Account;
-use super::sighting::{Shown, Sighting, by_slot, sightings};
+use super::reading::Reading;
+use super::sighting::{Layout, Shown, Sighting, by_slot, sightings};
 use super::slot::{Record, Roles, Trust, is_called_move_of, words_for_position};
-use crate::dialect::Line;
-use crate::game::Player;
+use crate::dialect::{Line, label};
+use crate::game::{Bid, Player};
 
 #[derive(Debug)]
 pub(crate) struct Turn {
     pub(super) slots: Vec<Shown>,
     /// The amount that we typed; none in the opening.
-    pub(super) typed: Option<i64>,
+    pub(super) typed: Option<Bid>,
     /// The game may have ended in this turn; the program asks for no more moves.
     pub(super) is_closing: bool,
     pub(super) has_stopped: bool,
@@ -23,6 +24,8 @@ pub(crate) struct Turn {
     pub(super) questions: usize,
     /// The rules are not known, so asking again may be a refusal, in whatever words.
     pub(super) may_refuse: bool,
+    /// What the first heap is called, with the lines in which to look for labels.
+    labels: Option<(char, Vec<Arc<Line>>)>,
 }
 
 /// How a turn ends.
@@ -35,13 +38,57 @@ pub(crate) enum End {
 }
 
 impl Turn {
-    pub fn new(lines: &[Arc<Line>], typed: Option<i64>, end: End, refusal: Option<usize>) -> Self {
+    pub fn new(lines: &[Arc<Line>], layout: Layout, typed: Option<Bid>, end: End, refusal: Option<usize>) -> Self {
         let (is_closing, has_stopped) = (end != End::AsksOn, end == End::Stops);
-        let all = sightings(lines);
-        let repeats = |seen: &Sighting| seen.place.mention().is_some() && Some(seen.value.abs()) == typed.map(i64::abs);
+        let all = sightings(lines, layout);
+        let repeats = |seen: &Sighting| {
+            seen.place.mention().is_some() && Some(seen.value.abs()) == typed.map(|bid| bid.take.abs())
+        };
         let first_echo = all.iter().position(repeats);
         let slots = by_slot(all.into_iter());
-        Self { slots, typed, is_closing, has_stopped, refusal, first_echo, questions: 0, may_refuse: false }
+        Self {
+            slots,
+            typed,
+            is_closing,
+            has_stopped,
+            refusal,
+            first_echo,
+            questions: 0,
+            may_refuse: false,
+            labels: None,
+        }
+    }
+
+    pub fn with_labels(self, first: Option<char>, lines: &[Arc<Line>]) -> Self {
+        Self { labels: first.map(|first| (first, lines.to_vec())), ..self }
+    }
+
+    /// How closely the words of the program's move name the heap that a reading takes it from. A board says so better.
+    pub(super) fn naming(&self, reading: &Reading) -> usize {
+        let Some((((first, lines), bid), stated)) =
+            self.labels.as_ref().zip(reading.flow.its_bid()).zip(reading.stated)
+        else {
+            return 0;
+        };
+        let label = label(*first, bid.heap.unwrap_or(0));
+        let times = |line: Option<usize>| {
+            let Some(line) = line.and_then(|line| lines.get(line)) else { return 0 };
+            match label.parse::<i64>() {
+                Ok(number) => line.mentions.iter().filter(|mention| mention.value == number).count(),
+                Err(_) => line
+                    .text
+                    .split(|c: char| !c.is_alphabetic())
+                    .filter(|word| word.eq_ignore_ascii_case(&label))
+                    .count(),
+            }
+        };
+        let is_own = times(Some(stated.line)) > usize::from(label == bid.take.to_string());
+        let is_near = |line| {
+            times(line) > 0
+                && line
+                    .is_none_or(|line| reading.between.into_iter().chain(reading.pile).all(|board| board.line != line))
+        };
+        if is_own { 2 } else { usize::from(is_near(stated.line.checked_sub(1))) }
     }
 
     pub fn on_trial(self) -> Self {
@@ -49,8 +96,8 @@ impl Turn {
     }
 
     /// The opening. Its first `questions` lines were answered, so no number in them is a move.
-    pub fn opening(lines: &[Arc<Line>], questions: usize) -> Self {
-        Self { questions, ..Self::new(lines, None, End::AsksOn, None) }
+    pub fn opening(lines: &[Arc<Line>], layout: Layout, questions: usize) -> Self {
+        Self { questions, ..Self::new(lines, layout, None, End::AsksOn, None) }
     }
 
     /// Whether the slot may be repeating our move, and not stating the program's.
@@ -71,9 +118,9 @@ pub(crate) struct Aftermath {
 }
 
 impl Account {
-    pub(super) fn aftermath(&self, lines: &[Arc<Line>], typed: i64) -> Aftermath {
-        let (flow, mut aftermath, mut restated) = (self.flow(Some(typed)), Aftermath::default(), false);
-        for Sighting { place, value, line } in sightings(lines) {
+    pub(super) fn aftermath(&self, lines: &[Arc<Line>], bid: Bid) -> Aftermath {
+        let (flow, typed, mut aftermath, mut restated) = (self.flow(Some(bid)), bid.take, Aftermath::default(), false);
+        for Sighting { place, value, line, .. } in sightings(lines, self.layout()) {
             let known = self.slots.get(&place);
             let is_position = |role| match known {
                 // The 23 of "8 of 23" has never fallen, so it has not grown back.
@@ -86,7 +133,7 @@ impl Account {
                 aftermath.refill.get_or_insert(line);
             }
             let is_ours = known.map_or_else(
-                || is_called_move_of(&place, Player::Human),
+                || is_called_move_of(&place, Player::Human) && bid.heap.is_none(),
                 |record| record.roles & (Roles::MOVE | Roles::IDLE) == Roles::OUR_MOVE,
             );
             if is_ours && (std::mem::replace(&mut restated, true) || value.abs() != typed.abs()) {

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum, ValueHint};
 
 use crate::dialect::{Dialect, Form, Source};
 use crate::error::{Error, Result};
-use crate::game::{Player, Rules};
+use crate::game::{Opening, Player, Rules};
 use crate::process::Launch;
 use crate::referee::Setup;
 use crate::session::{Entrant, Limits};
@@ -26,7 +26,7 @@ pub(super) struct ProgramFlags {
     #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
     pub answers: Vec<String>,
 
-    /// How a move is typed, with {take}, the pile {left} after it, or the new {total} [default: as learnt]
+    /// How a move is typed, as in '{take}', '{total}', '{heap} {take}' or '{heap0}{enter}{left}' [default: as learnt]
     #[arg(long, value_name = "FORM")]
     pub reply: Option<Form>,
 
@@ -172,9 +172,9 @@ impl TrialFlags {
         Ok(Arc::new(Dialect::compile(self.program.read_dialect()?.over(Source::built_in()?)?)?))
     }
 
-    pub fn setup(&self, rules: Rules, sticks: Option<u64>, dialect: &Arc<Dialect>) -> Setup {
+    pub fn setup(&self, rules: Rules, opening: Opening, dialect: &Arc<Dialect>) -> Setup {
         let (first, answers) = (self.first.and_then(First::player), self.program.answers.clone());
-        Setup { first, answers, form: self.program.reply.clone(), ..Setup::new(rules, sticks, Arc::clone(dialect)) }
+        Setup { first, answers, form: self.program.reply.clone(), ..Setup::new(rules, opening, Arc::clone(dialect)) }
     }
 }
 

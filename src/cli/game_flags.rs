@@ -10,7 +10,7 @@ use super::rule_flags::RuleFlags;
 use crate::belief::Profile;
 use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
-use crate::game::{Plays, Rules};
+use crate::game::{Opening, Plays, Rules};
 use crate::record::{MAX_PROFILE_BYTES, SavedProfile};
 use crate::referee::{Basis, Setup};
 use crate::store::read_text;
@@ -31,17 +31,19 @@ pub(super) struct GameFlags {
 impl GameFlags {
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Profile>)> {
         let Some(path) = &self.profile else {
-            let (plays, basis) =
-                self.rules.over(Plays { sticks: None, rules: Rules::up_to(USUAL_MAX)? }, Basis::UNKNOWN)?;
-            return Ok((Setup { basis, ..flags.setup(plays.rules, plays.sticks, &flags.dialect()?) }, Arc::default()));
+            let (plays, basis) = self
+                .rules
+                .over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, Basis::UNKNOWN)?;
+            return Ok((Setup { basis, ..flags.setup(plays.rules, plays.opening, &flags.dialect()?) }, Arc::default()));
         };
         let blame = |why: String| Error::Invalid(format!("{}: {why}", path.display()));
         let saved = SavedProfile::parse(&read_text(path, MAX_PROFILE_BYTES)?).map_err(blame)?;
+        let opening = saved.opening().map_err(blame)?;
         let source = flags.program.read_dialect()?.over(saved.dialect.map_or_else(Source::built_in, Ok)?)?;
         let dialect = Arc::new(Dialect::compile(source).map_err(|error| blame(error.to_string()))?);
-        let (plays, basis) = self.rules.over(Plays { sticks: saved.sticks, rules: saved.rules }, saved.basis)?;
+        let (plays, basis) = self.rules.over(Plays { opening, rules: saved.rules }, saved.basis)?;
         let (mut setup, mut profile) =
-            (flags.setup(plays.rules, plays.sticks, &dialect), saved.wording.read_with(&dialect));
+            (flags.setup(plays.rules, plays.opening, &dialect), saved.wording.read_with(&dialect));
         (setup.basis, setup.form) = (basis, setup.form.or(saved.reply));
         profile.answers_needed = setup.answers.is_empty().then_some(saved.answers.len());
         if setup.answers.is_empty() {

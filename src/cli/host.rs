@@ -47,7 +47,8 @@ pub(super) struct HostArgs {
 }
 
 pub(super) fn run(args: &HostArgs) -> Result<ExitCode> {
-    let (rules, sticks) = args.rules.own_game()?;
+    let (rules, sizes) = args.rules.own_game()?;
+    let sticks = sizes.iter().sum();
     let first = args.first.player().or(args.rules.game.map(|preset| preset.first)).unwrap_or(Player::Human);
     let game = Game::new(rules, sticks, first);
     let engine = Engine::new(Table::new(game.rules(), sticks)?, &game, args.strength, args.seed);

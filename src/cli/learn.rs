@@ -67,10 +67,12 @@ pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
     let (titles, room) = ([entrant.name.clone()], (Pool::new(args.trial.jobs), args.trial.limits()));
     let (outcomes, signal) = drive::all(vec![entrant], &titles, room, learn_entrant)?;
     let unfinished = || Error::io("finish a game", std::io::ErrorKind::Interrupted);
-    let learnt = outcomes.into_iter().flatten().next().ok_or_else(unfinished)??;
+    let (learnt, other) = outcomes.into_iter().flatten().next().ok_or_else(unfinished)??;
+    let contrast = other.as_ref().map(|seen| advice::contrast(seen, &told) + " ").unwrap_or_default();
+    let learnt = other.unwrap_or(learnt);
 
     let (plays, setup) = (learnt.plays().filter(|_| learnt.gap.is_none()).map(|plays| plays.words()), &learnt.setup);
-    let mut detail = advice::learnt(&learnt, &told);
+    let mut detail = contrast + &advice::learnt(&learnt, &told);
     if let Some(path) = args.save.as_ref().filter(|_| learnt.asked.is_some()) {
         write_whole(path, |out| SavedProfile::of(&learnt).write(out))?;
         detail += &format!(" That is saved in {}.", path.display());

@@ -4,11 +4,13 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{Error, Result};
-use crate::game::{Family, NAMED_RULES, Plays, Preset, Rules};
+use crate::game::{Amounts, Family, NAMED_RULES, Opening, Plays, Preset, Rules};
 use crate::referee::{Basis, Footing};
 
 /// The largest pile that any command accepts.
 const MAX_STICKS: u64 = 1_000_000_000_000_000_000;
+
+const FIBONACCI: &str = "fibonacci";
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Rules")]
@@ -21,17 +23,21 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_sticks)]
     sticks: Option<Sticks>,
 
-    /// Take 1 to M
-    #[arg(long, value_name = "M", conflicts_with = "moves", allow_negative_numbers = true)]
-    max: Option<u32>,
+    /// In place of --sticks: several heaps, as in 3,4,5, or `auto`; a move takes from one
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["sticks", "game"], value_parser = parse_heaps)]
+    heaps: Option<Heaps>,
 
-    /// Take one of these amounts, as in 1,3,4
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    moves: Option<Vec<u32>>,
+    /// Take 1 to M, or with `half`, 1 to half of what is there
+    #[arg(long, value_name = "M", conflicts_with = "moves", allow_negative_numbers = true, value_parser = parse_max)]
+    max: Option<Max>,
 
-    /// Which repeats are banned: nehmen bans the opponent's last move, plain bans none
+    /// Take one of these amounts, as in 1,3,4, or with `squares`, any square number
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_amount)]
+    moves: Option<Vec<Amount>>,
+
+    /// Which repeats are banned: nehmen bans the opponent's last move, plain bans none; fibonacci allows up to twice the last move
     #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "forbid_ago",
-          value_parser = NAMED_RULES.map(|(name, _)| name))]
+          value_parser = PossibleValuesParser::new(NAMED_RULES.map(|(name, _)| name).into_iter().chain([FIBONACCI])))]
     rule: Option<String>,
 
     /// In place of --rule: a move may not equal the one made so many turns ago, as in 1,3
@@ -50,36 +56,69 @@ enum Sticks {
     Exactly(u64),
 }
 
+/// None stands for `auto`.
+#[derive(Clone, Debug)]
+struct Heaps(Vec<u64>);
+
+#[derive(Clone, Copy, Debug)]
+enum Max {
+    Half,
+    Exactly(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Amount {
+    Squares,
+    Exactly(u32),
+}
+
 impl RuleFlags {
-    /// For `solve` and `host`: the pile is a number, and the rule is `nehmen` unless stated.
-    pub fn own_game(&self) -> Result<(Rules, u64)> {
-        let nehmen = Plays { sticks: None, rules: Rules::up_to(1)?.forbid_ago(&[1])? };
-        let (Plays { sticks, rules }, basis) = self.over(nehmen, Basis::UNKNOWN)?;
-        if basis.opening == Footing::Unknown {
-            return Err(invalid("give the pile with --sticks N, or a preset with --game"));
+    /// For `solve` and `host`: the heaps, or the one pile, are numbers, and the rule is `nehmen` where none is implied.
+    pub fn own_game(&self) -> Result<(Rules, Vec<u64>)> {
+        let (rules, basis) = self.rules_over(Rules::up_to(1)?.forbid_ago(&[1])?, Basis::UNKNOWN)?;
+        let sizes = match (&self.heaps, self.sticks, self.game) {
+            (Some(Heaps(sizes)), ..) => sizes.clone(),
+            (_, Some(Sticks::Auto), _) => Vec::new(),
+            (_, Some(Sticks::Exactly(sticks)), _) | (_, _, Some(Preset { sticks, .. })) => vec![sticks],
+            _ => {
+                return Err(invalid("give the pile with --sticks N, heaps with --heaps 3,4,5, or a preset with --game"));
+            }
+        };
+        if sizes.is_empty() {
+            let flag = if self.heaps.is_some() { "--heaps" } else { "--sticks" };
+            return Err(Error::Invalid(format!("{flag} auto needs a program to read; give a number")));
         }
-        let sticks = sticks.ok_or_else(|| invalid("--sticks auto needs a program to read; give a number"))?;
         if basis.amounts == Footing::Unknown {
             return Err(invalid("give the moves with --max M or --moves 1,3,4, or a preset with --game"));
         }
-        Ok((rules, sticks))
+        Ok((rules, sizes))
     }
 
     /// `known`, whose parts rest on `basis`, with those that the flags give in their place.
     pub fn over(&self, known: Plays, basis: Basis) -> Result<(Plays, Basis)> {
-        let (Plays { mut sticks, rules: known }, mut basis) = match self.game {
-            Some(preset) => (Plays { sticks: Some(preset.sticks), rules: preset.rules()? }, Basis::default()),
-            None => (known, basis),
+        let given = match (&self.heaps, self.sticks, self.game) {
+            (Some(Heaps(sizes)), ..) => Some(Opening::stored(None, Some(sizes)).map_err(Error::Limit)?),
+            (_, Some(Sticks::Auto), _) => Some(Opening::DealtPile),
+            (_, Some(Sticks::Exactly(sticks)), _) | (_, _, Some(Preset { sticks, .. })) => {
+                Some(Opening::pile(Some(sticks)))
+            }
+            _ => None,
         };
-        if let Some(given) = self.sticks {
-            (sticks, basis.opening) =
-                (if let Sticks::Exactly(sticks) = given { Some(sticks) } else { None }, Footing::Given);
-        }
-        let amounts = self.max.map(Rules::up_to).or_else(|| self.moves.clone().map(Rules::with_moves)).transpose()?;
+        let (rules, basis) = self.rules_over(known.rules, basis)?;
+        let (opening, footing) = given.map_or((known.opening, basis.opening), |given| (given, Footing::Given));
+        check_rule(&rules, opening.has_heaps())?;
+        Ok((Plays { opening, rules }, Basis { opening: footing, ..basis }))
+    }
+
+    fn rules_over(&self, known: Rules, basis: Basis) -> Result<(Rules, Basis)> {
+        let (known, mut basis) =
+            self.game.map_or(Ok((known, basis)), |preset| preset.rules().map(|rules| (rules, Basis::default())))?;
+        let amounts = self.amounts()?;
         let named =
             self.rule.as_ref().and_then(|rule| NAMED_RULES.iter().find(|(name, _)| name.eq_ignore_ascii_case(rule)));
-        let bans = named.map(|(_, bans)| bans.to_vec()).or_else(|| self.forbid_ago.clone());
-        let is_whole = self.sticks.is_some() && amounts.is_some() && bans.is_some();
+        let is_plain = self.heaps.is_some() || amounts.as_ref().is_some_and(|amounts| !amounts.is_fixed());
+        let bans = named.map(|(_, bans)| bans.to_vec()).or_else(|| self.forbid_ago.clone()).or(is_plain.then(Vec::new));
+        let is_whole = (self.sticks.is_some() || self.heaps.is_some()) && amounts.is_some() && bans.is_some();
         let misere = self.misere.or((is_whole && self.game.is_none()).then_some(false));
         for (footing, is_given) in [
             (&mut basis.amounts, amounts.is_some()),
@@ -89,7 +128,37 @@ impl RuleFlags {
             *footing = if is_given { Footing::Given } else { *footing };
         }
         let (bans, misere) = (bans.unwrap_or_else(|| known.bans().collect()), misere.unwrap_or(known.is_misere()));
-        Ok((Plays { sticks, rules: amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere) }, basis))
+        let rules = amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere);
+        check_rule(&rules, self.heaps.is_some())?;
+        Ok((rules, basis))
+    }
+
+    fn amounts(&self) -> Result<Option<Rules>> {
+        let is_fibonacci = self.rule.as_ref().is_some_and(|rule| rule.eq_ignore_ascii_case(FIBONACCI));
+        let exact = |amount: &Amount| if let Amount::Exactly(take) = amount { Some(*take) } else { None };
+        Ok(Some(match (self.max, self.moves.as_deref()) {
+            (None, None) if is_fibonacci => Rules::of(Amounts::Fibonacci),
+            _ if is_fibonacci => {
+                return Err(invalid("--rule fibonacci sets the amounts itself, so drop --max and --moves"));
+            }
+            (Some(Max::Exactly(max)), _) => Rules::up_to(max)?,
+            (Some(Max::Half), _) => Rules::of(Amounts::Half),
+            (_, Some([Amount::Squares])) => Rules::of(Amounts::Squares),
+            (_, Some(moves)) => {
+                let moves = moves.iter().map(exact).collect::<Option<Vec<_>>>();
+                Rules::with_moves(moves.ok_or_else(|| invalid("--moves takes numbers or `squares`, but not both"))?)?
+            }
+            (None, None) if self.heaps.is_some() => Rules::of(Amounts::Any),
+            (None, None) => return Ok(None),
+        }))
+    }
+}
+
+fn check_rule(rules: &Rules, has_heaps: bool) -> Result<()> {
+    match rules.bans().next() {
+        _ if has_heaps && rules.memory() > 0 => Err(invalid("with --heaps the only rule is `plain`")),
+        Some(_) if !rules.is_fixed() => Err(invalid("with `half` or `squares` the only rule is `plain`")),
+        _ => Ok(()),
     }
 }
 
@@ -102,10 +171,48 @@ fn parse_sticks(text: &str) -> Result<Sticks, &'static str> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(Sticks::Auto);
     }
-    match text.replace('_', "").parse() {
-        Ok(sticks) if sticks <= MAX_STICKS => Ok(Sticks::Exactly(sticks)),
-        _ => Err("the pile is a whole number from 0 to 10^18, or `auto`"),
+    let sticks = parse_number(text).filter(|&sticks| sticks <= MAX_STICKS);
+    sticks.map(Sticks::Exactly).ok_or("the pile is a whole number from 0 to 10^18, or `auto`")
+}
+
+fn parse_heaps(text: &str) -> Result<Heaps, &'static str> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(Heaps(Vec::new()));
     }
+    let sizes: Option<Vec<_>> =
+        text.split(',').map(|size| parse_number(size).filter(|&size| size <= MAX_STICKS)).collect();
+    match sizes.ok_or("each heap is a whole number from 0 to 10^18, as in 3,4,5")? {
+        sizes if sizes.len() < 2 => Err("give two heaps or more, as in 3,4,5; one pile is --sticks"),
+        sizes => Ok(Heaps(sizes)),
+    }
+}
+
+fn parse_max(text: &str) -> Result<Max, &'static str> {
+    let exact = || parse_number(text).and_then(|max| max.try_into().ok()).map(Max::Exactly);
+    text.eq_ignore_ascii_case("half")
+        .then_some(Max::Half)
+        .or_else(exact)
+        .ok_or("give a whole number from 1 to 10^6, or `half`")
+}
+
+fn parse_amount(text: &str) -> Result<Amount, &'static str> {
+    let exact = || parse_number(text).and_then(|take| take.try_into().ok()).map(Amount::Exactly);
+    text.eq_ignore_ascii_case("squares")
+        .then_some(Amount::Squares)
+        .or_else(exact)
+        .ok_or("give whole numbers from 1 to 10^6, or `squares`")
+}
+
+/// A whole number, which may be written `1_000`, `1e12`, `2.5e6` or `10^18`.
+pub(super) fn parse_number(text: &str) -> Option<u64> {
+    let text = text.trim().replace('_', "");
+    if let Some((base, power)) = text.split_once('^') {
+        return base.parse::<u64>().ok()?.checked_pow(power.parse().ok()?);
+    }
+    let Some((digits, power)) = text.split_once(['e', 'E']) else { return text.parse().ok() };
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let power = power.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
+    format!("{whole}{fraction}").parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(power)?)
 }
 
 fn invalid(message: &str) -> Error {

@@ -11,7 +11,7 @@ use super::results::{ResultFlags, Shape};
 use super::rule_flags::preset_parser;
 use super::{console, drive};
 use crate::error::{Error, Result};
-use crate::game::Preset;
+use crate::game::{Opening, Preset};
 use crate::outcome::Verdict;
 use crate::process::Launch;
 use crate::report::Kind;
@@ -68,7 +68,7 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
     }
     let dialect = args.drive.trial.dialect()?;
     let entrant = |&(preset, strength): &(Preset, Strength)| {
-        let setup = args.drive.trial.setup(preset.rules()?, Some(preset.sticks), &dialect);
+        let setup = args.drive.trial.setup(preset.rules()?, Opening::pile(Some(preset.sticks)), &dialect);
         let entrant = |launch| args.drive.entrant(preset.name.to_owned(), launch, setup, games.len() == 1);
         match &folder {
             Some(folder) => entrant(args.drive.trial.program.launch_file(&folder.join(preset.name))),

@@ -14,7 +14,18 @@ pub(crate) enum Amounts {
     Fibonacci,
 }
 
+const NAMED: [(&str, Amounts); 4] =
+    [("any", Amounts::Any), ("half", Amounts::Half), ("squares", Amounts::Squares), ("fibonacci", Amounts::Fibonacci)];
+
 impl Amounts {
+    pub fn named(name: &str) -> Option<Self> {
+        NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, amounts)| amounts)
+    }
+
+    pub fn name(&self) -> Option<&'static str> {
+        NAMED.iter().find(|(_, amounts)| amounts == self).map(|&(name, _)| name)
+    }
+
     /// No move from `heap` is larger than this. `last` is the opponent's last move.
     pub fn limit(&self, heap: u64, last: Option<u64>) -> u64 {
         match self {

@@ -49,16 +49,28 @@ pub(crate) struct Game<F: Family = Rules> {
 pub(crate) struct Turn<F: Family = Rules> {
     pub player: Player,
     pub before: F::Position,
-    pub take: F::Move,
+    pub chosen: F::Move,
 }
 
 impl Game {
     pub fn new(rules: Rules, sticks: u64, first: Player) -> Self {
-        let opening = Position::opening(sticks);
+        Self::from(rules, Position::opening(sticks), first)
+    }
+
+    pub fn from(rules: Rules, opening: Position, first: Player) -> Self {
         Self { rules, opening, first, moves: Vec::new(), position: opening }
     }
 
-    /// The opening pile.
+    pub fn opening(&self) -> Position {
+        self.opening
+    }
+
+    /// The amount of each move.
+    pub fn takes(&self) -> Vec<u32> {
+        self.moves.iter().map(|chosen| chosen.take).collect()
+    }
+
+    /// The opening pile, or all the heaps together.
     pub fn sticks(&self) -> u64 {
         self.opening.sticks()
     }
@@ -106,10 +118,10 @@ impl<F: Family> Game<F> {
 
     pub fn turns(&self) -> impl Iterator<Item = Turn<F>> + '_ {
         let mut next = (self.first, self.opening);
-        self.moves.iter().map(move |&take| {
+        self.moves.iter().map(move |&chosen| {
             let (player, before) = next;
-            next = (player.other(), self.rules.after(before, take));
-            Turn { player, before, take }
+            next = (player.other(), self.rules.after(before, chosen));
+            Turn { player, before, chosen }
         })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::{Family, NAMED_RULES, Rules};
+use super::{Amounts, Family, NAMED_RULES, Opening, Rules};
+use crate::text::commas;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Plays {
-    /// `None` if it is dealt.
-    pub sticks: Option<u64>,
+    pub opening: Opening,
     pub rules: Rules,
 }
 
@@ -17,14 +17,18 @@ impl Plays {
         let (rules, flag) = (&self.rules, |name: &str, value: String| vec![name.to_owned(), value]);
         let bans: Vec<_> = rules.bans().collect();
         let named = NAMED_RULES.iter().find(|(_, named)| *named == bans);
+        let amounts = match rules.kind() {
+            Amounts::Set(_) if rules.is_range() => flag("--max", rules.max_take().to_string()),
+            Amounts::Set(amounts) => flag("--moves", commas(amounts)),
+            Amounts::Half => flag("--max", "half".to_owned()),
+            Amounts::Squares => flag("--moves", "squares".to_owned()),
+            Amounts::Any | Amounts::Fibonacci => Vec::new(),
+        };
+        let name = if *rules.kind() == Amounts::Fibonacci { Some("fibonacci") } else { named.map(|&(name, _)| name) };
         [
-            flag("--sticks", self.sticks.map_or("auto".to_owned(), |sticks| sticks.to_string())),
-            if rules.is_range() {
-                flag("--max", rules.max_take().to_string())
-            } else {
-                flag("--moves", commas(rules.amounts()))
-            },
-            named.map_or_else(|| flag("--forbid-ago", commas(&bans)), |(name, _)| flag("--rule", (*name).to_owned())),
+            flag(self.opening.flag(), self.opening.to_string()),
+            amounts,
+            name.map_or_else(|| flag("--forbid-ago", commas(&bans)), |name| flag("--rule", name.to_owned())),
             rules.is_misere().then(|| "--misere".to_owned()).into_iter().collect(),
         ]
     }
@@ -38,8 +42,4 @@ impl fmt::Display for Plays {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.words().join(" "))
     }
-}
-
-fn commas<T: ToString>(numbers: &[T]) -> String {
-    numbers.iter().map(T::to_string).collect::<Vec<_>>().join(",")
 }

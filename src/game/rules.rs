@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Family, Position};
+use super::{Amounts, Bid, Family, Move, Position};
 use crate::text::list;
 
 /// The furthest back that a ban can reach, in moves.
@@ -15,6 +14,9 @@ pub(crate) const MAX_MEMORY: usize = 3;
 
 /// The largest amount that any rules may allow.
 const MAX_TAKE: u32 = 1_000_000;
+
+/// What most games allow at once.
+pub(crate) const USUAL_TAKE: u32 = 4;
 
 /// Rules that are spelt differently, and reach more positions than this, are taken to differ.
 const MOST_COMPARED: usize = 100_000;
@@ -37,8 +39,7 @@ pub(crate) const NAMED_RULES: [(&str, &[usize]); 5] =
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Rules {
-    /// Ascending, distinct and never empty.
-    amounts: Arc<[u32]>,
+    amounts: Amounts,
     /// Index 0 bans the move made one turn ago.
     bans: [bool; MAX_MEMORY],
     misere: bool,
@@ -72,6 +73,9 @@ pub enum IllegalMove {
     /// It equals the move made this many turns ago.
     #[error("that repeats {}", describe_ago(*.0))]
     Repeat(usize),
+    /// In a game with several heaps, it names none of them.
+    #[error("there is no such heap")]
+    NoSuchHeap,
 }
 
 impl Rules {
@@ -95,7 +99,12 @@ impl Rules {
         if amounts.is_empty() {
             return Err(RulesError::NoMoves);
         }
-        Ok(Self { amounts: amounts.into(), bans: [false; MAX_MEMORY], misere: false })
+        Ok(Self::of(Amounts::Set(amounts.into())))
+    }
+
+    /// With no ban; whoever cannot move loses.
+    pub(crate) fn of(amounts: Amounts) -> Self {
+        Self { amounts, bans: [false; MAX_MEMORY], misere: false }
     }
 
     /// Bans a move equal to the one made any of `turns` ago, in place of any earlier ban.
@@ -119,9 +128,7 @@ impl Rules {
 
     /// The moves open to the player to move, ascending.
     pub fn legal_moves(&self, position: Position) -> impl Iterator<Item = u32> + '_ {
-        (self.amounts.iter().copied())
-            .take_while(move |&take| u64::from(take) <= position.sticks())
-            .filter(move |&take| self.ban_on(position, take).is_none())
+        self.moves(position).map(|chosen| chosen.take)
     }
 
     /// The position after a move.
@@ -129,7 +136,16 @@ impl Rules {
     /// # Errors
     /// If the move is against the rules.
     pub fn play(&self, position: Position, take: u32) -> Result<Position, IllegalMove> {
-        self.objection(position, take).map_or_else(|| Ok(self.after(position, take)), Err)
+        self.try_move(position, take.into())
+    }
+
+    pub(crate) fn try_move(&self, position: Position, chosen: Move) -> Result<Position, IllegalMove> {
+        self.objection(position, chosen).map_or_else(|| Ok(self.after(position, chosen)), Err)
+    }
+
+    /// Why a move of any amount is against the rules, if it is.
+    pub(crate) fn objection_to(&self, position: Position, bid: Bid) -> Option<IllegalMove> {
+        bid.as_move().map_or(Some(IllegalMove::Amount), |chosen| self.objection(position, chosen))
     }
 
     /// The position with `sticks` left just after the moves `last`, oldest first.
@@ -146,33 +162,54 @@ impl Rules {
         position.forgetting(self.memory())
     }
 
-    /// Whether both allow the same moves in every game from `sticks`, wherever more than one is left.
-    pub(crate) fn has_same_moves(&self, other: &Self, sticks: u64) -> bool {
+    /// Whether both allow the same moves in every game from `opening`, wherever more than one is left.
+    pub(crate) fn has_same_moves(&self, other: &Self, opening: Position) -> bool {
         if (&self.amounts, self.bans) == (&other.amounts, other.bans) {
             return true;
         }
-        let (mut seen, mut open) = (FxHashSet::default(), VecDeque::from([Position::opening(sticks)]));
+        let (mut seen, mut open) = (FxHashSet::default(), VecDeque::from([opening]));
         while let Some(position) = open.pop_front() {
             if seen.len() > MOST_COMPARED || !self.moves(position).eq(other.moves(position)) {
                 return false;
             }
-            let next = self.moves(position).map(|take| position.after_any(take));
+            let next =
+                self.moves(position).map(|take| position.after_any(take).forgetting(self.memory().max(other.memory())));
             open.extend(next.filter(|&next| next.sticks() > 1 && seen.insert(next)));
         }
         true
     }
 
-    pub(crate) fn amounts(&self) -> &[u32] {
+    pub(crate) fn kind(&self) -> &Amounts {
         &self.amounts
     }
 
+    /// Empty unless they are the same in every position.
+    pub(crate) fn amounts(&self) -> &[u32] {
+        if let Amounts::Set(amounts) = &self.amounts { amounts } else { &[] }
+    }
+
+    pub(crate) fn is_fixed(&self) -> bool {
+        matches!(self.amounts, Amounts::Set(_))
+    }
+
+    /// No move in any position is larger.
     pub(crate) fn max_take(&self) -> u32 {
-        self.amounts.last().copied().unwrap_or(1)
+        self.amounts().last().copied().unwrap_or(MAX_TAKE)
+    }
+
+    /// The largest of fixed amounts, or else one that is typical of short moves.
+    pub(crate) fn usual_take(&self) -> u32 {
+        self.amounts().last().copied().unwrap_or(USUAL_TAKE)
+    }
+
+    /// The most that the rules allow from a heap of `position`, though the heap may hold less.
+    pub(crate) fn limit(&self, position: Position, heap: Option<u8>) -> u64 {
+        self.amounts.limit(position.size_of(heap).unwrap_or(0), position.ago(1).map(u64::from))
     }
 
     /// Whether the amounts are 1 to the largest, with no gap.
     pub(crate) fn is_range(&self) -> bool {
-        self.max_take() as usize == self.amounts.len()
+        self.max_take() as usize == self.amounts().len()
     }
 
     /// The banned turns ago, ascending.
@@ -182,15 +219,18 @@ impl Rules {
 
     /// How many recent moves matter.
     pub(crate) fn memory(&self) -> usize {
-        self.bans().last().unwrap_or(0)
+        self.bans().last().unwrap_or(usize::from(self.amounts == Amounts::Fibonacci))
     }
 
     /// "1 to 5" or "1, 3 or 4".
     pub(crate) fn describe_amounts(&self) -> String {
-        if self.is_range() && self.max_take() > 2 {
-            format!("1 to {}", self.max_take())
-        } else {
-            list(self.amounts(), "or")
+        match &self.amounts {
+            Amounts::Set(_) if self.is_range() && self.max_take() > 2 => format!("1 to {}", self.max_take()),
+            Amounts::Set(amounts) => list(amounts, "or"),
+            Amounts::Any => "any amount".to_owned(),
+            Amounts::Half => "1 to half of what is there".to_owned(),
+            Amounts::Squares => "a square number".to_owned(),
+            Amounts::Fibonacci => "less than all at first, and then up to twice the last move".to_owned(),
         }
     }
 
@@ -208,25 +248,31 @@ impl Rules {
 
 impl Family for Rules {
     type Position = Position;
-    type Move = u32;
+    type Move = Move;
 
-    fn moves(&self, position: Position) -> impl Iterator<Item = u32> {
-        self.legal_moves(position)
+    fn moves(&self, position: Position) -> impl Iterator<Item = Move> {
+        let last = position.ago(1).map(u64::from);
+        position.sources().flat_map(move |(heap, size)| {
+            let takes = self.amounts.takes(size, last).map_while(|take| u32::try_from(take).ok());
+            takes.filter(move |&take| self.ban_on(position, take).is_none()).map(move |take| Move { heap, take })
+        })
     }
 
-    fn objection(&self, position: Position, take: u32) -> Option<IllegalMove> {
-        if self.amounts.binary_search(&take).is_err() {
+    fn objection(&self, position: Position, Move { heap, take }: Move) -> Option<IllegalMove> {
+        let Some(size) = position.size_of(heap) else { return Some(IllegalMove::NoSuchHeap) };
+        let is_over_pile = u64::from(take) > size;
+        if !self.amounts.allows(size, position.ago(1).map(u64::from), take.into()) && (self.is_fixed() || !is_over_pile)
+        {
             Some(IllegalMove::Amount)
-        } else if u64::from(take) > position.sticks() {
+        } else if is_over_pile {
             Some(IllegalMove::MoreThanPile)
         } else {
             self.ban_on(position, take).map(IllegalMove::Repeat)
         }
     }
 
-    fn after(&self, position: Position, take: u32) -> Position {
-        let left = position.sticks().saturating_sub(take.into());
-        position.with_sticks(left).remembering(take, self.memory())
+    fn after(&self, position: Position, chosen: Move) -> Position {
+        self.forgetful(position.after_any(chosen))
     }
 
     fn is_misere(&self) -> bool {
@@ -260,6 +306,9 @@ struct Stored {
     max: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     moves: Vec<u32>,
+    /// In place of both: "any", "half", "squares" or "fibonacci".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    amounts: Option<String>,
     forbid_ago: Vec<usize>,
     misere: bool,
 }
@@ -267,17 +316,28 @@ struct Stored {
 impl From<Rules> for Stored {
     fn from(rules: Rules) -> Self {
         let max = rules.is_range().then(|| rules.max_take());
-        let moves = if max.is_some() { Vec::new() } else { rules.amounts.to_vec() };
-        Self { max, moves, forbid_ago: rules.bans().collect(), misere: rules.misere }
+        let moves = if max.is_some() { Vec::new() } else { rules.amounts().to_vec() };
+        Self {
+            max,
+            moves,
+            amounts: rules.amounts.name().map(str::to_owned),
+            forbid_ago: rules.bans().collect(),
+            misere: rules.misere,
+        }
     }
 }
 
 impl TryFrom<Stored> for Rules {
-    type Error = RulesError;
+    type Error = String;
 
-    fn try_from(stored: Stored) -> Result<Self, RulesError> {
-        let rules = stored.max.map_or_else(|| Self::with_moves(stored.moves), Self::up_to)?;
-        Ok(rules.forbid_ago(&stored.forbid_ago)?.misere(stored.misere))
+    fn try_from(stored: Stored) -> Result<Self, String> {
+        let rules = match stored.amounts {
+            Some(_) if !stored.forbid_ago.is_empty() => return Err("only fixed amounts can have a ban".to_owned()),
+            Some(name) => Ok(Self::of(Amounts::named(&name).ok_or("`amounts` is any, half, squares or fibonacci")?)),
+            None => stored.max.map_or_else(|| Self::with_moves(stored.moves), Self::up_to),
+        };
+        let rules = rules.and_then(|rules| rules.forbid_ago(&stored.forbid_ago));
+        Ok(rules.map_err(|error| error.to_string())?.misere(stored.misere))
     }
 }
 

@@ -1,12 +1,10 @@
-//! One theory of which moves are legal: a ban, with the amounts that it leaves proven and disproven.
+//! One theory of fixed amounts: a ban, with the amounts that it leaves proven and disproven.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Evidence, Offer, Response};
-use crate::game::{Position, Rules};
-
-/// Every amount up to this is tried. Above it, amounts with no gap so far are taken to be a range.
-pub(super) const SMALL: u32 = 10;
+use crate::game::{Move, Position, Rules};
+use crate::referee::ALL_TRIED;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Candidate {
@@ -14,6 +12,8 @@ pub(super) struct Candidate {
     pub bans: Vec<usize>,
     legal: BTreeSet<u32>,
     illegal: BTreeSet<u32>,
+    /// The amounts that the program has taken itself.
+    taken: BTreeSet<u32>,
     /// How many games were spoilt by a move that it holds legal.
     pub surprises: usize,
 }
@@ -21,9 +21,10 @@ pub(super) struct Candidate {
 impl Candidate {
     /// `None` if the offers rule the ban out. `given` holds the amounts, if the user gave them.
     pub fn fit(bans: Vec<usize>, evidence: &Evidence, given: Option<&Rules>) -> Option<Self> {
-        let mut this = Self { bans, legal: BTreeSet::new(), illegal: BTreeSet::new(), surprises: 0 };
+        let taken = evidence.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).filter(|_| given.is_none()).collect();
+        let mut this = Self { bans, taken, legal: BTreeSet::new(), illegal: BTreeSet::new(), surprises: 0 };
         let mut spoilt = BTreeMap::<u32, usize>::new();
-        for &Offer { position, take, response } in &evidence.offers {
+        for &Offer { position, chosen: Move { take, .. }, response } in &evidence.offers {
             match (response, this.is_banned(position, take)) {
                 _ if given.is_some_and(|rules| !rules.amounts().contains(&take)) => {}
                 (Response::Accepted, true) => return None,
@@ -39,13 +40,12 @@ impl Candidate {
         if !this.legal.is_disjoint(&this.illegal) {
             return None;
         }
-        let taken = |take| evidence.its_moves(u32::MAX).any(|(_, its)| its == take);
         // Once it is known to leave on a bad amount, once will do for those that hardly matter.
         let leaves = spoilt.keys().filter(|take| !this.legal.contains(take)).count() > 2;
         for (take, times) in spoilt {
             if this.legal.contains(&take) {
                 this.surprises += times;
-            } else if times > 1 || (leaves && take > this.largest() + 1 && !taken(take)) {
+            } else if times > 1 || (leaves && take > this.largest() + 1 && !this.taken.contains(&take)) {
                 this.illegal.insert(take);
             }
         }
@@ -60,13 +60,13 @@ impl Candidate {
         self.bans.iter().any(|&ago| position.ago(ago) == Some(take))
     }
 
-    fn largest(&self) -> u32 {
+    pub fn largest(&self) -> u32 {
         self.legal.last().copied().unwrap_or(0)
     }
 
     /// No amount above this is worth trying yet.
     pub fn horizon(&self) -> u32 {
-        SMALL.max(2 * self.largest() + 2)
+        ALL_TRIED.max(3 * self.largest()).max(self.taken.last().copied().unwrap_or(0))
     }
 
     pub fn has_gap(&self) -> bool {
@@ -82,7 +82,9 @@ impl Candidate {
     pub fn allows_amount(&self, take: u32) -> Option<bool> {
         if self.legal.contains(&take) || self.illegal.contains(&take) {
             Some(self.legal.contains(&take))
-        } else if take <= SMALL {
+        } else if take <= ALL_TRIED
+            || (self.taken.contains(&take) && (self.has_gap() || self.is_bounded() && take > self.largest()))
+        {
             None
         } else if self.has_gap() {
             (take > self.horizon()).then_some(false)

@@ -80,8 +80,8 @@ impl Endings {
         if is_denied(&self.sure) || only_concedes || (is_denied(&self.hinted) && self.sure.len() < 2) {
             return Err(if self.sure.is_empty() { Gap::Unread(played) } else { Gap::Contradictory });
         }
-        let hints = votes().count() + usize::from(played == Some(misere)) + usize::from(wished == Some(misere));
-        if !self.sure.is_empty() || (hints > 1 && played != Some(!misere)) {
+        // Polite words may be said to either side, so they need its play or the user to agree.
+        if !self.sure.is_empty() || played.or(wished) == Some(misere) {
             Ok(misere)
         } else {
             Err(Gap::Unread(played.or(Some(misere))))
@@ -91,7 +91,7 @@ impl Endings {
 
 /// Where the game stands, if all of its moves are legal.
 pub(super) fn position_under(rules: &Rules, game: &Game) -> Option<Position> {
-    game.moves().iter().try_fold(Position::opening(game.sticks()), |position, &take| rules.play(position, take).ok())
+    game.moves().iter().try_fold(game.opening(), |position, &chosen| rules.try_move(position, chosen).ok())
 }
 
 /// Whether a program may stop here and name `winner`. It may leave its own last move unshown.
@@ -109,13 +109,13 @@ fn can_end(rules: &Rules, position: Position, mover: Player, winner: Player) -> 
 fn plays_for(evidence: &Evidence, rules: &Rules) -> Option<bool> {
     let is_perfect = |misere| {
         let rules = rules.clone().misere(misere);
-        let Ok(table) = Table::new(&rules, evidence.games.iter().map(Game::sticks).max().unwrap_or(0)) else {
+        let Ok(table) = Table::of(&rules, evidence.largest_opening()) else {
             return false;
         };
         let fair = evidence.games.iter().filter(|game| position_under(&rules, game).is_some());
         let turns =
             fair.flat_map(|game| game.turns().zip(positions(game))).filter(|(turn, _)| turn.player == Player::Computer);
-        let moves = turns.map(|(turn, position)| (rules.forgetful(position), turn.take));
+        let moves = turns.map(|(turn, position)| (rules.forgetful(position), turn.chosen));
         let could_err =
             moves.filter(|&(at, _)| table.wins(at) && rules.moves(at).any(|take| table.wins(rules.after(at, take))));
         let kept: Vec<_> = could_err.map(|(at, take)| !table.wins(rules.after(at, take))).collect();

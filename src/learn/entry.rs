@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::heaps;
 use super::walk::{Dialogue, Halt};
 use crate::belief::{MAX_STICKS, Profile};
 use crate::dialect::Form;
-use crate::game::{Player, Rules};
+use crate::game::{Bid, Opening, Player, Position, Rules};
 use crate::question::{Topic, Wish, stated_amounts};
 use crate::referee::{Event, Footing, Referee, Reply, Setup, Step, Trial, TrialEnd, Wait};
 
@@ -35,11 +36,13 @@ pub(crate) struct Entry {
     pub(super) stated: Vec<Vec<u32>>,
     /// The largest amount that can be typed.
     pub(super) ceiling: u32,
+    /// For heaps, of which a walk shows no move: the ways to try typing one, and whether their board is beyond doubt.
+    pub(super) forms: Vec<Form>,
+    pub(super) has_clear_board: bool,
 }
 
 impl Entry {
-    /// The best first.
-    pub(super) fn all_in(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Self> {
+    fn on_one_pile(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Self> {
         let forms = match &base.form {
             None if base.dialect.form().is_amount() => {
                 Form::usual().map(|form| (!form.is_amount()).then_some(form)).to_vec()
@@ -48,15 +51,14 @@ impl Entry {
         };
         let is_open = base.basis.opening == Footing::Unknown;
         let guess = |split: usize, form: &Option<Form>, sticks, bound| {
-            let answers = dialogue.halts[..split].iter().map(|halt| halt.typed.clone()).collect();
             let rules = Rules::up_to(bound).ok()?;
-            let setup = Setup { rules, sticks, answers, form: form.clone(), is_trial: true, ..base.clone() };
-            Self::read(dialogue, Setup { enforce_first: false, ..setup })
+            let setup = for_trial(dialogue, split, base, rules, Opening::pile(sticks));
+            Self::read(dialogue, Setup { form: form.clone(), ..setup })
         };
         let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Self>::new());
         // The commoner guesses come first, and the rest are made only while something is left to explain.
         for (bound, form) in forms.iter().flat_map(|form| BOUNDS.map(|bound| (bound, form))) {
-            let sticks = base.sticks.filter(|_| !is_open);
+            let sticks = base.opening.sticks().filter(|_| !is_open);
             entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
             if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
                 break;
@@ -74,6 +76,21 @@ impl Entry {
             if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_strong() && entry.is_whole()) {
                 break;
             }
+        }
+        entries
+    }
+
+    /// The best first.
+    pub(super) fn all_in(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Self> {
+        let may_have = |heaps| {
+            (base.basis.opening == Footing::Unknown || base.opening.has_heaps() == heaps)
+                && (base.form.is_none() && base.dialect.form().is_amount()
+                    || base.form().first_label().is_some() == heaps)
+        };
+        let mut entries = if may_have(false) { Self::on_one_pile(dialogue, base, wish) } else { Vec::new() };
+        let has_plain_rules = base.basis.amounts.min(base.basis.bans) == Footing::Unknown || base.rules.memory() == 0;
+        if may_have(true) && has_plain_rules && !entries.iter().any(|entry| entry.is_firm() && entry.is_smooth()) {
+            entries.extend(heaps::entries(dialogue, base, wish));
         }
         entries.sort_by_key(|entry| Reverse(entry.score()));
         let mut best: Vec<Self> = Vec::new();
@@ -95,7 +112,7 @@ impl Entry {
         let first = trial.game.turns().find(|turn| turn.player == Player::Human)?;
         let refused_first = || trial.refusals.iter().filter(|refusal| refusal.turn == 0);
         // At the opening nothing is banned, so what was refused there and taken later answered a question.
-        let is_taken = |take| trial.game.moves().iter().any(|&other| i64::from(other) == take);
+        let is_taken = |take| trial.game.moves().iter().any(|&other| Bid::from(other) == take);
         let was_question = trial.game.first() == Player::Human && refused_first().any(|refusal| is_taken(refusal.take));
         let is_move_prompt = recurs(dialogue, split)
             || (dialogue.halts[split].question.topic == Topic::Unknown
@@ -109,6 +126,8 @@ impl Entry {
             setup,
             halts,
             trial,
+            forms: Vec::new(),
+            has_clear_board: false,
             profile: Arc::new(profile),
         })
     }
@@ -118,19 +137,25 @@ impl Entry {
     }
 
     /// The pile and the starter of the game that was seen.
-    pub fn start(&self) -> (u64, Player) {
-        (self.trial.game.sticks(), self.trial.game.first())
+    pub fn start(&self) -> (Position, Player) {
+        (self.trial.game.opening(), self.trial.game.first())
     }
 
     /// Whether it reads too well to be chance.
     pub(super) fn is_strong(&self) -> bool {
+        if self.has_heaps() {
+            return self.has_clear_board;
+        }
         let is_tiny = self.trial.game.sticks() < TINY_PILE && self.pile_answer().is_some();
         self.trial.our_moves() > 1 && !is_tiny && (self.shows_pile() || self.ends_with_pile() || self.is_pile_given())
     }
 
     /// Which of the answers gave the pile, if one did.
     pub(super) fn pile_answer(&self) -> Option<usize> {
-        self.answers().iter().position(|answer| answer.parse() == Ok(self.trial.game.sticks()))
+        self.answers()
+            .iter()
+            .position(|answer| answer.parse() == Ok(self.trial.game.sticks()))
+            .filter(|_| !self.has_heaps())
     }
 
     /// Whether its last answer went to the prompt that asks for moves. That is sound only if it was refused.
@@ -138,8 +163,17 @@ impl Entry {
         matches!(self.halts.as_slice(), [.., last, prompt] if last.is_repeated_by(prompt) && last.question.topic == Topic::Unknown)
     }
 
+    pub(super) fn has_heaps(&self) -> bool {
+        self.setup.opening.has_heaps()
+    }
+
+    /// A heap and then an amount look like a refusal and then a move.
+    fn is_smooth(&self) -> bool {
+        self.trial.refusals.len() + 1 < self.trial.our_moves() || self.trial.refusals.is_empty()
+    }
+
     fn shows_pile(&self) -> bool {
-        self.setup.sticks.is_none() && self.trial.knows_pile
+        self.setup.opening.fixed().is_none() && self.trial.knows_pile
     }
 
     fn is_pile_given(&self) -> bool {
@@ -148,13 +182,13 @@ impl Entry {
 
     fn ends_with_pile(&self) -> bool {
         let game = &self.trial.game;
-        let unshown = game.moves().iter().max().copied().filter(|_| game.to_move() == Player::Computer);
+        let unshown = game.takes().into_iter().max().filter(|_| game.to_move() == Player::Computer);
         self.has_ended() && game.position().sticks() <= u64::from(unshown.unwrap_or(0)) + 1
     }
 
     /// Whether more of the same game could not improve on it.
     pub(super) fn is_firm(&self) -> bool {
-        self.trial.our_moves() > 2 && (self.shows_pile() || self.is_pile_given())
+        self.has_clear_board || self.trial.our_moves() > 2 && (self.shows_pile() || self.is_pile_given())
     }
 
     fn is_whole(&self) -> bool {
@@ -167,15 +201,23 @@ impl Entry {
 
     /// Whether `other`, which reads less well, adds nothing. No guess at the pile does where the program shows it.
     fn is_like(&self, other: &Self) -> bool {
-        let outline = |entry: &Self| (entry.halts.len(), entry.setup.form.clone());
-        outline(self) == outline(other) && (self.setup.sticks == other.setup.sticks || self.shows_pile())
+        let outline = |entry: &Self| (entry.halts.len(), entry.setup.form.clone(), entry.has_heaps());
+        outline(self) == outline(other) && (self.setup.opening == other.setup.opening || self.shows_pile())
     }
 
     fn score(&self) -> impl Ord + use<> {
         let may_ask_move = self.halts.last().is_some_and(|halt| halt.question.topic == Topic::Unknown);
-        let is_plain = (self.setup.form.is_none(), self.setup.sticks.is_none());
+        let is_plain = (self.setup.form.is_none(), self.setup.opening.fixed().is_none());
         let pile = (self.shows_pile(), self.ends_with_pile());
-        (self.is_strong(), self.trial.our_moves(), pile, may_ask_move, Reverse(self.halts.len()), is_plain)
+        (
+            self.is_strong(),
+            self.has_heaps() && self.is_strong(),
+            self.trial.our_moves(),
+            pile,
+            may_ask_move,
+            Reverse(self.halts.len()),
+            is_plain,
+        )
     }
 
     /// The answers without those that seem to have been refused, if any were.
@@ -208,12 +250,19 @@ fn splits(halts: &[Halt]) -> Vec<usize> {
     (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
 }
 
-fn recurs(dialogue: &Dialogue, split: usize) -> bool {
+/// For a game that begins after the first `split` halts.
+pub(super) fn for_trial(dialogue: &Dialogue, split: usize, base: &Setup, rules: Rules, opening: Opening) -> Setup {
+    let answers = dialogue.halts[..split].iter().map(|halt| halt.typed.clone()).collect();
+    Setup { rules, opening, answers, enforce_first: false, is_trial: true, ..base.clone() }
+}
+
+pub(super) fn recurs(dialogue: &Dialogue, split: usize) -> bool {
     dialogue.halts[split + 1..].iter().any(|later| later.key == dialogue.halts[split].key)
 }
 
-/// Feeds the dialogue to a referee for as long as that wants what was typed.
-fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<(Trial, Profile)> {
+/// Feeds the dialogue to a referee for as long as that wants what was typed. A walk makes no sense of heaps, so there it
+/// stops at the first move.
+pub(super) fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<(Trial, Profile)> {
     let mut referee = Referee::new(Arc::new(setup.clone()), Arc::new(Profile::with_answers(setup.answers.len())));
     let mut step = Step::Listen;
     for (at, event) in dialogue.events.iter().enumerate() {
@@ -223,6 +272,13 @@ fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<(Trial, Profile)> {
             (Step::Listen, Event::Waiting(_)) => Event::Waiting(Wait::Settled),
             (Step::Listen, event) if event.typed().is_none() => event.clone(),
             (Step::Answer(wanted), Event::Answer(typed)) if wanted == typed => event.clone(),
+            (Step::Move, _) if setup.opening.has_heaps() => {
+                let is_due = at == dialogue.halts[setup.answers.len()].at;
+                return referee
+                    .trial(None)
+                    .filter(|_| is_due)
+                    .map(|trial| (trial, Profile::with_answers(setup.answers.len())));
+            }
             (Step::Move, Event::Answer(typed)) if at >= dialogue.halts[setup.answers.len()].at => {
                 let Some(event) = as_move(&referee, typed) else { break };
                 event
@@ -238,7 +294,10 @@ fn as_move(referee: &Referee, typed: &str) -> Option<Event> {
     let game = referee.game()?;
     let takes = Form::amounts_in(typed, game.position().sticks(), game.sticks());
     let listed = referee.listed_moves().into_iter().map(i64::from);
-    listed.chain(takes).map(|take| referee.event_for(Reply::Take(take))).find(|event| event.typed() == Some(typed))
+    listed
+        .chain(takes)
+        .map(|take| referee.event_for(Reply::Take(take.into())))
+        .find(|event| event.typed() == Some(typed))
 }
 
 /// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.

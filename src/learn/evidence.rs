@@ -1,7 +1,7 @@
 //! What trials have shown, apart from any theory of it.
 
 use crate::dialect::Said;
-use crate::game::{Game, Player, Position};
+use crate::game::{Bid, Family, Game, Move, Player, Position};
 use crate::referee::{Trial, TrialEnd};
 
 /// What came of an amount that we offered.
@@ -18,7 +18,7 @@ pub(super) enum Response {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Offer {
     pub position: Position,
-    pub take: u32,
+    pub chosen: Move,
     pub response: Response,
 }
 
@@ -34,15 +34,15 @@ pub(super) struct Evidence {
     pub offers: Vec<Offer>,
     pub games: Vec<Game>,
     pub ends: Vec<End>,
-    /// The pile and the starter of each game that showed them well.
-    pub openings: Vec<(u64, Player)>,
+    /// The opening of each game that showed it well.
+    pub openings: Vec<Position>,
 }
 
 /// What the seat did in a trial.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Conduct {
     /// For each of our turns, our first reply, and whether it was an experiment. What goes wrong in the turn is put down to it.
-    pub replies: Vec<(u32, bool)>,
+    pub replies: Vec<(Move, bool)>,
     /// For each of our turns, the amounts on the program's menu.
     pub menus: Vec<Vec<u32>>,
 }
@@ -50,6 +50,7 @@ pub(super) struct Conduct {
 impl Evidence {
     pub fn enter(&mut self, trial: &Trial, conduct: &Conduct) {
         let mut game = trial.game.clone();
+        let is_silent = matches!(trial.end, TrialEnd::Over { said: Said::Nothing, .. });
         let mut is_spoilt = trial.end == TrialEnd::Spoilt;
         if let TrialEnd::Over { said, is_confirmed } = trial.end {
             if is_confirmed || conduct.replies.last().is_none_or(|(_, is_experiment)| !is_experiment) {
@@ -64,70 +65,81 @@ impl Evidence {
             }
         }
         if trial.knows_pile && trial.our_moves() > 1 {
-            self.openings.push((game.sticks(), game.first()));
+            self.openings.push(game.opening());
         }
         let positions = positions(&game);
         let ours = game.turns().zip(&positions).filter(|(turn, _)| turn.player == Player::Human);
         for (index, (turn, &position)) in ours.enumerate() {
             let refusals = trial.refusals.iter().filter(|refusal| refusal.turn == index);
-            let refused: Vec<_> = refusals.filter_map(|refusal| u32::try_from(refusal.take).ok()).collect();
+            let refused: Vec<_> = refusals.filter_map(|refusal| Bid::as_move(refusal.take)).collect();
             let menu = conduct.menus.get(index).filter(|menu| !menu.is_empty());
-            let unlisted =
-                menu.into_iter().flat_map(|menu| (1..=game.rules().max_take()).filter(|take| !menu.contains(take)));
+            let unlisted = menu
+                .into_iter()
+                .flat_map(|menu| game.rules().moves(turn.before).filter(|one| !menu.contains(&one.take)));
             // Some programs check only the first reply.
-            let accepted = refused.is_empty().then_some((turn.take, Response::Accepted));
-            for (take, response) in
+            let accepted = refused.is_empty().then_some((turn.chosen, Response::Accepted));
+            for (chosen, response) in
                 refused.into_iter().chain(unlisted).map(|take| (take, Response::Refused)).chain(accepted)
             {
-                self.offer(Offer { position, take, response });
+                self.offer(Offer { position, chosen, response });
             }
         }
         let spoiler = conduct.replies.get(game.turns().filter(|turn| turn.player == Player::Human).count());
         self.games.push(game);
         // Near the end, a game may stop on a last move that the program does not show.
-        let is_early =
-            |position: Position, take| position.sticks() > u64::from(take) + u64::from(self.its_largest()) + 1;
-        if let Some((&(take, _), &position)) = spoiler.zip(positions.last()).filter(|_| is_spoilt)
-            && is_early(position, take)
+        let is_early = |left: Position| {
+            left.sticks() > left.largest().min(self.its_largest().into()) + 1
+                || (left.sticks() > 1 && is_silent && spoiler.is_some_and(|&(_, is_experiment)| is_experiment))
+        };
+        if let Some((&(chosen, _), &position)) = spoiler.zip(positions.last()).filter(|_| is_spoilt)
+            && is_early(position.after_any(chosen))
         {
-            self.offer(Offer { position, take, response: Response::Spoilt });
+            self.offer(Offer { position, chosen, response: Response::Spoilt });
         }
     }
 
     fn offer(&mut self, offer: Offer) {
         // Many a misère program will not have the last one taken, which changes no result.
-        let is_whole_pile = u64::from(offer.take) >= offer.position.sticks();
+        let is_whole_pile = u64::from(offer.chosen.take) >= offer.position.sticks();
         if !is_whole_pile && (offer.response == Response::Spoilt || !self.offers.contains(&offer)) {
             self.offers.push(offer);
         }
     }
 
     /// The program's own moves, in games up to where we took more than `limit`.
-    pub fn its_moves(&self, limit: u32) -> impl Iterator<Item = (Position, u32)> + '_ {
+    pub fn its_moves(&self, limit: u32) -> impl Iterator<Item = (Position, Move)> + '_ {
         self.games.iter().flat_map(move |game| {
             let turns = game.turns().zip(positions(game));
-            let fair = turns.take_while(move |(turn, _)| turn.player == Player::Computer || turn.take <= limit);
-            fair.filter(|(turn, _)| turn.player == Player::Computer).map(|(turn, position)| (position, turn.take))
+            let fair = turns.take_while(move |(turn, _)| turn.player == Player::Computer || turn.chosen.take <= limit);
+            fair.filter(|(turn, _)| turn.player == Player::Computer).map(|(turn, position)| (position, turn.chosen))
         })
     }
 
     pub fn its_largest(&self) -> u32 {
-        self.its_moves(u32::MAX).map(|(_, take)| take).max().unwrap_or(0)
+        self.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).max().unwrap_or(0)
     }
 
     /// The largest amount that can usually be offered with a game left to play after it.
     pub fn room(&self) -> u32 {
-        let first =
-            |game: &Game| game.turns().find(|turn| turn.player == Player::Human).map(|turn| turn.before.sticks());
-        let mut piles: Vec<_> = self.games.iter().filter_map(first).collect();
-        piles.sort_unstable();
-        u32::try_from(piles.get(piles.len() / 2).map_or(0, |pile| pile.saturating_sub(2))).unwrap_or(u32::MAX)
+        let first = |game: &Game| game.turns().find(|turn| turn.player == Player::Human).map(|turn| turn.before);
+        let mut met: Vec<_> = self.games.iter().filter_map(first).collect();
+        met.sort_unstable();
+        let room = match met.get(met.len() / 2) {
+            Some(usual) if !usual.has_heaps() => usual.sticks().saturating_sub(2),
+            _ => met.iter().map(|position| position.largest()).max().unwrap_or(0),
+        };
+        u32::try_from(room).unwrap_or(u32::MAX)
+    }
+
+    /// The opening with the most in it.
+    pub fn largest_opening(&self) -> Position {
+        self.games.iter().map(Game::opening).max().unwrap_or(Position::opening(0))
     }
 }
 
 /// The position before each move, and the one that the game has reached.
 pub(super) fn positions(game: &Game) -> Vec<Position> {
-    let mut all = vec![Position::opening(game.sticks())];
+    let mut all = vec![game.opening()];
     game.moves().iter().for_each(|&take| all.extend(all.last().map(|last| last.after_any(take))));
     all
 }

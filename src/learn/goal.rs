@@ -20,8 +20,9 @@ impl Goal {
     pub fn win(told: &Setup) -> Self {
         let known = |footing| footing != Footing::Unknown;
         let wish = Wish {
-            sticks: told.sticks.filter(|_| known(told.basis.opening)),
-            max: Some(told.rules.max_take()).filter(|_| known(told.basis.amounts)),
+            sticks: told.opening.sticks().filter(|_| known(told.basis.opening)),
+            heaps: told.opening.fixed().filter(|fixed| fixed.has_heaps()),
+            max: Some(told.rules.max_take()).filter(|_| known(told.basis.amounts) && told.rules.is_fixed()),
             misere: Some(told.rules.is_misere()).filter(|_| known(told.basis.ending)),
             first: told.first,
             is_audit: told.enforce_first,
@@ -41,22 +42,22 @@ impl Goal {
     fn suits(&self, learnt: &Learnt) -> bool {
         match &self.told {
             Some(told) => learnt.differences(told).is_empty(),
-            None => learnt.setup.sticks.or(learnt.sticks).is_none_or(|sticks| {
+            None => learnt.setup.opening.fixed().or(learnt.opening).is_none_or(|opening| {
                 let seats = [Player::Human, Player::Computer].into_iter();
                 seats
                     .filter(|&seat| learnt.first.is_none_or(|first| first == seat))
-                    .any(|seat| self.is_good(learnt, sticks, seat))
+                    .any(|seat| self.is_good(learnt, opening, seat))
             }),
         }
     }
 
     /// Whether another way into the game promises more than `best`, whose rules are known.
     pub fn is_worth(&self, best: &Learnt, entry: &Entry) -> bool {
-        let (sticks, first) = entry.start();
+        let (opening, first) = entry.start();
         entry.answers() != best.setup.answers
             && match self.told {
-                Some(_) => self.wish.sticks.is_none_or(|wished| wished == sticks),
-                None => self.is_good(best, sticks, first),
+                Some(ref told) => told.opening.fixed().is_none_or(|wished| wished == opening),
+                None => self.is_good(best, opening, first),
             }
     }
 
@@ -72,15 +73,18 @@ impl Goal {
     }
 
     /// The next few piles above that of `start` that would be good with its starter.
-    pub(super) fn good_piles(&self, learnt: &Learnt, (sticks, first): (u64, Player)) -> Vec<u64> {
-        let larger = (sticks + 1..).take(8 * learnt.setup.rules.max_take().min(100) as usize);
-        larger.filter(|&pile| self.told.is_none() && self.is_good(learnt, pile, first)).take(2).collect()
+    pub(super) fn good_piles(&self, learnt: &Learnt, (opening, first): (Position, Player)) -> Vec<u64> {
+        let larger = (opening.sticks() + 1..).take(8 * learnt.setup.rules.usual_take().min(100) as usize);
+        larger
+            .filter(|&pile| self.told.is_none() && self.is_good(learnt, Position::opening(pile), first))
+            .take(2)
+            .collect()
     }
 
-    fn is_good(&self, learnt: &Learnt, sticks: u64, first: Player) -> bool {
-        let (rules, opening) = (&learnt.setup.rules, Position::opening(sticks));
-        let is_real = sticks > 2 * u64::from(rules.max_take()) + 1;
-        let is_won = || Table::new(rules, sticks).is_ok_and(|table| table.wins(opening) == (first == Player::Human));
+    fn is_good(&self, learnt: &Learnt, opening: Position, first: Player) -> bool {
+        let rules = &learnt.setup.rules;
+        let is_real = opening.has_heaps() || opening.sticks() > 2 * u64::from(rules.usual_take()) + 1;
+        let is_won = || Table::of(rules, opening).is_ok_and(|table| table.wins(opening) == (first == Player::Human));
         is_real && (self.wish.is_audit || is_won())
     }
 }

@@ -8,7 +8,9 @@ mod candidate;
 mod ending;
 mod entry;
 mod evidence;
+mod formula;
 mod goal;
+mod heaps;
 mod moves;
 mod search;
 mod seat;
@@ -24,8 +26,8 @@ pub(crate) use study::{Need, Study};
 pub(crate) use walk::Walker;
 
 use crate::belief::Profile;
-use crate::game::{Family, Player, Plays};
-use crate::referee::{Footing, Setup};
+use crate::game::{Family, Player, Plays, Position};
+use crate::referee::{Basis, Footing, Setup};
 
 /// All that was settled about a program.
 #[derive(Clone, Debug)]
@@ -35,8 +37,8 @@ pub(crate) struct Learnt {
     pub profile: Arc<Profile>,
     /// Each question before play, with our answer. `None` if no game was found.
     pub asked: Option<Vec<(String, String)>>,
-    /// The opening pile, if that was always the same.
-    pub sticks: Option<u64>,
+    /// The opening, if that was always the same.
+    pub opening: Option<Position>,
     /// Who started, if that was always the same.
     pub first: Option<Player>,
     pub gap: Option<Gap>,
@@ -51,6 +53,8 @@ pub(crate) enum Gap {
     /// No answer to this question looks harmless.
     Unanswerable(String),
     CannotStart(String),
+    /// It seems to have heaps, but no way of typing a move works.
+    Untypable,
     /// What it accepts and refuses fits none of the rules that we know.
     Irregular,
     /// It refuses no amount, and neither its words nor its moves show a limit.
@@ -66,8 +70,11 @@ pub(crate) enum Gap {
 
 impl Learnt {
     /// For a program in which no game was found.
-    pub fn nothing(setup: Setup, gap: Gap) -> Self {
-        Self { setup, profile: Arc::default(), asked: None, sticks: None, first: None, gap: Some(gap), games: 0 }
+    pub fn nothing(mut setup: Setup, gap: Gap) -> Self {
+        if !setup.has_form() {
+            setup.basis = Basis::UNKNOWN;
+        }
+        Self { setup, profile: Arc::default(), asked: None, opening: None, first: None, gap: Some(gap), games: 0 }
     }
 
     pub fn plays(&self) -> Option<Plays> {
@@ -77,12 +84,14 @@ impl Learnt {
     /// Which of [`Plays::parts`] are settled, and are not as in `told`.
     pub fn differences(&self, told: &Setup) -> Vec<usize> {
         let (seen, said) = (&self.setup, told);
-        let pile = seen.sticks.or(said.sticks).unwrap_or(u64::from(seen.rules.max_take()) * 8);
+        let pile =
+            self.opening.or(said.opening.fixed()).unwrap_or(Position::opening(u64::from(seen.rules.usual_take()) * 8));
         let is_same_game = seen.basis.knows_moves() && seen.rules.has_same_moves(&said.rules, pile);
         let differ = [
-            said.sticks.is_some() && seen.sticks != said.sticks,
-            !is_same_game && seen.rules.amounts() != said.rules.amounts(),
-            !is_same_game && !seen.rules.bans().eq(said.rules.bans()),
+            seen.opening.has_heaps() != said.opening.has_heaps()
+                || (said.opening.fixed().is_some() && seen.opening != said.opening),
+            !is_same_game && seen.rules.kind() != said.rules.kind(),
+            !is_same_game && seen.plays().parts()[2] != said.plays().parts()[2],
             seen.rules.is_misere() != said.rules.is_misere(),
         ];
         let are_known =

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::Gap;
 use super::candidate::Candidate;
 use super::evidence::{Evidence, Response};
-use crate::game::{Family, Position, Rules};
+use super::formula::Formula;
+use crate::game::{Amounts, Family, Move, Position, Rules};
 use crate::referee::{Footing, Setup};
 
 /// Every ban that `--forbid-ago` names, the simplest first.
@@ -14,66 +15,135 @@ const BANS: [&[usize]; 8] = [&[], &[1], &[2], &[1, 2], &[1, 3], &[3], &[2, 3], &
 /// With no refusal and no word of a limit, so many of its own moves have to show one.
 const ENOUGH_MOVES: usize = 20;
 
+/// A formula with fewer offers than this still wanted has been confirmed on both sides.
+const ENOUGH_OPEN: usize = 3;
+/// Where so many can be taken from a heap, and nothing was refused, any amount can.
+const HEAP_WITHOUT_LIMIT: u64 = 5;
+/// A program that allows these, and none between them, allows squares.
+const SQUARES_TRIED: u32 = 17;
+
 #[derive(Clone, Debug)]
-pub(super) struct Theories(pub Vec<Candidate>);
+pub(super) struct Theories {
+    fixed: Vec<Candidate>,
+    formulas: Vec<Formula>,
+}
 
 impl Theories {
-    pub fn fit(evidence: &Evidence, told: &Setup) -> Self {
+    pub fn fit(evidence: &Evidence, told: &Setup, has_heaps: bool) -> Self {
+        if told.basis.amounts.max(told.basis.bans) < Footing::Unknown {
+            return Self { fixed: Vec::new(), formulas: vec![Formula::given(&told.rules)] };
+        }
         let amounts = (told.basis.amounts != Footing::Unknown).then_some(&told.rules);
-        let is_possible =
-            |bans: &&[usize]| told.basis.bans == Footing::Unknown || told.rules.bans().eq(bans.iter().copied());
+        let is_possible = |bans: &[usize]| {
+            (bans.is_empty() || !has_heaps)
+                && (told.basis.bans == Footing::Unknown || told.rules.bans().eq(bans.iter().copied()))
+        };
         let fit = |bans: &[usize]| Candidate::fit(bans.to_vec(), evidence, amounts);
-        let mut left: Vec<_> = BANS.into_iter().filter(is_possible).filter_map(fit).collect();
+        let mut fixed: Vec<_> = BANS.into_iter().filter(|bans| is_possible(bans)).filter_map(fit).collect();
+        let mut formulas =
+            if amounts.is_none() && !has_heaps && is_possible(&[]) { Formula::usual(evidence) } else { Vec::new() };
         // A program that breaks down now and then surprises every theory alike.
-        let fewest = left.iter().map(|one| one.surprises).min().unwrap_or(0);
-        left.retain(|one| one.surprises <= fewest + 1);
-        Self(left)
+        let fewest =
+            fixed.iter().map(|one| one.surprises).chain(formulas.iter().map(|one| one.surprises)).min().unwrap_or(0);
+        fixed.retain(|one| one.surprises <= fewest + 1);
+        formulas.retain(|one| one.surprises <= fewest + 1);
+        let is_tried = |one: &Candidate| {
+            one.largest() >= 9 && (1..=SQUARES_TRIED.min(evidence.room())).all(|take| one.allows_amount(take).is_some())
+        };
+        if formulas.iter().any(|one| *one.rules.kind() == Amounts::Squares)
+            && matches!(fixed.as_slice(), [plain] if plain.bans.is_empty() && is_tried(plain))
+        {
+            fixed.clear();
+        }
+        Self { fixed, formulas }
     }
 
-    /// For when no more can be tried: drops the bans that the program itself does not keep, if that leaves any.
+    pub fn count(&self) -> usize {
+        self.fixed.len() + self.formulas.len()
+    }
+
+    /// For when no more can be tried: drops the theories that the program's own moves break, if that leaves any.
     pub fn heed_its_moves(&mut self, evidence: &Evidence) {
-        let is_kept =
-            |one: &Candidate| evidence.its_moves(u32::MAX).all(|(position, take)| !one.is_banned(position, take));
-        if self.0.iter().any(is_kept) {
-            self.0.retain(is_kept);
+        let its = || evidence.its_moves(u32::MAX);
+        let mut kept = self.clone();
+        kept.fixed.retain(|one| its().all(|(position, chosen)| !one.is_banned(position, chosen.take)));
+        kept.formulas.retain(|one| its().all(|(position, chosen)| one.allows(position, chosen)));
+        if kept.count() > 0 {
+            *self = kept;
+        }
+        // Short games may never reach three moves back, and such a ban is a rarity.
+        if let Some(simplest) = self.fixed.first().map(|one| one.bans.clone()) {
+            self.fixed.retain(|one| one.bans.split_last() != Some((&3, &simplest)));
         }
     }
 
     /// Whether the move is legal, if all agree on that.
-    pub fn allow(&self, position: Position, take: u32) -> Option<bool> {
-        let mut answers = self.0.iter().map(|one| one.allows(position, take));
+    pub fn allow(&self, position: Position, chosen: Move) -> Option<bool> {
+        let fixed = self.fixed.iter().map(|one| one.allows(position, chosen.take));
+        let mut answers = fixed.chain(self.formulas.iter().map(|one| Some(one.allows(position, chosen))));
         let first = answers.next()??;
         answers.all(|other| other == Some(first)).then_some(first)
     }
 
-    pub fn horizon(&self) -> u32 {
-        self.0.iter().map(Candidate::horizon).max().unwrap_or(0)
+    /// Whether offering the move would tell us anything.
+    pub fn doubt(&self, position: Position, chosen: Move) -> bool {
+        self.allow(position, chosen).is_none()
+            || (self.fixed.is_empty() && self.formulas.iter().any(|one| one.wants(position, chosen)))
+    }
+
+    /// Whether large amounts have to be tried one by one, as they are no range.
+    pub fn has_gap(&self) -> bool {
+        self.fixed.iter().any(Candidate::has_gap)
+    }
+
+    /// No amount above this is worth offering, unless the pile is the only bound.
+    pub fn horizon(&self) -> Option<u32> {
+        self.fixed.iter().map(Candidate::horizon).max().filter(|_| self.formulas.is_empty())
     }
 
     /// How much there is left to try.
     pub fn open_questions(&self, room: u32) -> usize {
         let untried =
             |one: &Candidate| (1..=room.min(one.horizon())).filter(|&take| one.allows_amount(take).is_none()).count();
-        self.0.iter().map(|one| 1 + untried(one)).sum::<usize>().saturating_sub(1)
+        let open = self.fixed.iter().map(untried).chain(self.formulas.iter().map(Formula::open_questions));
+        (self.count() + open.sum::<usize>()).saturating_sub(1)
     }
 
     /// The rules, in normal play, and what the amounts rest on. `stated` is what the program's words allow.
     pub fn rules(&self, evidence: &Evidence, stated: &[Vec<u32>], told: &Setup) -> Result<(Rules, Footing), Gap> {
-        let first =
-            self.0.first().filter(|one| one.surprises < 3.max(evidence.games.len() / 4)).ok_or(Gap::Irregular)?;
-        let pile = evidence.games.iter().map(|game| game.sticks()).max().unwrap_or(0);
+        let (opening, is_usual) = (evidence.largest_opening(), |surprises| surprises < 3.max(evidence.games.len() / 4));
+        let first = match (self.fixed.first(), self.formulas.as_slice()) {
+            (None, [only]) if is_usual(only.surprises) && only.open_questions() < ENOUGH_OPEN => {
+                let footing = if only.rounds_up { Footing::Inferred } else { told.basis.amounts.min(Footing::Learnt) };
+                return Ok((only.rules.clone(), footing));
+            }
+            (Some(first), []) if is_usual(first.surprises) => first,
+            _ => return Err(Gap::Irregular),
+        };
         let tested = first.rules().filter(|rules| {
-            self.0[1..].iter().all(|other| other.rules().is_some_and(|other| other.has_same_moves(rules, pile)))
+            self.fixed[1..].iter().all(|other| other.rules().is_some_and(|other| other.has_same_moves(rules, opening)))
         });
-        let with_bans = |rules: Rules| rules.forbid_ago(&first.bans).ok();
+        let with_bans = |rules: Rules| {
+            if rules.is_fixed() {
+                rules.forbid_ago(&first.bans).ok()
+            } else {
+                Some(rules).filter(|_| first.bans.is_empty())
+            }
+        };
         if told.basis.amounts != Footing::Unknown {
             return tested.map(|rules| (rules, told.basis.amounts)).ok_or(Gap::Irregular);
+        }
+        if opening.has_heaps() {
+            let reaches = u64::from(first.largest()) >= opening.largest().min(HEAP_WITHOUT_LIMIT);
+            let is_any = !first.is_bounded() && !first.has_gap() && reaches;
+            let rules = if is_any { Some(Rules::of(Amounts::Any)) } else { tested.filter(|_| first.is_bounded()) };
+            return rules.map(|rules| (rules, Footing::Learnt)).ok_or(Gap::Irregular);
         }
         // A program that checks nothing may yet break down on a large amount, which is no refusal.
         let has_refused = evidence
             .offers
             .iter()
-            .any(|offer| offer.response == Response::Refused && first.allows_amount(offer.take) == Some(false));
+            .any(|offer| offer.response == Response::Refused && first.allows_amount(offer.chosen.take) == Some(false));
         let is_narrower = |said: &Rules| {
             tested.as_ref().is_none_or(|rules| said.amounts().iter().all(|take| rules.amounts().contains(take)))
         };
@@ -83,12 +153,18 @@ impl Theories {
             (Some(rules), said) if is_bounded && said.as_ref().is_none_or(|said| *said == rules) => {
                 (rules, Footing::Learnt)
             }
-            (_, Some(said)) if self.0.len() == 1 => (said, Footing::Inferred),
-            _ if is_bounded || self.0.len() > 1 => return Err(Gap::Irregular),
-            _ => (from_its_moves(evidence).and_then(with_bans).ok_or(Gap::Unbounded)?, Footing::Inferred),
+            (_, Some(said)) if self.fixed.len() == 1 => (said, Footing::Inferred),
+            _ if is_bounded || self.fixed.len() > 1 => return Err(Gap::Irregular),
+            _ => (
+                from_its_moves(evidence)
+                    .or_else(|| formula_of_its_moves(evidence))
+                    .and_then(with_bans)
+                    .ok_or(Gap::Unbounded)?,
+                Footing::Inferred,
+            ),
         };
         // With one amount nobody has a choice, and a limit of the whole pile ends the game at once.
-        if rules.amounts().len() > 1 { Ok((rules, footing)) } else { Err(Gap::Irregular) }
+        if rules.amounts().len() != 1 { Ok((rules, footing)) } else { Err(Gap::Irregular) }
     }
 }
 
@@ -113,10 +189,18 @@ fn from_words(evidence: &Evidence, stated: &[Vec<u32>]) -> Option<Rules> {
 /// The range that its own moves fill, if its largest is no rarity.
 fn from_its_moves(evidence: &Evidence) -> Option<Rules> {
     let (largest, mut times) = (evidence.its_largest(), BTreeMap::<u32, usize>::new());
-    evidence.its_moves(u32::MAX).for_each(|(_, take)| *times.entry(take).or_default() += 1);
+    evidence.its_moves(u32::MAX).for_each(|(_, chosen)| *times.entry(chosen.take).or_default() += 1);
     let total: usize = times.values().sum();
     let is_usual = |take| times.get(&take).is_some_and(|&count| count > 1 && 6 * count * largest as usize >= total);
     Rules::up_to(largest)
         .ok()
         .filter(|_| total >= ENOUGH_MOVES && 2 * largest <= evidence.room() && (1..=largest).all(is_usual))
+}
+
+/// The one formula that all of its own moves keep to, if they vary too much for a small limit.
+fn formula_of_its_moves(evidence: &Evidence) -> Option<Rules> {
+    let moves: Vec<_> = evidence.its_moves(u32::MAX).collect();
+    let is_kept = |rules: &Rules| moves.iter().all(|&(position, chosen)| rules.objection(position, chosen).is_none());
+    let mut kept = [Amounts::Squares, Amounts::Half, Amounts::Fibonacci].map(Rules::of).into_iter().filter(is_kept);
+    kept.next().filter(|_| moves.len() >= ENOUGH_MOVES && evidence.its_largest() > 6 && kept.next().is_none())
 }

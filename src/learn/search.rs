@@ -112,7 +112,7 @@ impl Search {
             self.plan_piles(entry, at, &LARGER_PILES);
         }
         for entry in entries {
-            if !self.found.insert(format!("{:?}", (entry.answers(), entry.setup.sticks, &entry.setup.form))) {
+            if !self.found.insert(format!("{:?}", (entry.answers(), entry.setup.opening, &entry.setup.form))) {
                 continue;
             }
             if entry.is_strong() { self.strong.push_back(entry) } else { self.weak.push_back((self.walks_left, entry)) }
@@ -129,7 +129,7 @@ impl Search {
 
     fn plan_piles(&mut self, entry: &Entry, at: usize, piles: &[u64]) {
         let is_free = at >= self.setup.answers.len() && self.wish.sticks.is_none();
-        for (rank, pile) in piles.iter().filter(|&&pile| is_free && pile > entry.start().0).enumerate() {
+        for (rank, pile) in piles.iter().filter(|&&pile| is_free && pile > entry.start().0.sticks()).enumerate() {
             self.plan(rank, entry.answers()[..at].iter().cloned().chain([pile.to_string()]).collect());
         }
     }

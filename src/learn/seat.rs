@@ -1,37 +1,42 @@
 //! The human's seat in a trial: offer what is in doubt, and otherwise play on.
 
-use super::candidate::SMALL;
 use super::ending::position_under;
 use super::evidence::{Conduct, positions};
 use super::moves::Theories;
-use crate::game::{Game, Player, Position, Rules};
-use crate::referee::Reply;
+use crate::dialect::Form;
+use crate::game::{Family, Game, Move, Player, Position, Rules};
+use crate::referee::{ALL_TRIED, Referee, Reply};
 use crate::solver::Table;
 
 /// More refusals than this in one turn end the trial.
 const MOST_REFUSALS: usize = 16;
+/// So many exchanges bear out an opening, or a form.
+const SHORT_GAME: usize = 3;
 
 /// What a trial is for.
 pub(super) enum Aim {
+    /// Seeing whether moves on heaps are typed in this way.
+    Form(Form),
     /// Telling the theories apart. With `insists`, one refusal is followed by another experiment.
-    Moves { insists: bool },
+    Moves {
+        insists: bool,
+    },
     /// Ending the game as well as can be by these rules.
     Ending(Rules),
-    /// Seeing the opening, and two exchanges that bear it out.
     Opening(Rules),
 }
 
 pub(crate) struct Seat {
     theories: Theories,
-    aim: Aim,
+    pub(super) aim: Aim,
     table: Option<Table>,
     /// Amounts that the program has taken or named, which it will probably let us take.
     likely: Vec<u32>,
-    /// The largest amount that can be typed.
+    /// The largest amount worth offering.
     ceiling: u32,
     rng: fastrand::Rng,
     /// The moves made when we were last asked, and what we have offered since.
-    turn: (usize, Vec<u32>),
+    turn: (usize, Vec<Move>),
     /// The untried amounts that this game has offered.
     offered: Vec<u32>,
     pub(super) conduct: Conduct,
@@ -43,73 +48,124 @@ impl Seat {
         Self { theories, aim, table: None, likely, ceiling, rng, turn, offered, conduct }
     }
 
-    /// `listed` holds the amounts on the program's menu, if it has one.
-    pub fn reply(&mut self, game: &Game, listed: &[u32]) -> Option<Reply> {
-        let ours = game.turns().filter(|turn| turn.player == Player::Human).count();
+    pub fn reply(&mut self, game: &Game, referee: &Referee) -> Option<Reply> {
+        let (ours, listed) = (game.turns().filter(|turn| turn.player == Player::Human).count(), referee.listed_moves());
         if self.turn.0 != ours {
             self.turn = (ours, Vec::new());
             self.conduct.menus.resize(ours, Vec::new());
-            self.conduct.menus.push(listed.to_vec());
+            self.conduct.menus.push(listed.clone());
         }
-        if self.turn.1.len() > MOST_REFUSALS || (matches!(self.aim, Aim::Opening(_)) && ours > 2) {
+        let has_seen_enough = match self.aim {
+            Aim::Form(_) => ours >= SHORT_GAME || !self.turn.1.is_empty(),
+            Aim::Opening(_) => ours >= SHORT_GAME,
+            Aim::Moves { .. } | Aim::Ending(_) => false,
+        };
+        if has_seen_enough || self.turn.1.len() > MOST_REFUSALS {
             return None;
         }
-        let position = positions(game).pop()?;
-        let can_type = |take: &u32| if listed.is_empty() { *take <= self.ceiling } else { listed.contains(take) };
-        let is_open = |take: &u32| can_type(take) && !self.turn.1.contains(take);
-        let open: Vec<_> = game.rules().legal_moves(game.position()).filter(is_open).collect();
+        let (position, telling) = (positions(game).pop()?, referee.telling_moves());
+        let is_open = |chosen: &Move| {
+            let is_on_offer =
+                if listed.is_empty() { chosen.take <= self.ceiling } else { listed.contains(&chosen.take) };
+            is_on_offer
+                && !self.turn.1.contains(chosen)
+                && (telling.is_empty() || telling.contains(chosen))
+                && referee.can_type(*chosen)
+        };
+        let open: Vec<_> = game.rules().moves(game.position()).filter(is_open).collect();
         let experiment = self.experiment(position, &open);
-        let take = experiment.or_else(|| self.best_move(game, &open)).or_else(|| self.safe_move(position, &open))?;
-        self.turn.1.push(take);
+        let chosen = experiment.or_else(|| self.aimed_move(game, &open)).or_else(|| self.safe_move(position, &open))?;
+        self.turn.1.push(chosen);
         if self.conduct.replies.len() <= ours {
-            self.conduct.replies.push((take, experiment.is_some()));
+            self.conduct.replies.push((chosen, experiment.is_some()));
         }
-        Some(take.into())
+        Some(chosen.into())
     }
 
-    /// An amount on which the theories disagree, or that is untried.
-    fn experiment(&mut self, position: Position, open: &[u32]) -> Option<u32> {
+    /// A move on which the theories disagree, or of an amount that is untried.
+    fn experiment(&mut self, position: Position, open: &[Move]) -> Option<Move> {
         let Aim::Moves { insists } = self.aim else { return None };
-        let floor = self.turn.1.last().map_or(Some(0), |&refused| insists.then_some(refused))?;
-        let is_repeat = |take| position.recent().contains(&take);
-        let is_doubtful = |&&take: &&u32| {
-            let leaves_game = u64::from(take) + 1 < position.sticks();
-            let is_new = is_repeat(take) || !self.offered.contains(&take);
-            take > floor && leaves_game && is_new && self.theories.allow(position, take).is_none()
+        let floor = self.turn.1.last().map_or(Some(0), |refused| insists.then_some(refused.take))?;
+        let recent = position.recent();
+        // Whether an amount is allowed may depend on the last moves, or on the pile.
+        let is_new =
+            |take| recent.contains(&take) || !self.offered.contains(&take) || self.theories.horizon().is_none();
+        let is_doubtful = |&&chosen: &&Move| {
+            let leaves_game = u64::from(chosen.take) + 1 < position.sticks();
+            chosen.take > floor && leaves_game && is_new(chosen.take) && self.theories.doubt(position, chosen)
         };
-        let has_gap = self.theories.0.iter().any(|one| one.has_gap());
-        let (mut singles, range): (Vec<u32>, Vec<u32>) =
-            open.iter().filter(is_doubtful).partition(|&&take| take <= SMALL || has_gap || is_repeat(take));
+        let has_gap = self.theories.has_gap();
+        let (mut singles, range): (Vec<Move>, Vec<Move>) = open
+            .iter()
+            .filter(is_doubtful)
+            .partition(|one| one.take <= ALL_TRIED || has_gap || recent.contains(&one.take));
         // Halving finds the end of a range.
         singles.extend(range.get(range.len() / 2));
-        // Small amounts are the likelier to be accepted, and leave more turns to try others in.
-        let take = self.rng.choice(&singles).min(self.rng.choice(&singles)).copied()?;
-        let take = if floor > 0 { singles.iter().min().copied()? } else { take };
-        self.offered.push(take);
-        Some(take)
-    }
-
-    fn best_move(&mut self, game: &Game, open: &[u32]) -> Option<u32> {
-        let (Aim::Ending(rules) | Aim::Opening(rules)) = &self.aim else { return None };
-        let position = position_under(rules, game)?;
-        if self.table.as_ref().is_none_or(|table| table.sticks() < game.sticks()) {
-            self.table = Table::new(rules, game.sticks()).ok();
-        }
-        let among_open = |moves: Vec<u32>| moves.into_iter().filter(|take| open.contains(take)).collect::<Vec<_>>();
-        let winning = among_open(self.table.as_ref()?.winning_moves(position));
-        self.rng.choice(winning).or_else(|| self.rng.choice(among_open(rules.legal_moves(position).collect())))
-    }
-
-    fn safe_move(&mut self, position: Position, open: &[u32]) -> Option<u32> {
-        let (is_repeat, allowed) =
-            (|take| position.recent().contains(take), |&take: &u32| self.theories.allow(position, take));
-        let sure: Vec<_> = open.iter().filter(|take| allowed(take) == Some(true)).collect();
-        let likeliest = || {
-            open.iter().min_by_key(|take| (allowed(take) == Some(false), is_repeat(take), !self.likely.contains(take)))
+        singles.sort_by_key(|one| one.take);
+        let mut draw = || self.rng.choice(0..singles.len());
+        let index = match floor {
+            // A large heap is soon cut down, and its amounts out of reach.
+            0 if position.has_heaps() => draw().max(draw()),
+            // Small amounts are the likelier to be accepted, and leave more turns to try others in.
+            0 => draw().min(draw()),
+            _ => Some(0),
         };
-        // A longer game has more turns in which to try a ban.
-        let choice =
-            self.rng.choice(&sure).min(self.rng.choice(&sure).filter(|_| self.theories.0.len() > 1).or(sure.last()));
-        choice.copied().or_else(likeliest).copied()
+        let chosen = *singles.get(index?)?;
+        self.offered.push(chosen.take);
+        Some(chosen)
+    }
+
+    fn aimed_move(&mut self, game: &Game, open: &[Move]) -> Option<Move> {
+        let rules = match &self.aim {
+            Aim::Ending(rules) | Aim::Opening(rules) => rules,
+            Aim::Form(_) => return self.telltale_move(game.position(), open),
+            Aim::Moves { .. } => return None,
+        };
+        let position = position_under(rules, game)?;
+        if self.table.as_ref().is_none_or(|table| !table.covers(game.opening())) {
+            self.table = Table::of(rules, game.opening()).ok();
+        }
+        let among_open =
+            |moves: Vec<Move>| moves.into_iter().filter(|one| open.binary_search(one).is_ok()).collect::<Vec<_>>();
+        let winning = among_open(self.table.as_ref()?.winning_moves(position));
+        self.rng.choice(winning).or_else(|| self.rng.choice(among_open(rules.moves(position).collect())))
+    }
+
+    /// A small move whose heap, amount and remainder are three numbers, so that no other form would mean the same.
+    fn telltale_move(&self, position: Position, open: &[Move]) -> Option<Move> {
+        let drawbacks = |&&chosen: &&Move| {
+            let (heap, size, take) = (
+                u64::from(chosen.heap.unwrap_or(0)),
+                position.size_of(chosen.heap).unwrap_or(0),
+                u64::from(chosen.take),
+            );
+            let is_ambiguous = take == heap || take == heap + 1 || 2 * take == size;
+            (
+                self.theories.allow(position, chosen) == Some(false),
+                take > 2,
+                is_ambiguous,
+                take,
+                std::cmp::Reverse(size),
+            )
+        };
+        open.iter().min_by_key(drawbacks).copied()
+    }
+
+    fn safe_move(&mut self, position: Position, open: &[Move]) -> Option<Move> {
+        let allowed = |&chosen: &Move| self.theories.allow(position, chosen);
+        let mut sure: Vec<_> = open.iter().filter(|one| allowed(one) == Some(true)).collect();
+        sure.sort_by_key(|one| one.take);
+        let doubts = |one: &&Move| {
+            (
+                allowed(one) == Some(false),
+                position.recent().contains(&one.take),
+                !self.likely.contains(&one.take),
+                one.take,
+            )
+        };
+        // A longer game has more turns in which to tell theories apart.
+        let draws = if self.theories.count() > 1 { 3 } else { 1 };
+        let index = (0..draws).filter_map(|_| self.rng.choice(0..sure.len())).min();
+        index.map(|index| sure[index]).or_else(|| open.iter().min_by_key(doubts)).copied()
     }
 }

@@ -10,9 +10,9 @@ use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
 use super::{Gap, Learnt};
 use crate::belief::Profile;
-use crate::game::{Family, Rules};
+use crate::game::{Amounts, Family, Opening, Position, Rules};
 use crate::question::Wish;
-use crate::referee::{Basis, Footing, Setup, Trial};
+use crate::referee::{Basis, Footing, Setup, Trial, TrialEnd};
 
 const MOST_TRIALS: usize = 90;
 /// After so many trials that add nothing, what is still untried cannot be reached.
@@ -28,6 +28,7 @@ const EQUAL_OPENINGS: usize = 10;
 /// What the next trials are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
+    Form,
     Moves,
     Ending,
     Opening,
@@ -47,6 +48,8 @@ pub(crate) struct Study {
     ending_trials: usize,
     opening_trials: usize,
     has_seen_later: bool,
+    /// A move has been typed with success.
+    can_type: bool,
     fresh_starts: usize,
     rng: fastrand::Rng,
 }
@@ -58,9 +61,10 @@ impl Study {
         evidence.enter(&entry.trial, &Conduct::default());
         // Its opening was read before anything was known of the wording.
         evidence.openings.clear();
-        let (theories, profile) = (Theories::fit(&evidence, &told), Arc::clone(&entry.profile));
+        let (theories, profile) = (Theories::fit(&evidence, &told, entry.has_heaps()), Arc::clone(&entry.profile));
         let (trials, idle, ending_trials, opening_trials) = (0, 0, 0, 0);
         Self {
+            can_type: !entry.has_heaps(),
             entry,
             told,
             wish,
@@ -80,7 +84,10 @@ impl Study {
     /// `None` once more trials could settle nothing.
     pub fn need(&self) -> Option<Need> {
         let is_open = self.idle < IDLE_TRIALS;
-        if self.trials >= MOST_TRIALS || self.theories.0.is_empty() {
+        if !self.can_type || self.told.basis.is_complete() {
+            return (!self.can_type && !self.entry.forms.is_empty()).then_some(Need::Form);
+        }
+        if self.trials >= MOST_TRIALS || self.theories.count() == 0 {
             return None;
         }
         let rules = match self.moves() {
@@ -104,15 +111,22 @@ impl Study {
         }
     }
 
-    /// The referee's instructions and the seat for one more trial.
-    pub fn next_trial(&mut self, need: Need) -> (Arc<Setup>, Arc<Profile>, Seat) {
+    /// The referee's instructions and the seat for one more trial, if there is one to play.
+    pub fn next_trial(&mut self, need: Need) -> Option<(Arc<Setup>, Arc<Profile>, Seat)> {
         let known = self.moves().ok().map(|(rules, _)| rules).filter(|_| need != Need::Moves);
         let its_largest = self.evidence.its_largest();
-        let bound = known
-            .as_ref()
-            .map_or(self.theories.horizon().max(2 * its_largest), |rules| rules.max_take().max(its_largest));
-        self.trials += 1;
+        let bound = match &known {
+            Some(rules) => rules.is_fixed().then(|| rules.max_take().max(its_largest)),
+            None => self.theories.horizon().map(|horizon| horizon.max(2 * its_largest)),
+        };
+        let form = if need == Need::Form {
+            Some(self.entry.forms.drain(..1.min(self.entry.forms.len())).next()?)
+        } else {
+            None
+        };
+        self.trials += usize::from(form.is_none());
         let aim = match (known, need) {
+            (_, Need::Form) => Aim::Form(form.clone()?),
             (Some(rules), Need::Ending) => {
                 self.ending_trials += 1;
                 Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
@@ -126,23 +140,27 @@ impl Study {
             (None, _) => Aim::Moves { insists: self.trials.is_multiple_of(2) },
         };
         let said = self.entry.stated.first().into_iter().flatten().copied();
-        let likely = self.evidence.its_moves(u32::MAX).map(|(_, take)| take).chain(said).collect();
-        let rules = Rules::up_to(bound).unwrap_or_else(|_| self.entry.setup.rules.clone());
-        let setup = Arc::new(Setup { rules, ..self.entry.setup.clone() });
-        (
-            setup,
-            Arc::clone(&self.profile),
-            Seat::new(self.theories.clone(), aim, likely, self.ceiling(), self.rng.fork()),
-        )
+        let likely = self.evidence.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).chain(said).collect();
+        let rules = bound.and_then(|bound| Rules::up_to(bound).ok()).unwrap_or(Rules::of(Amounts::Any));
+        let setup = Setup { rules, form: form.or_else(|| self.entry.setup.form.clone()), ..self.entry.setup.clone() };
+        let seat = Seat::new(self.theories.clone(), aim, likely, self.ceiling(), self.rng.fork());
+        Some((Arc::new(setup), Arc::clone(&self.profile), seat))
     }
 
     /// Takes the trials of one round, each with the profile that it ended with.
     pub fn enter(&mut self, round: Vec<(Seat, Option<Trial>, Option<Profile>)>) {
         for (seat, trial, lesson) in round {
+            if let Aim::Form(form) = &seat.aim {
+                if self.can_type || !trial.as_ref().is_some_and(bears_out_form) {
+                    continue;
+                }
+                (self.can_type, self.entry.setup.form) = (true, Some(form.clone()));
+                self.evidence = Evidence::default();
+            }
             let before = self.open_questions();
             if let Some(trial) = trial {
                 self.evidence.enter(&trial, &seat.conduct);
-                self.theories = Theories::fit(&self.evidence, &self.told);
+                self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
             }
             self.idle = if before == self.open_questions() { self.idle + 1 } else { 0 };
             if let Some(lesson) = lesson {
@@ -153,15 +171,21 @@ impl Study {
             self.theories.heed_its_moves(&self.evidence);
         }
         // One misread game is enough to contradict every theory. Rules that we do not know will do so again.
-        if self.theories.0.is_empty() && self.fresh_starts < FRESH_STARTS {
+        if self.theories.count() == 0 && self.fresh_starts < FRESH_STARTS {
             (self.evidence, self.idle, self.fresh_starts) = (Evidence::default(), 0, self.fresh_starts + 1);
-            self.theories = Theories::fit(&self.evidence, &self.told);
+            self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
         }
     }
 
     /// What has been settled. The rest keeps the guess in `told`.
     pub fn conclude(&self) -> Learnt {
         let entry = &self.entry.setup;
+        if !self.can_type {
+            return Learnt::nothing(
+                self.told.clone(),
+                if self.need().is_some() { Gap::OutOfTime } else { Gap::Untypable },
+            );
+        }
         let mut setup = Setup { answers: entry.answers.clone(), form: entry.form.clone(), ..self.told.clone() };
         let gap = self.settle(&mut setup).err().map(|gap| if self.need().is_some() { Gap::OutOfTime } else { gap });
         let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
@@ -175,7 +199,7 @@ impl Study {
             setup,
             profile: Arc::new(profile),
             asked: Some(self.entry.asked()),
-            sticks: self.usual_opening().filter(|_| self.opening_counts().1 < 2),
+            opening: Some(self.usual_opening()).filter(|_| self.opening_counts().1 < 2),
             first,
             gap,
             games: 0,
@@ -183,14 +207,17 @@ impl Study {
     }
 
     fn settle(&self, setup: &mut Setup) -> Result<(), Gap> {
-        let (Setup { rules, sticks, basis, .. }, told) = (setup, &self.told);
+        let (Setup { rules, opening, basis, .. }, told) = (setup, &self.told);
         let learnt = |footing: Footing| footing.min(Footing::Learnt);
         if basis.opening == Footing::Unknown {
-            let (_, others) = self.opening_counts();
-            *sticks = self.entry.setup.sticks.or(self.usual_opening().filter(|_| others < 2));
+            let (usual, is_dealt) = (self.usual_opening(), self.opening_counts().1 > 1);
+            *opening = if is_dealt { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
             if !self.may_miss_pile() {
                 basis.opening = Footing::Learnt;
             }
+        }
+        if told.basis.is_complete() {
+            return Ok(());
         }
         let (moves, amounts) = self.moves()?;
         *rules = moves.misere(told.rules.is_misere());
@@ -220,27 +247,35 @@ impl Study {
 
     /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.
     fn may_miss_pile(&self) -> bool {
-        let is_shown = self.entry.setup.sticks.is_none() && !self.evidence.openings.is_empty();
+        let is_shown = self.entry.setup.opening.fixed().is_none() && !self.evidence.openings.is_empty();
         self.told.basis.opening == Footing::Unknown && !is_shown
     }
 
     fn may_be_dealt(&self) -> bool {
         let usual = self.usual_opening();
-        let is_chosen =
-            usual == self.wish.sticks || self.entry.answers().iter().any(|answer| answer.parse().ok() == usual);
+        let is_answer = |size: &u64| {
+            self.entry.answers().iter().any(|answer| answer.split([' ', ',']).any(|part| part.parse() == Ok(*size)))
+        };
+        let is_chosen = self.told.opening.fixed() == Some(usual) || usual.sizes().iter().all(is_answer);
         self.told.basis.opening == Footing::Unknown && !self.may_miss_pile() && !is_chosen
     }
 
-    fn usual_opening(&self) -> Option<u64> {
-        let mut times = BTreeMap::<u64, usize>::new();
-        self.evidence.openings.iter().for_each(|&(sticks, _)| *times.entry(sticks).or_default() += 1);
-        times.into_iter().max_by_key(|&(_, times)| times).map(|(sticks, _)| sticks).or(Some(self.entry.start().0))
+    fn usual_opening(&self) -> Position {
+        let mut times = BTreeMap::<Position, usize>::new();
+        self.evidence.openings.iter().for_each(|&opening| *times.entry(opening).or_default() += 1);
+        times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
     }
 
     /// How many games opened with the usual pile, and how many with another.
     fn opening_counts(&self) -> (usize, usize) {
         let usual = self.usual_opening();
-        let count = self.evidence.openings.iter().filter(|&&(sticks, _)| Some(sticks) == usual).count();
+        let count = self.evidence.openings.iter().filter(|&&opening| opening == usual).count();
         (count, self.evidence.openings.len() - count)
     }
+}
+
+/// Whether the boards followed our moves, as they would not if those had been typed wrongly.
+fn bears_out_form(trial: &Trial) -> bool {
+    let has_ended = matches!(trial.end, TrialEnd::Over { is_confirmed: true, .. });
+    trial.knows_pile && trial.refusals.is_empty() && trial.our_moves() > usize::from(!has_ended)
 }

@@ -1,5 +1,6 @@
 //! One walk through a program of which nothing is known: answer what it asks, and where it repeats itself, play.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +19,9 @@ const LINES_KEPT: usize = 60;
 
 /// The replies at a prompt that keeps coming back. They vary, so that no slot fits by chance, and recur, to show a ban.
 const MOVES: [u32; 7] = [1, 2, 2, 1, 3, 2, 1];
+
+/// The sizes of heaps that we choose: small, all different, and large enough to show a limit.
+const HEAPS: [u16; 5] = [3, 5, 7, 4, 2];
 
 /// After so many returns of a prompt the dialogue is read, to see whether the walk can end.
 const READ_AFTER: [usize; 2] = [4, 9];
@@ -187,7 +191,7 @@ impl Walker {
     fn routine_answer(&self, text: &Text) -> Option<String> {
         let (dialect, Wish { sticks, max, .. }) = (&self.setup.dialect, self.wish);
         let occasion =
-            || Occasion { sticks, max: max.unwrap_or(self.setup.rules.max_take()), playing: false, go_first: true };
+            || Occasion { sticks, max: max.unwrap_or(self.setup.rules.usual_take()), playing: false, go_first: true };
         let own = || dialect.answer(text.question().filter(|_| dialect.has_own_questions())?, occasion);
         text.is_pause(dialect).then(String::new).or_else(own)
     }
@@ -235,6 +239,9 @@ impl Walker {
         let mut listed = halt.question.answers.clone();
         // A program that checks nothing would make a move of anything.
         listed.sort_by_key(|answer| asks_move && answer.parse::<u8>().is_err());
+        if let Some(size) = self.heap_size(halt).filter(is_safe) {
+            return Some(size);
+        }
         let listed = listed.into_iter();
         let refusals = self.refusals(halt.key, &halt.lines);
         if run().next().is_none() && (halt.question.topic != Topic::Unknown || visits.clone().next().is_none()) {
@@ -252,6 +259,18 @@ impl Walker {
             _ => Box::new(listed.clone().take(3).chain(small().take(2)).chain(listed).chain(earlier).chain(small())),
         };
         replies.find(|reply| !tried.contains(&reply) && is_safe(reply)).filter(|_| refusals < MOST_REFUSALS)
+    }
+
+    /// The answer to one of a row of questions for each heap's size, unless it has just been refused.
+    fn heap_size(&self, halt: &Halt) -> Option<String> {
+        let halts = &self.dialogue.halts;
+        let is_size = |one: &&Halt| one.question.is_about_one_heap;
+        let asked: BTreeSet<_> = halts.iter().rev().take_while(is_size).map(Halt::wording).collect();
+        let size = match self.wish.heaps {
+            Some(wished) => *wished.heaps().get(asked.len())?,
+            None => *HEAPS.get(asked.len() % HEAPS.len())?,
+        };
+        (is_size(&halt) && !asked.contains(halt.wording())).then(|| size.to_string())
     }
 
     /// For a program that wants the new total, or what is to be left: the neighbours of the last numbers shown.

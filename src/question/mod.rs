@@ -12,9 +12,10 @@ mod words;
 
 pub(crate) use amounts::stated_amounts;
 
-use crate::game::Player;
+use crate::game::{Player, Position};
 use safety::Guard;
 use screen::Screen;
+use words::*;
 
 const MAX_ANSWERS: usize = 12;
 
@@ -22,6 +23,7 @@ const MAX_ANSWERS: usize = 12;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wish {
     pub sticks: Option<u64>,
+    pub heaps: Option<Position>,
     pub max: Option<u32>,
     pub misere: Option<bool>,
     pub first: Option<Player>,
@@ -47,6 +49,10 @@ pub(crate) struct Question {
     pub topic: Topic,
     /// Best first and distinct. Empty if nothing is safe to type.
     pub answers: Vec<String>,
+    /// It asks for the size of a heap that it names.
+    pub is_about_one_heap: bool,
+    /// As a move prompt, it asks how many before it asks from where.
+    pub asks_amount_first: bool,
     guard: Guard,
 }
 
@@ -62,7 +68,22 @@ impl Question {
                 answers.push(answer);
             }
         }
-        Self { topic, answers, guard }
+        let tokens = tokens(&screen.ask);
+        let is_label =
+            |token: &Token| token.number.is_some_and(|number| number < 10) || token.sense.any(FIRST | SECOND);
+        let names_heap = tokens.windows(2).any(|pair| {
+            (pair[0].sense.any(HEAP) && is_label(&pair[1]))
+                || (pair[0].sense.any(FIRST | SECOND) && pair[1].sense.any(HEAP))
+        });
+        let asked = tokens.iter().find(|token| token.sense.any(COUNT | HEAP | HEAPS));
+        let asks_amount_first = asked.is_some_and(|token| token.sense.any(COUNT));
+        Self {
+            topic,
+            answers,
+            is_about_one_heap: names_heap && !screen.sense.any(TAKE | REMOVE),
+            asks_amount_first,
+            guard,
+        }
     }
 
     /// Whether typing this here looks harmless.

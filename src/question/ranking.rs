@@ -6,6 +6,7 @@ use super::screen::Screen;
 use super::words::*;
 use super::{Topic, Wish};
 use crate::game::Player;
+use crate::text::commas;
 
 const PILES: [u64; 6] = [22, 23, 21, 100, 15, 12];
 const LIMITS: [u64; 4] = [3, 4, 5, 2];
@@ -54,6 +55,8 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
             (Vec::new(), if is_second { &["Rival", "Student", "2"] } else { &["Student", "Rival", "1"] })
         }
         Topic::Pile if ask.any(HEAPS) && !ask.any(COUNT) || ask.contains(SIZE | EACH) => {
+            let wished = wish.heaps.map(|all| commas(all.heaps()));
+            answers.extend(wished.into_iter().flat_map(|sizes| [sizes.replace(',', " "), sizes]));
             (Vec::new(), &["3 4 5", "3,4,5", "22", "5", ""])
         }
         Topic::Pile => (piles(), &["5", ""]),
@@ -71,7 +74,9 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
         Topic::Ending => (keys(&[1, 2], wish.misere == Some(true)), &["0", "y", "n"]),
         Topic::Mode => (fitted(None, &[1, 2], span.as_ref()), &["0", "c", "computer", "y", ""]),
         Topic::Other if ask.any(DIGITS) => (fitted(None, &[21, 12345, 1], span.as_ref()), &[]),
-        Topic::Other if ask.any(HEAPS) => (fitted(None, &[3, 1, 2, 4], span.as_ref()), &[]),
+        Topic::Other if ask.any(HEAPS) => {
+            (fitted(wish.heaps.map(|all| all.heaps().len() as u64), &[3, 1, 2, 4], span.as_ref()), &[])
+        }
         Topic::Other if ask.any(MIN | ROUNDS) => (fitted(None, &[1, 2, 3], span.as_ref()), &[]),
         Topic::Other if ask.any(PAUSE) => (Vec::new(), &["", "y", "1"]),
         Topic::Other | Topic::Unknown => {

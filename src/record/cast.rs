@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{COLUMNS, Header, ROWS, Recording, full_echo};
+use crate::game::Bid;
 use crate::referee::{Event, Exit, Wait};
 use crate::text::{marked, quote};
 
@@ -50,8 +51,8 @@ impl Recording<'_> {
                 Event::Output(output) => row(at, "o", output)?,
                 Event::Move { typed, .. } | Event::Junk(typed) | Event::Answer(typed) => {
                     match event {
-                        Event::Move { take, .. } if *typed == take.to_string() => {}
-                        Event::Move { take, .. } => row(at, "m", &format!("take {take}"))?,
+                        Event::Move { bid, .. } if *typed == bid.to_string() => {}
+                        Event::Move { bid, .. } => row(at, "m", &format!("take {bid}"))?,
                         Event::Junk(_) => row(at, "m", JUNK)?,
                         _ => row(at, "m", ANSWER)?,
                     }
@@ -89,7 +90,7 @@ pub(crate) enum Entry {
     /// A move as it was typed, with its amount if the recording notes that.
     Reply {
         typed: String,
-        take: Option<i64>,
+        take: Option<Bid>,
     },
 }
 
@@ -204,8 +205,13 @@ fn describes_input(marker: &str) -> bool {
     [ANSWER, JUNK].contains(&marker) || noted_amount(marker).is_some()
 }
 
-fn noted_amount(marker: &str) -> Option<i64> {
-    marker.strip_prefix("take ")?.parse::<i32>().ok().map(i64::from)
+fn noted_amount(marker: &str) -> Option<Bid> {
+    let text = marker.strip_prefix("take ")?;
+    let (take, heap) = match text.split_once(" from heap ") {
+        Some((take, heap)) => (take, Some(heap.parse::<u8>().ok()?.checked_sub(1)?)),
+        None => (text, None),
+    };
+    Some(Bid { heap, take: take.parse::<i32>().ok()?.into() })
 }
 
 fn parse_marker(marker: &str) -> Option<Event> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::belief::{Profile, StoredProfile};
 use crate::dialect::{Dialect, DialectError, Form, Source};
-use crate::game::{Player, Plays, Rules};
+use crate::game::{Bid, Move, Opening, Player, Plays, Position, Rules};
 use crate::outcome::Verdict;
 use crate::referee::{Basis, Setup};
 
@@ -31,11 +31,14 @@ pub(crate) struct Header {
     pub conceded: bool,
     /// The opening pile and the starter as the game showed them; none if play never began.
     pub sticks: Option<u64>,
+    /// In place of `sticks`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heaps: Option<Vec<u64>>,
     pub first: Option<Player>,
-    pub moves: Vec<u32>,
+    pub moves: Vec<Move>,
     /// An amount typed after `moves` that is no move: an audit's illegal one, or one that was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub offered: Option<i64>,
+    pub offered: Option<Bid>,
     pub rules: Rules,
     pub given: Given,
     /// What earlier games had settled when this one began.
@@ -47,7 +50,8 @@ pub(crate) struct Header {
 /// What the referee was told before the game, besides the rules and the dialect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Given {
-    sticks: Option<u64>,
+    #[serde(flatten)]
+    opening: Opening,
     first: Option<Player>,
     enforce_first: bool,
     answers: Vec<String>,
@@ -80,9 +84,14 @@ impl Header {
         if self.is_from_0_1() { self.dialect.clone().upgraded_from_0_1() } else { Ok(self.dialect.clone()) }
     }
 
+    /// The opening as the game showed it.
+    pub fn opening(&self) -> Option<Position> {
+        Opening::stored(self.sticks, self.heaps.as_deref()).ok()?.fixed()
+    }
+
     pub fn learnt_plays(&self) -> Option<Plays> {
-        let Given { sticks, basis, .. } = self.given;
-        basis.was_learnt().then(|| Plays { sticks, rules: self.rules.clone() })
+        let Given { opening, basis, .. } = self.given;
+        basis.was_learnt().then(|| Plays { opening, rules: self.rules.clone() })
     }
 
     pub fn profile(&self, dialect: &Dialect) -> Profile {
@@ -93,21 +102,22 @@ impl Header {
     pub(super) fn setup_for_replay(&self, dialect: Arc<Dialect>) -> Setup {
         let mut setup = self.setup(dialect);
         if self.is_from_0_1() && self.verdict != Verdict::NotUnderstood {
-            (setup.sticks, setup.first) = (setup.sticks.or(self.sticks), setup.first.or(self.first));
+            (setup.opening, setup.first) =
+                (Opening::pile(setup.opening.sticks().or(self.sticks)), setup.first.or(self.first));
         }
         setup
     }
 
     pub fn setup(&self, dialect: Arc<Dialect>) -> Setup {
-        let Given { sticks, first, enforce_first, answers, reply, basis } = self.given.clone();
-        Setup { first, enforce_first, answers, form: reply, basis, ..Setup::new(self.rules.clone(), sticks, dialect) }
+        let Given { opening, first, enforce_first, answers, reply, basis } = self.given.clone();
+        Setup { first, enforce_first, answers, form: reply, basis, ..Setup::new(self.rules.clone(), opening, dialect) }
     }
 }
 
 impl From<&Setup> for Given {
     fn from(setup: &Setup) -> Self {
         Self {
-            sticks: setup.sticks,
+            opening: setup.opening,
             first: setup.first,
             enforce_first: setup.enforce_first,
             answers: setup.answers.clone(),

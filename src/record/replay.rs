@@ -61,7 +61,7 @@ impl Replay {
     fn fits(&self, header: &Header) -> bool {
         let Some(game) = &self.game else { return header.moves.len() <= 2 };
         game.moves().iter().zip(&header.moves).all(|(take, wanted)| take == wanted)
-            && header.sticks.is_none_or(|sticks| sticks == game.sticks())
+            && header.opening().is_none_or(|opening| opening == game.opening())
             && header.first.is_none_or(|first| first == game.first())
     }
 
@@ -124,8 +124,8 @@ fn finish(run: &Rerun<'_>, cast: &Cast, ending: Option<&Ending>) -> Result<(), B
     if header.conceded && !ending.conceded {
         return Err(run.blame(&ending.detail, format!("the header says that it conceded: {}", ending.detail)));
     }
-    let played = (game.map(Game::sticks), game.map(Game::first), game.map_or(&[][..], Game::moves));
-    if played != (header.sticks, header.first, &header.moves) {
+    let played = (game.map(Game::opening), game.map(Game::first), game.map_or(&[][..], Game::moves));
+    if played != (header.opening(), header.first, &header.moves) {
         return Err((1, "the header's pile, starter or moves are not those of the game".to_owned()));
     }
     Ok(())

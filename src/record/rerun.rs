@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Cast, Entry};
 use crate::advice;
 use crate::dialect::{Dialect, Form};
-use crate::game::{Game, Player};
+use crate::game::{Bid, Game, Player};
 use crate::outcome::Verdict;
 use crate::referee::{Event, Referee, Reply, Step, Wait, frame_lines, frame_of};
 use crate::text::quote;
@@ -124,8 +124,8 @@ impl<'a> Rerun<'a> {
         self.narrate(line, event, had_begun, moves_before);
         let (header, moves) = (&self.cast.header, self.game().map_or(&[][..], Game::moves));
         let differs = match event {
-            Event::Move { take, .. } => {
-                let wanted = header.moves.get(moves.len()).map(|&wanted| i64::from(wanted));
+            Event::Move { bid: take, .. } => {
+                let wanted = header.moves.get(moves.len()).map(|&wanted| Bid::from(wanted));
                 wanted.is_some_and(|wanted| wanted != *take).then(|| (moves.len(), take.to_string(), true))
             }
             _ if self.step == Step::Listen => return,
@@ -142,25 +142,24 @@ impl<'a> Rerun<'a> {
     }
 
     /// The move that `typed` stands for. `noted` is the amount that the recording gives for it, if it gives one.
-    fn move_of(&self, typed: &str, noted: Option<i64>) -> Result<Event, String> {
+    fn move_of(&self, typed: &str, noted: Option<Bid>) -> Result<Event, String> {
         let no_move = || format!("the reply {} is no move", quote(typed));
         let game = self.referee.game().ok_or_else(no_move)?;
         let (pile, sticks) = (game.position().sticks(), game.sticks());
         // Format 1 notes no amounts, so there the dialect's form of reply has to be undone.
         let undone = Form::amounts_in(typed, pile, sticks);
-        let event = |take| Event::Move { take, typed: typed.to_owned() };
-        let gives = |&take: &i64| {
-            self.recorded.form().fill(take, pile, sticks) == typed
+        let event = |take| Event::Move { bid: take, typed: typed.to_owned() };
+        let gives = |&take: &Bid| {
+            self.recorded.form().fill(take, game.position(), sticks).0 == typed
                 || self.referee.event_for(Reply::Take(take)) == event(take)
         };
         let take = noted
             .into_iter()
-            .chain(typed.parse::<i32>().ok().map(i64::from))
-            .chain(undone)
+            .chain(typed.parse::<i32>().ok().map(i64::from).into_iter().chain(undone).map(Bid::from))
             .find(gives)
             .ok_or_else(no_move)?;
         let may_be_illegal = self.cast.header.offered.is_some() || self.cast.header.verdict == Verdict::NotUnderstood;
-        match crate::belief::objection(game.rules(), game.position(), take).filter(|_| !may_be_illegal) {
+        match game.rules().objection_to(game.position(), take).filter(|_| !may_be_illegal) {
             Some(why) => Err(format!("the reply {take} is illegal: {why}")),
             None => Ok(event(take)),
         }
@@ -205,13 +204,15 @@ impl<'a> Rerun<'a> {
             Step::Move => "it waits for a move, and other readings are still open".to_owned(),
         };
         self.show_unfinished_line();
-        let opening = (self.game().filter(|_| !had_begun))
-            .map(|game| format!("the pile is {}, and the {} starts", game.sticks(), game.first()));
+        let opening = (self.game().filter(|_| !had_begun)).map(|game| {
+            let lead = if game.opening().has_heaps() { "there are" } else { "the pile is" };
+            format!("{lead} {}, and the {} starts", game.opening().describe(), game.first())
+        });
         let its_move = (self
             .game()
             .filter(|game| game.to_move() == Player::Human && game.moves().len() > moves_before))
         .and_then(|game| {
-            Some(format!("the computer took {}, leaving {}", game.moves().last()?, game.position().sticks()))
+            Some(format!("the computer took {}, leaving {}", game.moves().last()?, game.position().describe()))
         });
         self.trace.extend([opening, its_move, Some(decision)].into_iter().flatten().map(Trace::Decided));
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::belief::StoredProfile;
 use crate::dialect::{Form, Source, untypable};
-use crate::game::Rules;
+use crate::game::{Opening, Rules};
 use crate::learn::Learnt;
 use crate::referee::{Basis, Footing};
 
@@ -25,7 +25,10 @@ pub(crate) struct SavedProfile {
     nehmen_profile: u64,
     /// `None` if the pile is dealt. The key is required, so that a lost line does not pass for that.
     #[serde(deserialize_with = "Option::deserialize")]
-    pub sticks: Option<u64>,
+    sticks: Option<u64>,
+    /// In place of `sticks`. It is empty if they are dealt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    heaps: Option<Vec<u64>>,
     pub rules: Rules,
     #[serde(with = "WholeBasis")]
     pub basis: Basis,
@@ -51,10 +54,11 @@ struct WholeBasis {
 
 impl SavedProfile {
     pub fn of(Learnt { setup, profile, .. }: &Learnt) -> Self {
-        let source = setup.dialect.source();
+        let (source, (sticks, heaps)) = (setup.dialect.source(), setup.opening.fields());
         Self {
             nehmen_profile: VERSION,
-            sticks: setup.sticks,
+            sticks,
+            heaps,
             rules: setup.rules.clone(),
             basis: setup.basis,
             answers: setup.answers.clone(),
@@ -62,6 +66,10 @@ impl SavedProfile {
             wording: profile.as_ref().into(),
             dialect: Source::built_in().is_ok_and(|built_in| built_in != *source).then(|| source.clone()),
         }
+    }
+
+    pub fn opening(&self) -> Result<Opening, String> {
+        Opening::stored(self.sticks, self.heaps.as_deref())
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {

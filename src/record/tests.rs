@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Cast, Header, Recording, Replay};
 use crate::dialect::for_tests;
-use crate::game::{Player, Rules};
+use crate::game::{Bid, Move, Opening, Player, Rules};
 use crate::outcome::{Report, Verdict};
 use crate::referee::{Event, Exit, Setup, Wait};
 use crate::view::decode_file;
@@ -16,9 +16,9 @@ use crate::view::decode_file;
 /// The cast and the transcript of a short game, whose program shows the second move itself.
 fn saved(verdict: Verdict) -> (String, String) {
     let (rules, answers) = (Rules::up_to(3).unwrap(), vec!["Ann".to_owned()]);
-    let setup = Setup { answers, ..Setup::new(rules, Some(5), for_tests()) };
+    let setup = Setup { answers, ..Setup::new(rules, Opening::pile(Some(5)), for_tests()) };
     let (output, waiting) = (|text: &str| Event::Output(text.to_owned()), || Event::Waiting(Wait::Blocked));
-    let take = |take: i64| Event::Move { take, typed: take.to_string() };
+    let take = |take: i64| Event::Move { bid: Bid::from(take), typed: take.to_string() };
     let events = [
         [output("Who? "), waiting(), Event::Answer("Ann".to_owned())],
         [output("\x1b[1m5\x1b[0m left: "), waiting(), take(1)],
@@ -39,7 +39,8 @@ fn saved(verdict: Verdict) -> (String, String) {
         conceded: verdict == Verdict::Won,
         sticks: Some(5),
         first: Some(Player::Human),
-        moves: vec![1, 2, 2],
+        heaps: None,
+        moves: [1, 2, 2].map(Move::from).to_vec(),
         offered: None,
         rules: setup.rules.clone(),
         given: (&setup).into(),

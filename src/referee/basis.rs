@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::finding::{Doubt, Fault, Finding, Ground};
 use crate::game::IllegalMove;
 
+/// Learning offers every amount up to this. Above it, amounts with no gap so far are taken to be a range.
+pub(crate) const ALL_TRIED: u32 = 10;
+
 /// How one part of the rules is known, the surest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -60,9 +63,17 @@ impl Basis {
 
     /// What is left of a finding, since a clash with rules that we worked out may be our own error.
     /// `is_unprovoked` says that nothing has been typed yet.
-    pub(super) fn temper(self, finding: Finding, is_unprovoked: bool) -> Finding {
+    /// `is_untried` says that its move is of an amount that learning does not offer.
+    pub(super) fn temper(self, finding: Finding, is_unprovoked: bool, is_untried: bool) -> Finding {
         let moves = self.amounts.max(self.bans);
         let fault = match finding {
+            Finding::Doubt(Doubt::Disputed)
+            | Finding::Fault(Fault::WrongWinner(_) | Fault::EndedEarly)
+            | Finding::Suspicion(Fault::WrongWinner(_) | Fault::EndedEarly)
+                if !self.is_complete() =>
+            {
+                return Finding::Doubt(Doubt::RulesUnknown);
+            }
             Finding::Fault(Fault::CannotStart(_)) | Finding::Suspicion(_) | Finding::Doubt(_) => return finding,
             Finding::Fault(Fault::Stopped(_)) if is_unprovoked => return finding,
             _ if !self.knows_moves() => return Finding::Doubt(Doubt::RulesUnknown),
@@ -72,7 +83,9 @@ impl Basis {
             _ => return finding,
         };
         fault.provided(match fault {
-            Fault::IllegalMove(IllegalMove::Amount) => self.amounts <= Footing::Learnt,
+            Fault::IllegalMove(IllegalMove::Amount) => {
+                self.amounts <= if is_untried { Footing::Given } else { Footing::Learnt }
+            }
             Fault::RefusedMove => moves == Footing::Given,
             Fault::WrongWinner(_) | Fault::EndedEarly | Fault::AsksWithNoMoveLeft => {
                 moves.max(self.ending) == Footing::Given
@@ -90,11 +103,11 @@ mod tests {
 
     #[test]
     fn learnt_rules_give_no_win_without_a_concession_and_no_blame_for_the_result() {
-        let learnt = |finding| Basis::all(Footing::Learnt).temper(finding, false);
+        let learnt = |finding| Basis::all(Footing::Learnt).temper(finding, false, false);
         assert_eq!(learnt(Finding::Won(Ground::Rules)), Finding::Doubt(Doubt::Unconceded));
         for fault in [Fault::WrongWinner(Player::Computer), Fault::EndedEarly, Fault::RefusedMove] {
             assert_eq!(learnt(Finding::Fault(fault)), Finding::Suspicion(fault));
-            assert_eq!(Basis::default().temper(Finding::Fault(fault), false), Finding::Fault(fault));
+            assert_eq!(Basis::default().temper(Finding::Fault(fault), false, false), Finding::Fault(fault));
         }
         for kept in [Finding::Won(Ground::Conceded), Finding::Fault(Fault::IllegalMove(IllegalMove::Amount))] {
             assert_eq!(learnt(kept), kept);
@@ -104,12 +117,12 @@ mod tests {
     #[test]
     fn unknown_rules_leave_only_what_a_program_did_by_itself() {
         let hang = Finding::Fault(Fault::Stopped(Stop::TimedOut));
-        assert_eq!(Basis::UNKNOWN.temper(hang, true), hang);
+        assert_eq!(Basis::UNKNOWN.temper(hang, true, false), hang);
         for finding in [hang, Finding::Won(Ground::Conceded), Finding::Lost] {
-            assert!(Basis::UNKNOWN.temper(finding, false).is_unsure());
+            assert!(Basis::UNKNOWN.temper(finding, false, false).is_unsure());
         }
         let no_ending = Basis { ending: Footing::Unknown, ..Basis::default() };
-        assert_eq!(no_ending.temper(hang, false), hang);
-        assert!(no_ending.temper(Finding::Won(Ground::Conceded), false).is_unsure());
+        assert_eq!(no_ending.temper(hang, false, false), hang);
+        assert!(no_ending.temper(Finding::Won(Ground::Conceded), false, false).is_unsure());
     }
 }

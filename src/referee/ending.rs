@@ -95,7 +95,7 @@ fn unconceded(reading: &Reading, scene: &Scene<'_>) -> Finding {
 
 /// Whether our last move is larger than any before it, or the first repeat. Other rules than ours could refuse that.
 fn is_untried(reading: &Reading) -> bool {
-    let moves = reading.account.game.moves();
+    let moves = reading.account.game.takes();
     let Some(take) = reading.flow.ours.and_then(|take| u32::try_from(take).ok()) else { return false };
     let is_first_repeat = moves.last() == Some(&take) && !moves.windows(2).any(|pair| pair[0] == pair[1]);
     is_first_repeat || moves.iter().all(|&earlier| earlier < take)
@@ -115,7 +115,7 @@ fn early_result(reading: &Reading, scene: &Scene<'_>, named: Player) -> Finding 
     let can_finish =
         || rules.moves(position).any(|take| rules.winner(rules.after(position, take), mover.other()) == Some(mover));
     let in_theory = || {
-        let table = Table::new(rules, position.sticks()).ok().filter(|_| reading.knows_pile())?;
+        let table = Table::of(rules, position).ok().filter(|_| reading.knows_pile())?;
         Some(if table.wins(position) { mover } else { mover.other() })
     };
     match named {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::finding::Ruling;
+use crate::game::{Bid, Move};
 
 /// One input of the referee. A recording is the list of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,9 +12,9 @@ pub(crate) enum Event {
     Waiting(Wait),
     Exited(Exit),
     TimedOut,
-    /// We took an amount by typing `typed`. An audit may offer an illegal one.
+    /// We took an amount by typing `typed`, and perhaps an answer at a second prompt. An audit may offer an illegal one.
     Move {
-        take: i64,
+        bid: Bid,
         typed: String,
     },
     /// In place of a move, an audit typed something that is no amount.
@@ -33,7 +34,7 @@ impl Event {
     /// Our reply, if this is one to a move prompt.
     pub fn reply(&self) -> Option<Reply> {
         match self {
-            Self::Move { take, .. } => Some(Reply::Take(*take)),
+            Self::Move { bid, .. } => Some(Reply::Take(*bid)),
             Self::Junk(text) => Some(Reply::Junk(text.clone())),
             _ => None,
         }
@@ -43,12 +44,12 @@ impl Event {
 /// What whoever fills the human's seat gives when asked for a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
-    Take(i64),
+    Take(Bid),
     Junk(String),
 }
 
-impl From<u32> for Reply {
-    fn from(take: u32) -> Self {
+impl From<Move> for Reply {
+    fn from(take: Move) -> Self {
         Self::Take(take.into())
     }
 }

@@ -3,7 +3,7 @@
 use super::event::Exit;
 use crate::belief::{Flow, Witness};
 use crate::dialect::Said;
-use crate::game::{Game, IllegalMove, Player};
+use crate::game::{Bid, Game, IllegalMove, Player, Position};
 use crate::outcome::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ pub(crate) enum Doubt {
     NoMove,
     NoPile,
     /// It plays with another pile than this one, which was given.
-    OtherPile(u64),
+    OtherPile(Position),
     /// Its closing words may go against our win.
     Disputed,
     /// It stopped, and nothing shows that it took our last move or who won.
@@ -142,9 +142,9 @@ pub(crate) struct Ruling {
 
 impl Ruling {
     /// The last amount that we typed, if it is not among the moves.
-    pub fn offered(&self) -> Option<i64> {
+    pub fn offered(&self) -> Option<Bid> {
         let (flow, game) = self.flows.first().zip(self.game.as_ref())?;
-        flow.typed.filter(|_| game.position().sticks().cast_signed() == flow.before)
+        flow.typed_bid().filter(|_| game.position().sticks().cast_signed() == flow.before)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Doubt, Finding, Phase, Referee, Step, Wait, rule};
 use crate::dialect::{Dialect, Key, Line, Said, Seen};
+use crate::game::Bid;
 use crate::view::{Frame, Grid};
 
 pub(crate) fn frame_of(grid: &Grid, dialect: &Dialect) -> Frame {
@@ -52,7 +53,7 @@ pub(super) fn standing_rows(frame: &Frame, dialect: &Dialect) -> Vec<String> {
 impl Referee {
     /// A move that equals the last one is not drawn again. Where nothing else shows a move, the old rows are read too.
     /// They may be stale, so they can keep a game going, but can neither end it nor accuse.
-    pub(super) fn ask_after_repeat(&mut self, finding: &Finding, typed: i64, wait: Wait) -> Option<Step> {
+    pub(super) fn ask_after_repeat(&mut self, finding: &Finding, typed: Bid, wait: Wait) -> Option<Step> {
         let is_sure = wait == Wait::Settled || matches!(wait, Wait::Quiet(Wait::LONG..));
         if *finding != Finding::Doubt(Doubt::NoMove) || !is_sure || matches!(self.phase, Phase::Offer(_)) {
             return None;

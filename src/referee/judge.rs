@@ -11,7 +11,7 @@ pub(super) fn judge(reading: &Reading, scene: &Scene<'_>) -> Finding {
     if scene.is_offer || (scene.is_trial && reading.is_refusal() && reading.dissent.is_none()) {
         return offer(reading, scene);
     }
-    if let Some(given) = scene.sticks.filter(|_| !reading.account.is_given) {
+    if let Some(given) = scene.opening.filter(|_| !reading.account.is_given) {
         return Finding::Doubt(Doubt::OtherPile(given));
     }
     let is_opening = reading.flow.typed.is_none();
@@ -96,9 +96,13 @@ fn offer(reading: &Reading, scene: &Scene<'_>) -> Finding {
     let has_moved = reading.told() >= likely && reading.flow.its != Some(0);
     let is_restated = trust(reading.restated) >= likely;
     let is_shown = trust(reading.between) >= likely || (trust(reading.pile) >= likely && reading.stated.is_some());
+    let takes_from_nothing =
+        reading.flow.our_heap.is_some() && reading.flow.at.size_of(reading.flow.our_heap).unwrap_or(0) == 0;
     let plays_on = match (reading.flow.ours, reading.flow.between()) {
         // New words may have told us that we lose the turn.
-        (Some(0), _) => has_moved && (!scene.has_news || (is_restated && scene.refusal.is_none())),
+        (take, _) if take == Some(0) || takes_from_nothing => {
+            has_moved && (!scene.has_news || (is_restated && scene.refusal.is_none()))
+        }
         (_, ..=0) => is_shown,
         _ if has_moved => is_shown || !scene.has_news,
         _ => scene.stop.is_some() && scene.refusal.is_none() && trust(reading.between) >= Some(Trust::Firm),

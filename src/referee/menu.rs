@@ -3,7 +3,7 @@
 use super::Setup;
 use super::page::Text;
 use crate::dialect::Line;
-use crate::game::{Family, Game};
+use crate::game::Game;
 
 /// The most lines between a menu and the cursor: the prompt, and one above it.
 const LINES_BELOW: usize = 2;
@@ -21,6 +21,10 @@ pub(super) enum Menu {
 impl Menu {
     /// The menu that the output ends in. A lone entry looks like any two numbers, so it counts only after a `last` menu.
     pub fn read(setup: &Setup, text: &Text, game: &Game, last: &Self) -> Self {
+        // Numbered rows are the heaps.
+        if game.position().has_heaps() {
+            return Self::None;
+        }
         let dialect = &setup.dialect;
         let lines = block(text, |line| !dialect.menu_entries(line).is_empty());
         let entries: Vec<_> = lines.into_iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect();
@@ -31,7 +35,7 @@ impl Menu {
         let is_whole = if setup.is_trial {
             entries.iter().all(|&(_, take)| is_listed(take))
         } else {
-            game.rules().moves(game.position()).all(is_listed)
+            game.rules().legal_moves(game.position()).all(is_listed)
         };
         if is_in_order && is_long_enough && is_whole {
             Self::Entries(entries)

@@ -17,13 +17,14 @@ mod ruling;
 mod scene;
 mod set_up;
 mod trial;
+mod typing;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use basis::{Basis, Footing};
+pub(crate) use basis::{ALL_TRIED, Basis, Footing};
 pub(crate) use event::{Cue, Event, Exit, Reply, Step, Wait};
 pub(crate) use finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
 pub(crate) use frame::{frame_lines, frame_of};
@@ -32,10 +33,11 @@ pub(crate) use page::{FLOOD_BYTES, Page, Text};
 use questions::Questions;
 use scene::{Scene, Shapes};
 pub(crate) use trial::{Trial, TrialEnd};
+use typing::Typing;
 
 use crate::belief::{Belief, Profile, Prompt, Reading, Readings, Wording};
 use crate::dialect::{Dialect, Form, Key};
-use crate::game::{Family, Game, Player, Plays, Rules};
+use crate::game::{Bid, Family, Game, Move, Opening, Player, Plays, Position, Rules};
 use crate::view::Screen;
 
 /// The most output that one game's recording may hold.
@@ -48,8 +50,7 @@ const MOST_ANSWERS: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
     pub rules: Rules,
-    /// `None` reads the pile from the opening.
-    pub sticks: Option<u64>,
+    pub opening: Opening,
     /// `None` goes by what the program shows.
     pub first: Option<Player>,
     /// Another starter than `first` is the program's fault, not our misreading.
@@ -65,17 +66,27 @@ pub(crate) struct Setup {
 
 impl Setup {
     /// For rules that the user gave.
-    pub fn new(rules: Rules, sticks: Option<u64>, dialect: Arc<Dialect>) -> Self {
+    pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
         let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
-        Self { rules, sticks, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
+        Self { rules, opening, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
     }
 
     pub fn plays(&self) -> Plays {
-        Plays { sticks: self.sticks, rules: self.rules.clone() }
+        Plays { opening: self.opening, rules: self.rules.clone() }
     }
 
     pub fn learnt_plays(&self) -> Option<Plays> {
         self.basis.was_learnt().then(|| self.plays())
+    }
+
+    /// The same, but with nothing of the rules taken for known.
+    pub fn blank(&self) -> Self {
+        Self { basis: Basis::UNKNOWN, first: None, ..self.clone() }
+    }
+
+    /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.
+    pub fn has_form(&self) -> bool {
+        self.opening.has_heaps() == self.form().first_label().is_some()
     }
 
     pub fn form(&self) -> &Form {
@@ -89,17 +100,17 @@ enum Phase {
     /// Nothing yet, or our answers.
     SetUp,
     /// Our move of this amount.
-    Play(i64),
+    Play(Bid),
     /// The same, where the game can end before we move again.
-    Closing(i64),
+    Closing(Bid),
     /// An audit's illegal amount.
-    Offer(i64),
+    Offer(Bid),
     /// An audit's reply that is no amount.
     Junk(String),
 }
 
 impl Phase {
-    fn typed(&self) -> Option<i64> {
+    fn typed(&self) -> Option<Bid> {
         if let Self::Play(take) | Self::Closing(take) | Self::Offer(take) = *self { Some(take) } else { None }
     }
 }
@@ -111,7 +122,7 @@ struct Asked {
     is_for_move: bool,
     menu: Menu,
     /// Where the accounts differ, the moves that are legal in all of them, the most telling first.
-    telling: Vec<u32>,
+    telling: Vec<Move>,
 }
 
 pub(crate) struct Referee {
@@ -135,6 +146,7 @@ pub(crate) struct Referee {
     nudged: Option<Ruling>,
     answers_in_a_row: usize,
     bytes: usize,
+    typing: Typing,
     log: trial::Log,
 }
 
@@ -154,6 +166,7 @@ impl Referee {
             nudged: None,
             answers_in_a_row: 0,
             bytes: 0,
+            typing: Typing::default(),
             log: trial::Log::default(),
             setup,
             profile,
@@ -171,7 +184,7 @@ impl Referee {
     }
 
     /// Where the accounts differ, the moves to choose from, the most telling first. Otherwise none.
-    pub fn telling_moves(&self) -> &[u32] {
+    pub fn telling_moves(&self) -> &[Move] {
         self.asked.as_ref().map_or(&[], |asked| &asked.telling)
     }
 
@@ -187,14 +200,24 @@ impl Referee {
 
     /// The event for giving `reply`, with the amount in the form that the program wants.
     pub fn event_for(&self, reply: Reply) -> Event {
-        let take = match reply {
-            Reply::Take(take) => take,
-            Reply::Junk(text) => return Event::Junk(text),
-        };
+        match reply {
+            Reply::Take(bid) => {
+                self.typing.opening_of(self.parts(bid)).map_or(Event::Left, |typed| Event::Move { bid, typed })
+            }
+            Reply::Junk(text) => Event::Junk(text),
+        }
+    }
+
+    /// Whether the move can be typed now. After a refusal the program may hold us to half of the last one.
+    pub fn can_type(&self, chosen: Move) -> bool {
+        !self.setup.form().has_two_prompts() || self.typing.opening_of(self.parts(chosen.into())).is_some()
+    }
+
+    fn parts(&self, bid: Bid) -> (String, Option<String>) {
         let menu = self.asked.as_ref().filter(|_| self.setup.form().is_amount());
-        let entry = menu.and_then(|asked| asked.menu.key_for(take)).map(str::to_owned);
-        let (pile, sticks) = self.game().map_or((0, 0), |game| (game.position().sticks(), game.sticks()));
-        Event::Move { take, typed: entry.unwrap_or_else(|| self.setup.form().fill(take, pile, sticks)) }
+        let entry = menu.and_then(|asked| asked.menu.key_for(bid.take)).map(|key| (key.to_owned(), None));
+        let (position, sticks) = self.game().map_or((Position::opening(0), 0), |game| (game.position(), game.sticks()));
+        entry.unwrap_or_else(|| self.setup.form().fill(bid, position, sticks))
     }
 
     /// What the exchanges so far have settled.
@@ -225,17 +248,22 @@ impl Referee {
             Event::Exited(exit) => return self.stopped(Stop::Exited(*exit)),
             Event::TimedOut => return self.doubt.take().map_or_else(|| self.stopped(Stop::TimedOut), Step::done),
             Event::Left => return self.leave(),
-            Event::Move { take, .. } => self.replied(Some(*take), ""),
+            Event::Move { bid, .. } => self.replied(Some(*bid), ""),
             Event::Junk(text) => self.replied(None, text),
             Event::Answer(answer) => {
-                self.questions.typed(&self.setup, answer, self.page.answered());
+                let lines = self.page.answered();
+                if self.phase == Phase::SetUp {
+                    self.questions.typed(&self.setup, answer, lines);
+                }
                 (self.doubt, self.answers_in_a_row) = (None, self.answers_in_a_row + 1);
             }
         }
         Step::Listen
     }
 
-    fn replied(&mut self, take: Option<i64>, junk: &str) {
+    fn replied(&mut self, take: Option<Bid>, junk: &str) {
+        let twice = || (junk.to_owned(), self.setup.form().has_two_prompts().then(|| junk.to_owned()));
+        self.typing.opened(take.map_or_else(twice, |bid| self.parts(bid)));
         self.phase = match take {
             Some(take) if !self.belief.allow(take) => Phase::Offer(take),
             Some(take) if self.belief.accounts().iter().any(|account| may_end(&account.game, take)) => {
@@ -259,6 +287,15 @@ impl Referee {
         let asks = !matches!(wait, Wait::Quiet(_))
             || self.is_move_prompt(&text)
             || (wait.at_least(Wait::SHORT) && text.ends_in_request(dialect));
+        if self.typing.is_half_done() {
+            // A prompt for the rest may come in pieces.
+            if !asks || (wait == Wait::Blocked && text.prompt().is_none()) {
+                return Step::Listen;
+            }
+            if let Some(rest) = self.typing.rest(&text, dialect) {
+                return Step::Answer(rest);
+            }
+        }
         let trouble = match &self.phase {
             Phase::Junk(_) if asks || wait.at_least(Wait::LONG) => Finding::Tolerated,
             _ if !asks && self.exchanges > 0 => return Step::Listen,
@@ -275,7 +312,7 @@ impl Referee {
         self.act(trouble, None, &self.scene(&text, None), wait)
     }
 
-    fn waiting_in_play(&mut self, text: &Text, typed: i64, wait: Wait) -> Step {
+    fn waiting_in_play(&mut self, text: &Text, typed: Bid, wait: Wait) -> Step {
         let scene = self.scene(text, None);
         let readings = self.readings(&scene, typed);
         let finding = rule::conclude(&readings, &scene);
@@ -285,14 +322,18 @@ impl Referee {
         if !scene.at_move_prompt
             && !matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Fault(_) | Finding::Seen { .. })
         {
-            if text.is_pause(&self.setup.dialect) {
+            if text.is_pause(&self.setup.dialect) && text.is_harmless("") {
                 return Step::Answer(String::new());
             }
             if let Some(answer) = questions::from_dialect(&self.setup, text, true) {
                 return Step::Answer(answer);
             }
             // Probably a pause, in words that we do not know.
-            if finding == Finding::Doubt(Doubt::NoMove) && wait == Wait::Settled && self.nudged.is_none() {
+            if finding == Finding::Doubt(Doubt::NoMove)
+                && wait == Wait::Settled
+                && self.nudged.is_none()
+                && text.is_harmless("")
+            {
                 self.nudged = Some(self.ruling(finding, Some(&readings), &scene));
                 return Step::Answer(String::new());
             }
@@ -322,6 +363,7 @@ impl Referee {
             Some(take) if is_refusal => {
                 self.log.refusals.push(trial::Refusal { turn: self.exchanges, take });
                 self.asked = last;
+                self.typing.begin_again(text);
                 return Step::Move;
             }
             None => self.opening.extend(text.lines.iter().map(|line| line.shape)),
@@ -333,6 +375,7 @@ impl Referee {
                 last.and_then(|last| last.prompt).into_iter().for_each(|prompt| self.wording.add_prompt(prompt));
             }
         }
+        self.typing.begin(text);
         let telling = rule::telling_moves(&readings);
         self.belief.accept(readings);
         let prompt = text.prompt();
@@ -369,7 +412,7 @@ impl Referee {
 }
 
 /// Whether the game can be decided before we move again, once we have taken `take`.
-fn may_end(game: &Game, take: i64) -> bool {
-    let position = game.rules().after(game.position(), u32::try_from(take).unwrap_or(0));
+fn may_end(game: &Game, take: Bid) -> bool {
+    let position = game.rules().after(game.position(), take.or_nothing());
     game.rules().may_end(position, Player::Computer)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::frame::{frame_lines, frame_of, standing_rows};
 use crate::belief::Prompt;
 use crate::dialect::{Dialect, Key, Line};
+use crate::question::{Question, Wish};
 use crate::text::quote;
 use crate::view::{Frame, Screen};
 
@@ -124,6 +125,16 @@ impl Text {
 
     pub fn question_matches(&self, dialect: &Dialect, key: Key) -> bool {
         self.question().is_some_and(|line| dialect.matches(key, line))
+    }
+
+    /// The lines since our last input.
+    pub fn plain_lines(&self) -> Vec<&str> {
+        self.lines.iter().skip(self.answered).map(|line| line.text.as_str()).collect()
+    }
+
+    /// Whether typing `answer` here looks harmless.
+    pub fn is_harmless(&self, answer: &str) -> bool {
+        Question::read(&self.plain_lines(), &Wish::default()).is_safe(answer)
     }
 
     /// Whether it wants Enter and nothing else.

@@ -5,8 +5,9 @@ use super::finding::{Doubt, Note};
 use super::menu::ends_in_list;
 use super::page::Text;
 use crate::belief::MAX_STICKS;
+use crate::board::boards;
 use crate::dialect::{Key, Label, Line, Occasion, Subject};
-use crate::game::{Player, Position};
+use crate::game::Player;
 use crate::solver::Table;
 
 /// The most lines between a question and the cursor, where each offers a choice.
@@ -34,7 +35,8 @@ impl Questions {
     /// What to type, or `None` if the program is asking for the first move.
     pub fn answer(&mut self, setup: &Setup, text: &Text) -> Result<Option<String>, Doubt> {
         if text.is_pause(&setup.dialect) {
-            return Ok(Some(String::new()));
+            let own = self.unused(setup).first().filter(|answer| answer.is_empty()).cloned();
+            return if text.is_harmless("") { Ok(Some(String::new())) } else { own.map(Some).ok_or(Doubt::Question) };
         }
         let (known, shape) = (from_dialect(setup, text, false), text.question().map(|line| line.last_sentence));
         if known.is_some() && setup.dialect.has_own_questions() {
@@ -115,8 +117,11 @@ fn is_question(setup: &Setup, text: &Text) -> bool {
 
 /// Whether the pile, whole or less a first move, is to be seen in the output since our last input.
 pub(super) fn shows_position(setup: &Setup, text: &Text) -> bool {
-    let sizes = setup.sticks.map(|sticks| {
-        sticks.saturating_sub(setup.rules.max_take().into()).max(u64::from(setup.rules.max_take()) + 1).min(sticks)
+    if setup.opening.has_heaps() {
+        return boards(&text.plain_lines(), None).iter().any(|board| board.likeness > 1);
+    }
+    let sizes = setup.opening.sticks().map(|sticks| {
+        sticks.saturating_sub(setup.rules.usual_take().into()).max(u64::from(setup.rules.usual_take()) + 1).min(sticks)
             ..=sticks
     });
     let is_given =
@@ -130,23 +135,24 @@ pub(super) fn shows_position(setup: &Setup, text: &Text) -> bool {
 /// Whether an answer may be the pile, the limit or a choice, which are asked for in words like a move's.
 fn could_set_up(setup: &Setup, text: &Text, answer: &str) -> bool {
     let is_under_way = text.latest().flat_map(|line| &line.mentions).any(|mention| mention.label == Label::Pile);
-    let is_rule = |number| Some(number) == setup.sticks || number == u64::from(setup.rules.max_take());
+    let is_rule = |number| Some(number) == setup.opening.sticks() || number == u64::from(setup.rules.usual_take());
     let mut numbers = answer.split([' ', ',']).filter_map(|word| word.parse::<u64>().ok());
-    numbers.any(|number| is_rule(number) || (!is_under_way && number <= setup.sticks.unwrap_or(MAX_STICKS)))
+    numbers.any(|number| is_rule(number) || (!is_under_way && number <= setup.opening.sticks().unwrap_or(MAX_STICKS)))
 }
 
 /// The dialect's answer to the question that `text` ends in.
 pub(super) fn from_dialect(setup: &Setup, text: &Text, playing: bool) -> Option<String> {
-    setup.dialect.answer(text.question()?, || {
+    let answer = setup.dialect.answer(text.question()?, || {
         // Once the pile has been shown, a question about a number of sticks is about a move.
         let mut mentions = text.lines.iter().flat_map(|line| &line.mentions);
         let shown = mentions.any(|seen| {
-            matches!(seen.label, Label::Pile | Label::Count) && setup.sticks == u64::try_from(seen.value).ok()
+            matches!(seen.label, Label::Pile | Label::Count) && setup.opening.sticks() == u64::try_from(seen.value).ok()
         });
-        let can_win =
-            |sticks| Table::new(&setup.rules, sticks).is_ok_and(|table| table.wins(Position::opening(sticks)));
-        let go_first = setup.first.map_or_else(|| setup.sticks.is_none_or(can_win), |first| first == Player::Human);
-        let sticks = setup.sticks.filter(|_| !shown || setup.dialect.has_own_questions());
-        Occasion { sticks, max: setup.rules.max_take(), playing, go_first }
-    })
+        let can_win = |opening| Table::of(&setup.rules, opening).is_ok_and(|table| table.wins(opening));
+        let go_first =
+            setup.first.map_or_else(|| setup.opening.fixed().is_none_or(can_win), |first| first == Player::Human);
+        let sticks = setup.opening.sticks().filter(|_| !shown || setup.dialect.has_own_questions());
+        Occasion { sticks, max: setup.rules.usual_take(), playing, go_first }
+    });
+    answer.filter(|answer| setup.dialect.has_own_questions() || text.is_harmless(answer))
 }

@@ -7,7 +7,7 @@ use super::finding::{Doubt, Fault, Finding};
 use super::judge::judge;
 use super::scene::Scene;
 use crate::belief::{Reading, Readings, Trust};
-use crate::game::{Family, Game};
+use crate::game::{Family, Game, Move};
 
 pub(super) fn conclude(readings: &Readings, scene: &Scene<'_>) -> Finding {
     let mut findings = readings.leading().map(|reading| judge(reading, scene));
@@ -34,13 +34,13 @@ pub(super) fn conclude(readings: &Readings, scene: &Scene<'_>) -> Finding {
 /// Where readings differ, the moves that are legal in all of them, those that best tell them apart first.
 ///
 /// Slots agree by chance when an amount is 1 or recurs, so a new and larger one tells the most.
-pub(super) fn telling_moves(readings: &Readings) -> Vec<u32> {
+pub(super) fn telling_moves(readings: &Readings) -> Vec<Move> {
     let rivals = || readings.rivals();
     let Some(first) = rivals().next().filter(|_| rivals().count() > 1) else { return Vec::new() };
-    let is_safe = |&take: &u32| rivals().all(|one| one.rules().objection(one.position, take).is_none());
+    let is_safe = |&take: &Move| rivals().all(|one| one.rules().objection(one.position, take).is_none());
     let recurs = |take: u32| rivals().any(|one| [one.flow.its, one.flow.ours].contains(&Some(take.into())));
     let mut moves: Vec<_> = first.rules().moves(first.position).filter(is_safe).collect();
-    moves.sort_by_key(|&take| (recurs(take), take == 1));
+    moves.sort_by_key(|&Move { take, .. }| (recurs(take), take == 1));
     moves
 }
 
@@ -61,7 +61,7 @@ pub(super) fn agreed_game(readings: &Readings, finding: Finding, scene: &Scene<'
     games.next().and_then(|first| {
         games.try_fold(first, |mut agreed, game| {
             agreed.truncate(agreed.moves().iter().zip(game.moves()).take_while(|(a, b)| a == b).count());
-            ((agreed.sticks(), agreed.first()) == (game.sticks(), game.first())).then_some(agreed)
+            ((agreed.opening(), agreed.first()) == (game.opening(), game.first())).then_some(agreed)
         })
     })
 }

@@ -1,5 +1,6 @@
 //! Gathering the evidence for a finding.
 
+use super::basis::ALL_TRIED;
 use super::finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
 use super::scene::Scene;
 use super::{Exit, Phase, Referee, rule};
@@ -10,7 +11,10 @@ use crate::game::Player;
 impl Referee {
     pub(super) fn ruling(&self, finding: Finding, readings: Option<&Readings>, scene: &Scene<'_>) -> Ruling {
         let is_unprovoked = self.phase == Phase::SetUp && self.questions.lines == 0;
-        let finding = if self.setup.is_trial { finding } else { self.setup.basis.temper(finding, is_unprovoked) };
+        let tried = i64::from(ALL_TRIED.max(self.setup.rules.max_take() + 1));
+        let is_untried = readings.is_some_and(|all| all.leading().any(|reading| reading.flow.its > Some(tried)));
+        let finding =
+            if self.setup.is_trial { finding } else { self.setup.basis.temper(finding, is_unprovoked, is_untried) };
         let game = match readings {
             Some(readings) => rule::agreed_game(readings, finding, scene),
             None => self.belief.accounts().first().map(|account| {

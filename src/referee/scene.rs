@@ -8,12 +8,12 @@ use super::page::Text;
 use super::{Phase, Referee};
 use crate::belief::{Account, End, Reading, Readings, Turn};
 use crate::dialect::{Key, Label, Line, Said};
-use crate::game::{Family, Player};
+use crate::game::{Bid, Family, Player, Position};
 
 pub(super) struct Scene<'a> {
     pub text: &'a Text,
     /// The pile that the user gave.
-    pub sticks: Option<u64>,
+    pub opening: Option<Position>,
     /// `None` while the program waits.
     pub stop: Option<Stop>,
     /// Our last reply was an illegal amount.
@@ -73,7 +73,7 @@ impl Referee {
             || text.question_matches(dialect, Key::AnotherGame) && !text.question_matches(dialect, Key::Prompt);
         let mut scene = Scene {
             text,
-            sticks: self.setup.sticks,
+            opening: self.setup.opening.fixed(),
             stop,
             is_offer: matches!(self.phase, Phase::Offer(_)),
             is_trial: self.setup.is_trial,
@@ -109,7 +109,7 @@ impl Referee {
     }
 
     /// Finds who is called the winner, and where this game's moves end.
-    fn read_closing(&self, scene: &mut Scene<'_>, account: &Account, typed: i64) {
+    fn read_closing(&self, scene: &mut Scene<'_>, account: &Account, typed: Bid) {
         let lines = &scene.text.lines;
         let aftermath = self.belief.aftermath(lines, typed);
         // Until a second turn has shown what recurs, any line of the opening may.
@@ -168,7 +168,7 @@ impl Referee {
     }
 
     /// The readings of the turn after we typed `typed`.
-    pub(super) fn readings(&self, scene: &Scene<'_>, typed: i64) -> Readings {
+    pub(super) fn readings(&self, scene: &Scene<'_>, typed: Bid) -> Readings {
         let end = match self.phase {
             _ if scene.stop.is_some() || scene.starts_again || matches!(scene.said, Said::Winner(..)) => End::Stops,
             Phase::Closing(_) if !scene.at_move_prompt => End::MayStop,
@@ -177,7 +177,10 @@ impl Referee {
         // "You lose, try again" refuses nothing.
         let is_result = matches!(scene.said, Said::Winner(..) | Said::Leans(Player::Human, _)) && !scene.is_offer;
         let refusal = scene.refusal.filter(|_| !is_result);
-        let turn = Turn::new(&scene.text.lines[..scene.lines_of_play], Some(typed), end, refusal);
+        let lines = &scene.text.lines[..scene.lines_of_play];
+        let layout = self.belief.accounts().first().map_or(self.setup.opening.into(), |account| account.layout());
+        let turn =
+            Turn::new(lines, layout, Some(typed), end, refusal).with_labels(self.setup.form().first_label(), lines);
         self.belief.read(if scene.is_trial { turn.on_trial() } else { turn }, typed)
     }
 }

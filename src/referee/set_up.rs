@@ -7,16 +7,17 @@ use super::scene::Scene;
 use super::{Referee, Setup, Step, rule};
 use crate::belief::{Given, Reading, Readings, Trust, Turn, trust};
 use crate::dialect::Key;
-use crate::game::{Family, Player};
-
-/// What most games allow at once. It stands in for a limit that is not known.
-const USUAL_TAKE: u32 = 4;
+use crate::game::{Family, Player, USUAL_TAKE};
 
 impl Referee {
     pub(super) fn waiting_before_play(&mut self, text: &Text, wait: Wait) -> Step {
         let mut scene = self.scene(text, None);
         match self.questions.answer(&self.setup, text) {
             Ok(Some(answer)) => return Step::Answer(answer),
+            // With a guess for rules, what seems the move prompt may be any question.
+            Ok(None) if !self.setup.is_trial && !self.setup.basis.is_complete() && !text.is_harmless("1") => {
+                return self.act(Finding::Doubt(Doubt::Question), None, &scene, wait);
+            }
             Ok(None) => {}
             Err(doubt) => return self.act(Finding::Doubt(doubt), None, &scene, wait),
         }
@@ -54,19 +55,23 @@ impl Referee {
     fn read_opening(&self, scene: &mut Scene<'_>) -> (Finding, Readings) {
         let setup = &*self.setup;
         let answered: Vec<_> = setup.answers.iter().filter_map(|answer| answer.trim().parse().ok()).collect();
-        let is_mentioned = setup.sticks.is_some_and(|sticks| scene.text.has_number(sticks));
-        let usual_take = if setup.is_trial { USUAL_TAKE } else { setup.rules.max_take() };
-        let Setup { rules, sticks, first, .. } = setup;
-        let given = Given { rules, sticks: *sticks, first: *first, answered: &answered, is_mentioned, usual_take };
-        let mut readings =
-            Readings::of_opening(given, &self.profile, Turn::opening(&scene.text.lines, self.questions.lines));
+        let is_mentioned = setup.opening.sticks().is_some_and(|sticks| scene.text.has_number(sticks));
+        let usual_take = if setup.is_trial { USUAL_TAKE } else { setup.rules.usual_take() };
+        let Setup { rules, opening, first, .. } = setup;
+        let given = Given { rules, opening: *opening, first: *first, answered: &answered, is_mentioned, usual_take };
+        let mut readings = Readings::of_opening(
+            given,
+            &self.profile,
+            Turn::opening(&scene.text.lines, setup.opening.into(), self.questions.lines)
+                .with_labels(setup.form().first_label(), &scene.text.lines),
+        );
         // Another pile than the given one is believed once arithmetic or plain words show it.
         if !readings.leading().any(|reading| reading.account.is_given) {
             readings.prefer(|reading| reading.account.is_given && reading.dissent.is_none());
         }
         let Some(best) = readings.leading().next().cloned() else { return (Finding::Doubt(Doubt::NoPile), readings) };
 
-        if let Some(first) = setup.first.filter(|_| best.account.is_given || setup.sticks.is_none()) {
+        if let Some(first) = setup.first.filter(|_| best.account.is_given || setup.opening.fixed().is_none()) {
             let is_sure_human = best.flow.its.is_none() && trust(best.pile) >= Some(Trust::Likely);
             let fits = |reading: &Reading| {
                 reading.account.game.first() == first

@@ -6,7 +6,8 @@ use super::Referee;
 use super::finding::{Fault, Finding, Ruling};
 use crate::belief::{Reading, Readings};
 use crate::dialect::Said;
-use crate::game::{Game, Player};
+use crate::game::{Bid, Game, Player};
+use crate::text::commas;
 
 /// What the referee notes during a trial.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ impl Log {
 pub(crate) struct Refusal {
     /// How many moves we had made.
     pub turn: usize,
-    pub take: i64,
+    pub take: Bid,
 }
 
 #[derive(Clone, Debug)]
@@ -69,12 +70,12 @@ impl Trial {
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (game, refused) = (&self.game, self.refusals.iter().map(|one| one.take).collect::<Vec<_>>());
+        let (opening, moves) = (game.opening().describe(), commas(game.moves()));
         write!(
             f,
-            "from {}, the {} first: {:?}, refused {refused:?}, {:?}",
-            game.sticks(),
+            "from {opening}, the {} first: [{moves}], refused [{}], {:?}",
             game.first(),
-            game.moves(),
+            commas(&refused),
             self.end
         )
     }

@@ -51,7 +51,7 @@ impl Csv {
         write!(out, "{},", position.sticks())?;
         write_spaced(out, &position.recent())?;
         write!(out, ",{},", self.table.wins(position))?;
-        write_spaced(out, &self.table.winning_moves(position))?;
+        write_spaced(out, &self.table.winning_moves(position).into_iter().map(|one| one.take).collect::<Vec<_>>())?;
         if let Some(value) = self.values.as_ref().and_then(|values| values.value(position)) {
             write!(out, ",{},{}", value.grundy, value.remoteness)?;
         }
@@ -69,7 +69,7 @@ fn histories(rules: &Rules, sticks: u64) -> Vec<Position> {
     let mut all = longest.clone();
     for _ in 0..rules.memory() {
         longest = (longest.iter())
-            .flat_map(|&run| rules.legal_moves(run).map(move |take| rules.after(run, take).with_sticks(sticks)))
+            .flat_map(|&run| rules.legal_moves(run).map(move |take| rules.after(run, take.into()).with_sticks(sticks)))
             .collect();
         all.extend(&longest);
     }

@@ -34,7 +34,11 @@ pub(crate) async fn audit(entrant: Entrant, strict: bool, venue: Venue) -> Resul
     };
     let begin = |opponent: Opponent| Auditor {
         explorer: Mutex::new(Explorer::new(Goal::Survey, venue.limits.rng())),
-        ledger: Mutex::new(Ledger::new(ProbeKind::all(&opponent.entrant.setup.rules, strict))),
+        ledger: Mutex::new(Ledger::new(ProbeKind::all(
+            &opponent.entrant.setup.rules,
+            opponent.entrant.setup.opening.has_heaps(),
+            strict,
+        ))),
         opponent,
     };
     let examined = examine(opponent, &venue, true, begin).await?;
@@ -73,7 +77,8 @@ impl Campaign for Auditor {
             let Some(kind) = kind else { return explorer.choose(table, position, &mut plan).map(Reply::from) };
             let rng = explorer.rng();
             // Mostly after an exchange or two, when the program's wording is known.
-            let is_time = kind == ProbeKind::OverPile || rng.u8(..4) < if game.moves().len() < 2 { 1 } else { 3 };
+            let is_time = matches!(kind, ProbeKind::OverPile | ProbeKind::EmptyHeap)
+                || rng.u8(..4) < if game.moves().len() < 2 { 1 } else { 3 };
             offer = copied.or_else(|| kind.reply(game.rules(), position, rng).filter(|_| is_time));
             probe = offer.is_some().then_some(Probe { kind, position, times: 1 });
             offer.clone().or_else(|| random_move(table, position, rng).map(Reply::from))

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Entrant, Limits, Pool, Venue, hunt};
 use crate::dialect::{Dialect, Source};
 use crate::error::Error;
-use crate::game::{Player, Rules};
+use crate::game::{Opening, Player, Rules};
 use crate::outcome::Report;
 use crate::process::Launch;
 use crate::referee::Setup;
@@ -129,7 +129,7 @@ impl Hunt {
         let Self { rules, launch, sticks, first, answers, dialect, limits, jobs, out } = self;
         let dialect = Arc::new(Dialect::compile(Source::built_in()?.with_file(&dialect)?)?);
         let name = name_of(&launch);
-        let setup = Setup { first, answers, ..Setup::new(rules, sticks, dialect) };
+        let setup = Setup { first, answers, ..Setup::new(rules, Opening::pile(sticks), dialect) };
         let entrant = Entrant { out, ..Entrant::new(name, launch, setup) };
         entrant.check()?;
         let report = hunt(entrant, Venue::new(Pool::new(jobs), limits, Arc::default())).await?;

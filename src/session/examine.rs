@@ -11,7 +11,7 @@ use crate::advice;
 use crate::error::Result;
 use crate::learn::{Goal, Learnt};
 use crate::outcome::{Report, Verdict};
-use crate::referee::{Basis, Setup};
+use crate::referee::{Basis, Footing, Setup};
 
 /// A campaign that has ended.
 pub(super) struct Examined<C> {
@@ -34,7 +34,7 @@ pub(super) async fn examine<C: Campaign>(
 ) -> Result<Examined<C>> {
     let told = opponent.entrant.setup.clone();
     let (mut opponent, mut learnt) = (opponent, None);
-    if !told.basis.is_complete() {
+    if !told.basis.is_complete() || !told.has_form() {
         let lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
         opponent = opponent.retold(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
         learnt = Some(lessons);
@@ -44,14 +44,14 @@ pub(super) async fn examine<C: Campaign>(
     let Run { misfits, is_paused, .. } = run;
     let mut examined = Examined { campaign, uncounted: run.caveat, told, learnt, other: None };
     let has_read_nothing = misfits.unread > 0 && misfits.unread >= venue.progress.attempts();
-    let is_lost =
-        examined.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none()) && examined.told.sticks.is_none();
+    let is_lost = examined.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
+        && examined.told.basis.opening == Footing::Unknown;
     if !may_be_wrong || is_lost || !(misfits.are_telling() || has_read_nothing) || venue.pool.is_interrupted() {
         return Ok(examined);
     }
 
     let (opponent, told) = (examined.campaign.opponent(), &examined.told);
-    let blank = Setup { basis: Basis::UNKNOWN, first: None, ..told.clone() };
+    let blank = told.blank();
     let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
     let seen =
         learn(&opponent.program, &blank, &Goal::find(told, misfits.accusations > 0 || !has_read_nothing), &share)
@@ -62,10 +62,13 @@ pub(super) async fn examine<C: Campaign>(
         return Ok(examined);
     }
     let current = &opponent.entrant.setup;
-    let is_new_way = seen.asked.is_some() && misfits.accusations == 0 && current.basis.is_complete();
+    let is_new_way = seen.asked.is_some()
+        && misfits.accusations == 0
+        && told.basis.is_complete()
+        && seen.setup.opening.has_heaps() == told.opening.has_heaps();
     if is_new_way && (has_read_nothing || (&seen.setup.answers, &seen.setup.form) != (&current.answers, &current.form))
     {
-        let setup = Setup { answers: seen.setup.answers.clone(), form: seen.setup.form.clone(), ..current.clone() };
+        let setup = Setup { answers: seen.setup.answers.clone(), form: seen.setup.form.clone(), ..told.clone() };
         examined.campaign = Arc::new(begin(opponent.retold(setup.clone(), Arc::clone(&seen.profile))?));
         // The games so far were spent on finding the way in.
         venue.progress.attempts.store(0, Ordering::Relaxed);

@@ -8,7 +8,7 @@ use tracing::debug;
 use crate::advice;
 use crate::belief::Profile;
 use crate::error::{Error, Result};
-use crate::game::{Game, Position};
+use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, Program, StartError};
 use crate::referee::{Cue, Event, Exit, Referee, Reply, Ruling, Setup, Step, Trial};
@@ -19,7 +19,7 @@ pub(super) struct Played {
     pub ending: Ending,
     pub game: Option<Game>,
     /// The last amount that we typed, if it is not among the moves.
-    pub offered: Option<i64>,
+    pub offered: Option<Bid>,
     /// What was known of the program when the game began.
     pub profile: Arc<Profile>,
     /// Empty if the program never ran.

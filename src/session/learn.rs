@@ -14,7 +14,7 @@ use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
 use crate::process::{Program, work_so_far};
-use crate::referee::Setup;
+use crate::referee::{Basis, Setup};
 use crate::text::{count, quote};
 
 /// Games that take less than this are played one by one, each in the light of the last.
@@ -37,12 +37,21 @@ struct Laboratory<'a> {
     next_second: SystemTime,
 }
 
-/// Works out what `entrant` leaves unknown, as `nehmen learn` does.
-pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<Learnt> {
-    match Program::prepare(&entrant.launch) {
-        Ok(program) => learn(&Arc::new(program), &entrant.setup, &Goal::win(&entrant.setup), &venue).await,
-        Err(cause) => Ok(Learnt::nothing(entrant.setup, Gap::CannotStart(cause))),
+/// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
+/// are not those that were given.
+pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Learnt, Option<Learnt>)> {
+    let told = &entrant.setup;
+    let program = match Program::prepare(&entrant.launch) {
+        Ok(program) => Arc::new(program),
+        Err(cause) => return Ok((Learnt::nothing(entrant.setup, Gap::CannotStart(cause)), None)),
+    };
+    let learnt = learn(&program, told, &Goal::win(told), &venue).await?;
+    if told.basis == Basis::UNKNOWN {
+        return Ok((learnt, None));
     }
+    let seen = learn(&program, &told.blank(), &Goal::find(told, learnt.asked.is_some()), &venue).await?;
+    let games = learnt.games + seen.games;
+    Ok((Learnt { games, ..learnt }, Some(Learnt { games, ..seen }).filter(|seen| !seen.differences(told).is_empty())))
 }
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
@@ -146,6 +155,7 @@ impl Laboratory<'_> {
     async fn study(&mut self, mut study: Study) -> Result<Learnt> {
         while let Some(need) = study.need().filter(|_| self.may_go_on()) {
             self.tell(match need {
+                Need::Form => "trying how a move is typed",
                 Need::Moves => "trying which moves it allows",
                 Need::Ending => "ending games both ways",
                 Need::Opening | Need::LaterOpening => "seeing whether it deals the pile",
@@ -156,17 +166,15 @@ impl Laboratory<'_> {
             }
             let timeout = self.venue.limits.timeout;
             let trial = |_| {
-                let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need));
-                async move {
-                    let game = play(&program, &setup, profile, timeout, |game, referee| {
-                        Ok(seat.reply(game, &referee.listed_moves()))
-                    });
+                let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need)?);
+                Some(async move {
+                    let game = play(&program, &setup, profile, timeout, |game, referee| Ok(seat.reply(game, referee)));
                     let (played, lesson, leftover) = game.await?;
                     leftover.stop().await;
                     Ok((seat, played.trial, lesson))
-                }
+                })
             };
-            let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map(trial).collect();
+            let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map_while(trial).collect();
             study.enter(self.round(trials).await?);
         }
         Ok(study.conclude())

@@ -10,7 +10,7 @@ use crate::game::{Game, Position};
 use crate::outcome::{Coverage, Ending, Fault, Findings, Mistake, Recorded, Report, Verdict};
 use crate::referee::Event;
 use crate::strategy::ProbeKind;
-use crate::text::count;
+use crate::text::{commas, count};
 
 /// Every other game offers a bad reply at first, and one in this many later on.
 const EAGER_PROBING_GAMES: u64 = 60;
@@ -128,7 +128,7 @@ impl Ledger {
             self.findings.faults.push(Recorded { finding: Fault { verdict, detail }, recording: recording(&label)? });
         }
         for mistake in thrown_away {
-            let label = format!("mistake-{}", place(mistake.sticks, &mistake.last));
+            let label = format!("mistake-{}", place(mistake.position));
             if self.labels.insert(label.clone()) {
                 self.findings.mistakes.push(Recorded { finding: mistake, recording: recording(&label)? });
             }
@@ -207,9 +207,8 @@ impl Ledger {
 pub(super) fn fault_label(played: &Played, probe: Option<Probe>) -> Option<String> {
     let verdict = Some(played.ending.verdict).filter(|verdict| verdict.is_fault())?;
     let position = played.game.as_ref().map(Game::position);
-    let at = |position: Position| place(position.sticks(), &position.recent());
     let particular = match (verdict, played.events.last(), probe) {
-        (Verdict::IllegalMove | Verdict::Misreport, ..) => position.map(at),
+        (Verdict::IllegalMove | Verdict::Misreport, ..) => position.map(place),
         (Verdict::AcceptsIllegal, _, Some(Probe { times: 2.., .. })) => Some("after-a-refusal".to_owned()),
         (Verdict::AcceptsIllegal | Verdict::Fragile, _, Some(probe)) => Some(probe.kind.name().to_owned()),
         (Verdict::Crash, Some((_, Event::Exited(exit))), _) => Some(exit.label().replace(' ', "-")),
@@ -218,8 +217,8 @@ pub(super) fn fault_label(played: &Played, probe: Option<Probe>) -> Option<Strin
     Some(particular.map_or_else(|| verdict.to_string(), |particular| format!("{verdict}-{particular}")))
 }
 
-/// "at-57-after-3".
-fn place(sticks: u64, last: &[u32]) -> String {
-    let after: String = last.iter().map(|take| format!("-{take}")).collect();
-    format!("at-{sticks}{}{after}", if last.is_empty() { "" } else { "-after" })
+/// "at-57-after-3", or "at-3-4-5" for heaps.
+fn place(position: Position) -> String {
+    let (sizes, last) = (commas(&position.sizes()), commas(&position.recent()));
+    format!("at-{sizes}{}{last}", if last.is_empty() { "" } else { "-after-" }).replace(',', "-")
 }

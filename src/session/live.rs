@@ -21,10 +21,10 @@ pub(crate) async fn replay_live(
         Ok(opponent) => opponent,
         Err(report) => return Ok(Some(format!("The live program cannot start: {}", report.detail))),
     };
-    let same_start = |game: &Game| (Some(game.sticks()), Some(game.first())) == (header.sticks, header.first);
+    let same_start = |game: &Game| (Some(game.opening()), Some(game.first())) == (header.opening(), header.first);
     let is_on_course = |game: &Game| {
         game.moves().iter().zip(&header.moves).all(|(live, recorded)| live == recorded)
-            && (header.sticks.is_none() || same_start(game))
+            && (header.opening().is_none() || same_start(game))
     };
     let mut replies = replies.into_iter();
     let (played, leftover) = opponent.play(|_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
@@ -35,7 +35,9 @@ pub(crate) async fn replay_live(
     let (verdict, detail) = (played.ending.verdict, &played.ending.detail);
     let difference =
         match (played.game.as_ref().filter(|game| !same_start(game)), moves.get(agreed), header.moves.get(agreed)) {
-            (Some(game), ..) => format!("at the start: live, the {} starts from {}.", game.first(), game.sticks()),
+            (Some(game), ..) => {
+                format!("at the start: live, the {} starts from {}.", game.first(), game.opening().describe())
+            }
             (_, Some(live), Some(recorded)) => {
                 format!("at move {}: the program took {live}, and the recording has {recorded}.", agreed + 1)
             }

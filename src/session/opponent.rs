@@ -9,11 +9,11 @@ use super::lock;
 use crate::belief::{MAX_STICKS, Profile};
 use crate::dialect::untypable;
 use crate::error::{Error, Result};
-use crate::game::{Family, Game};
+use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::process::{Launch, Program};
 use crate::record::{Header, Recording};
-use crate::referee::{Referee, Reply, Setup};
+use crate::referee::{Footing, Referee, Reply, Setup};
 use crate::solver::Table;
 use crate::store::{Saved, Shelf};
 use crate::strategy::{Explorer, Plan};
@@ -42,8 +42,16 @@ impl Entrant {
 
     /// Refuses what cannot work, before any program is started.
     pub fn check(&self) -> Result<()> {
-        if self.setup.sticks.is_some_and(|sticks| sticks > MAX_STICKS) {
+        if self.setup.opening.sticks().is_some_and(|sticks| sticks > MAX_STICKS) {
             return Err(Error::Limit(format!("a game against a program is limited to a pile of {MAX_STICKS}")));
+        }
+        if self.setup.form.is_some() && self.setup.basis.opening != Footing::Unknown && !self.setup.has_form() {
+            let why = if self.setup.opening.has_heaps() {
+                "must name the heap, as in '{heap} {take}'"
+            } else {
+                "names a heap, but there is one pile"
+            };
+            return Err(Error::Invalid(format!("--reply {why}")));
         }
         for answer in &self.setup.answers {
             if let Some(why) = untypable(answer) {
@@ -105,7 +113,7 @@ impl Opponent {
     /// The inner error is the report for a program that cannot start.
     pub fn prepare(entrant: Entrant, timeout: Duration) -> Result<Result<Self, Box<Report>>> {
         let began = Instant::now();
-        let table = Mutex::new(Arc::new(Table::new(&entrant.setup.rules, entrant.setup.sticks.unwrap_or(0))?));
+        let table = Mutex::new(Arc::new(first_table(&entrant.setup)?));
         let (shelf, setup) = (entrant.shelf()?.map(Arc::new), Arc::new(entrant.setup.clone()));
         Ok(match Program::prepare(&entrant.launch) {
             Ok(program) => {
@@ -122,7 +130,7 @@ impl Opponent {
     /// The same program, to be played by other instructions.
     pub fn retold(&self, setup: Setup, profile: Arc<Profile>) -> Result<Self> {
         Ok(Self {
-            table: Mutex::new(Arc::new(Table::new(&setup.rules, setup.sticks.unwrap_or(0))?)),
+            table: Mutex::new(Arc::new(first_table(&setup)?)),
             entrant: Entrant { setup: setup.clone(), ..self.entrant.clone() },
             shelf: self.shelf.clone(),
             program: Arc::clone(&self.program),
@@ -134,8 +142,8 @@ impl Opponent {
 
     pub fn table_for(&self, game: &Game) -> Result<Arc<Table>> {
         let mut table = lock(&self.table);
-        if table.sticks() < game.sticks() {
-            *table = Arc::new(Table::new(game.rules(), game.sticks())?);
+        if !table.covers(game.opening()) {
+            *table = Arc::new(table.widened(game.opening())?);
         }
         Ok(Arc::clone(&table))
     }
@@ -143,11 +151,11 @@ impl Opponent {
     /// `seat` gives our replies. Where the referee's accounts differ, it is also told the move that would tell them apart.
     pub async fn play(
         &self,
-        mut seat: impl FnMut(&Table, &Game, Option<u32>) -> Option<Reply>,
+        mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<(Played, Leftover)> {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.telling_moves());
-            let wins = |&&take: &&u32| !table.wins(game.rules().after(game.position(), take));
+            let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
             Ok(seat(&table, game, telling.iter().find(wins).or(telling.first()).copied()))
         };
         let known = Arc::clone(&lock(&self.profile));
@@ -171,6 +179,7 @@ impl Opponent {
 
     pub fn recording<'a>(&self, played: &'a Played) -> Recording<'a> {
         let game = played.game.as_ref();
+        let (sticks, heaps) = game.map(|game| Opening::Fixed(game.opening()).fields()).unwrap_or_default();
         let header = Header {
             version: Header::VERSION,
             game: self.entrant.name.clone(),
@@ -183,7 +192,8 @@ impl Opponent {
             verdict: played.ending.verdict,
             detail: played.ending.detail.clone(),
             conceded: played.ending.conceded,
-            sticks: game.map(Game::sticks),
+            sticks,
+            heaps,
             first: game.map(Game::first),
             moves: game.map(|game| game.moves().to_vec()).unwrap_or_default(),
             offered: played.offered,
@@ -222,4 +232,8 @@ impl Opponent {
             shelf.remove_earlier_audits(&self.recording(played).header);
         }
     }
+}
+
+fn first_table(setup: &Setup) -> Result<Table> {
+    Table::of(&setup.rules, setup.opening.fixed().unwrap_or(Position::opening(0)))
 }

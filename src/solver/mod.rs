@@ -61,5 +61,5 @@ pub(crate) fn solve_with_progress(rules: &Rules, position: Position, progress: P
 }
 
 fn moves_to_a_loss(rules: &Rules, position: Position, wins: impl Fn(Position) -> bool) -> Vec<u32> {
-    rules.legal_moves(position).filter(|&take| !wins(rules.after(position, take))).collect()
+    rules.legal_moves(position).filter(|&take| !wins(rules.after(position, take.into()))).collect()
 }

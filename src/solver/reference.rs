@@ -111,7 +111,7 @@ fn number_histories(rules: &Rules, start: Position) -> (FxHashMap<Position, u32>
     let mut moves = Vec::new();
     while let Some(&history) = histories.get(moves.len()) {
         let allowed = rules.legal_moves(history.with_sticks(start.sticks())).map(|take| {
-            let next = rules.after(history, take);
+            let next = rules.after(history, take.into());
             let number = numbers.entry(next).or_insert_with(|| {
                 histories.push(next);
                 histories.len() as u32 - 1

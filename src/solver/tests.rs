@@ -23,7 +23,7 @@ fn any_rules(largest: u32) -> impl Strategy<Value = Rules> {
 fn position_after(rules: &Rules, picks: &[usize], sticks: u64) -> Position {
     let play = |position, pick: &usize| {
         let legal: Vec<_> = rules.legal_moves(position).collect();
-        legal.get(pick % legal.len().max(1)).map_or(position, |&take| rules.after(position, take))
+        legal.get(pick % legal.len().max(1)).map_or(position, |&take| rules.after(position, take.into()))
     };
     picks.iter().fold(Position::opening(u64::MAX), play).with_sticks(sticks)
 }
@@ -135,7 +135,7 @@ fn a_table_can_be_shared_between_threads() {
 #[test]
 fn only_amounts_that_fit_in_the_pile_cost_memory() {
     let rules = Rules::up_to(1_000_000).unwrap().forbid_ago(&[1, 2, 3]).unwrap();
-    assert!(Table::new(&rules, 20).unwrap().winning_moves(Position::opening(20)).contains(&20));
+    assert!(Table::new(&rules, 20).unwrap().winning_moves(Position::opening(20)).contains(&20.into()));
     assert!(matches!(Table::new(&rules, 1_000_000), Err(Error::Limit(_))));
     assert!(matches!(Reference::new(&rules, Position::opening(1_000_000)), Err(Error::Limit(_))));
 }

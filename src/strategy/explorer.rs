@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::{can_err, random_move};
-use crate::game::{Family, Game, Player, Position};
+use crate::game::{Family, Game, Move, Player, Position};
 use crate::outcome::Coverage;
 use crate::solver::Table;
 
@@ -39,7 +39,7 @@ pub(crate) enum Goal {
 
 struct Fork {
     /// Each move, with the spot that it leads to.
-    branches: Vec<(u32, usize)>,
+    branches: Vec<(Move, usize)>,
     position: Position,
     worth: f32,
 }
@@ -65,7 +65,7 @@ impl Spot {
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     /// Each fork ahead, the move there, and its spot.
-    steps: VecDeque<(usize, u32, usize)>,
+    steps: VecDeque<(usize, Move, usize)>,
     begun: bool,
 }
 
@@ -113,7 +113,7 @@ impl Explorer {
     }
 
     /// Our move, or `None` if there is none.
-    pub fn choose(&mut self, table: &Table, position: Position, plan: &mut Plan) -> Option<u32> {
+    pub fn choose(&mut self, table: &Table, position: Position, plan: &mut Plan) -> Option<Move> {
         if plan.steps.front().is_none_or(|&(fork, ..)| self.forks[fork].position != position) {
             self.release(plan);
             if self.goal == Goal::Win && table.wins(position) {
@@ -135,7 +135,7 @@ impl Explorer {
         let mut path = Vec::new();
         for turn in game.turns().filter(|turn| turn.player == Player::Computer) {
             let Some(index) = self.spot(table, turn.before) else { continue };
-            let fork = self.fork(table, game.rules().after(turn.before, turn.take));
+            let fork = self.fork(table, game.rules().after(turn.before, turn.chosen));
             let spot = &mut self.spots[index];
             self.coverage.seen += u64::from(spot.can_err && spot.answers.is_empty());
             spot.tries = spot.tries.max(1);
@@ -162,7 +162,7 @@ impl Explorer {
             let branches = &self.forks[fork].branches;
             // Starting anywhere breaks ties by chance.
             let (head, tail) = branches.split_at(self.rng.usize(..=branches.len()));
-            let worth = |&&(_, spot): &&(u32, usize)| self.spots[spot].worth();
+            let worth = |&&(_, spot): &&(Move, usize)| self.spots[spot].worth();
             let Some(&(take, index)) = tail.iter().chain(head).max_by(|a, b| worth(a).total_cmp(&worth(b))) else {
                 break;
             };
@@ -214,7 +214,7 @@ impl Explorer {
             return None;
         }
         let (rules, is_won) = (table.rules(), self.goal == Goal::Win && table.wins(position));
-        let mut moves: Vec<_> = rules.legal_moves(position).filter(|_| !is_won).collect();
+        let mut moves: Vec<_> = rules.moves(position).filter(|_| !is_won).collect();
         if moves.len() > WIDEST_FORK {
             self.rng.shuffle(&mut moves);
             moves.truncate(WIDEST_FORK);
@@ -239,7 +239,7 @@ impl Explorer {
         let can_err = can_err(table, position);
         self.coverage.total += u64::from(can_err);
         // Two moves take about one more than the largest amount, so this many turns may follow.
-        let turns_left = position.sticks() as f32 / (table.rules().max_take() + 1) as f32;
+        let turns_left = position.sticks() as f32 / (table.rules().usual_take() + 1) as f32;
         self.spots.push(Spot { can_err, tries: 0, answers: Vec::new(), beyond: UNTRIED * turns_left.floor() });
         self.spot_at.insert(position, self.spots.len() - 1);
         Some(self.spots.len() - 1)

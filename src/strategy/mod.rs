@@ -8,7 +8,7 @@ pub(crate) use explorer::{Explorer, Goal, Plan};
 pub(crate) use probes::ProbeKind;
 pub(crate) use strength::{Engine, Strength};
 
-use crate::game::{Family, Position};
+use crate::game::{Family, Move, Position};
 use crate::solver::Table;
 
 /// Whether the player to move has both a winning move and a losing one.
@@ -16,12 +16,12 @@ fn can_err(table: &Table, position: Position) -> bool {
     table.wins(position) && losing_moves(table, position).next().is_some()
 }
 
-fn losing_moves(table: &Table, position: Position) -> impl Iterator<Item = u32> + '_ {
+fn losing_moves(table: &Table, position: Position) -> impl Iterator<Item = Move> + '_ {
     let rules = table.rules();
-    rules.legal_moves(position).filter(move |&take| table.wins(rules.after(position, take)))
+    rules.moves(position).filter(move |&take| table.wins(rules.after(position, take)))
 }
 
 /// Any legal move, each as likely as the next.
-pub(crate) fn random_move(table: &Table, position: Position, rng: &mut fastrand::Rng) -> Option<u32> {
-    rng.choice(table.rules().legal_moves(position).collect::<Vec<_>>())
+pub(crate) fn random_move(table: &Table, position: Position, rng: &mut fastrand::Rng) -> Option<Move> {
+    rng.choice(table.rules().moves(position).collect::<Vec<_>>())
 }

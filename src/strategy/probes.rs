@@ -1,6 +1,6 @@
 //! The bad replies that an audit offers.
 
-use crate::game::{Family, IllegalMove, Position, Rules};
+use crate::game::{Amounts, Bid, Family, IllegalMove, Move, Position, Rules};
 use crate::referee::Reply;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub(crate) enum ProbeKind {
     /// An amount that a move set skips.
     Gap,
     Negative,
+    EmptyHeap,
+    MissingHeap,
     Letters,
     Decimal,
     Empty,
@@ -20,14 +22,16 @@ pub(crate) enum ProbeKind {
 
 impl ProbeKind {
     /// The kinds that are illegal under `rules`. A `strict` audit adds replies that are no amount.
-    pub fn all(rules: &Rules, strict: bool) -> Vec<Self> {
+    pub fn all(rules: &Rules, has_heaps: bool, strict: bool) -> Vec<Self> {
         let amounts = [
-            (Self::Repeat, rules.memory() > 0),
+            (Self::Repeat, rules.bans().next().is_some()),
             (Self::Zero, true),
-            (Self::OverMax, true),
+            (Self::OverMax, !matches!(rules.kind(), Amounts::Any | Amounts::Squares)),
             (Self::OverPile, true),
-            (Self::Gap, !rules.is_range()),
+            (Self::Gap, (rules.is_fixed() && !rules.is_range()) || *rules.kind() == Amounts::Squares),
             (Self::Negative, true),
+            (Self::EmptyHeap, has_heaps),
+            (Self::MissingHeap, has_heaps),
         ];
         let junk = [Self::Letters, Self::Decimal, Self::Empty, Self::Huge].map(|kind| (kind, strict));
         amounts.into_iter().chain(junk).filter_map(|(kind, applies)| applies.then_some(kind)).collect()
@@ -41,6 +45,8 @@ impl ProbeKind {
             Self::OverPile => "over-pile",
             Self::Gap => "gap",
             Self::Negative => "negative",
+            Self::EmptyHeap => "empty-heap",
+            Self::MissingHeap => "missing-heap",
             Self::Letters => "letters",
             Self::Decimal => "decimal",
             Self::Empty => "empty",
@@ -50,29 +56,42 @@ impl ProbeKind {
 
     /// A reply that breaks this one rule and no other, if the position has one.
     pub fn reply(self, rules: &Rules, position: Position, rng: &mut fastrand::Rng) -> Option<Reply> {
-        // Leaving something over gives the program a move to make, which shows that it played on.
-        let leaves_some = |take: &u32| u64::from(*take) + 1 < position.sticks();
         let junk = |text: &str| Some(Reply::Junk(text.to_owned()));
+        let bid = |heap, take: i64| Some(Reply::Take(Bid { heap, take }));
+        let (heap, size) = match self {
+            Self::OverPile => position.sources().filter(|&(_, size)| size > 0).min_by_key(|&(_, size)| size)?,
+            _ => position.sources().max_by_key(|&(_, size)| size)?,
+        };
+        // Leaving something over gives the program a move to make, which shows that it played on.
+        let leaves_some = |take: &u32| u64::from(*take) <= size && u64::from(*take) + 1 < position.sticks();
+        let limit = u32::try_from(rules.limit(position, heap)).ok()?;
         let take = match self {
             Self::Letters => return junk("abc"),
             Self::Decimal => return junk("1.5"),
             Self::Empty => return junk(""),
             Self::Huge => return junk("99999999999999999999"),
-            Self::Negative => return Some(Reply::Take(-1)),
+            Self::Negative => return bid(heap, -1),
+            Self::EmptyHeap => return bid(position.sources().find(|&(_, size)| size == 0)?.0, 1),
+            Self::MissingHeap => return bid(u8::try_from(position.heaps().len()).ok(), 1),
             Self::Zero => Some(0),
-            Self::OverMax => Some(rules.max_take() + 1).filter(leaves_some),
+            Self::OverMax => Some(limit.saturating_add(1)).filter(leaves_some),
             Self::Repeat => {
                 rng.choice(rules.bans().filter_map(|ago| position.ago(ago)).filter(leaves_some).collect::<Vec<_>>())
             }
-            Self::Gap => (1..rules.max_take())
+            Self::Gap => (1..limit)
                 .take_while(leaves_some)
-                .find(|&take| rules.objection(position, take) == Some(IllegalMove::Amount)),
+                .find(|&take| rules.objection(position, Move { heap, take }) == Some(IllegalMove::Amount)),
+            Self::OverPile if position.has_heaps() => u32::try_from(size + 1).ok(),
+            // Where the pile itself sets the limit, a program that checks only that limit has checked this too.
             Self::OverPile => {
-                let with_plenty = position.with_sticks(u64::MAX);
-                rules.legal_moves(with_plenty).find(|&take| u64::from(take) > position.sticks())
+                let with_plenty = position.with_sticks(2 * (size + u64::from(rules.usual_take())));
+                rules
+                    .legal_moves(with_plenty)
+                    .find(|&take| u64::from(take) > size)
+                    .filter(|_| rules.is_fixed() || size < 10)
             }
         };
-        take.map(Reply::from)
+        bid(heap, take?.into())
     }
 }
 
@@ -87,9 +106,10 @@ mod tests {
             kind.reply(&rules, rules.position(sticks, &[3]).unwrap(), &mut fastrand::Rng::with_seed(1))
         };
         assert_eq!(
-            ProbeKind::all(&rules, false).into_iter().map(|kind| reply(kind, 9)).collect::<Vec<_>>(),
-            [Some(3), Some(0), Some(5), None, Some(2), Some(-1)].map(|take| take.map(Reply::Take))
+            ProbeKind::all(&rules, false, false).into_iter().map(|kind| reply(kind, 9)).collect::<Vec<_>>(),
+            [Some(3), Some(0), Some(5), None, Some(2), Some(-1)]
+                .map(|take| take.map(|take: i64| Reply::Take(take.into())))
         );
-        assert_eq!(reply(ProbeKind::OverPile, 2), Some(Reply::Take(4)));
+        assert_eq!(reply(ProbeKind::OverPile, 2), Some(Reply::Take(4_i64.into())));
     }
 }

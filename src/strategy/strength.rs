@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{can_err, losing_moves, random_move};
-use crate::game::{Family, Game, Player, Position};
+use crate::game::{Family, Game, Move, Player, Position};
 use crate::solver::Table;
 
 /// How far the search for a blind spot goes, in moves tried.
@@ -48,7 +48,7 @@ impl Engine {
     }
 
     /// A legal move, or `None` if there is none.
-    pub fn choose(&mut self, position: Position) -> Option<u32> {
+    pub fn choose(&mut self, position: Position) -> Option<Move> {
         let (table, best) = (&self.table, perfect(&self.table, position));
         let errs = match self.strength {
             Strength::Random => return random_move(table, position, &mut self.rng),
@@ -62,16 +62,16 @@ impl Engine {
 }
 
 /// The smallest winning move. In a lost position the smallest move leaves the most time for a slip.
-fn perfect(table: &Table, position: Position) -> Option<u32> {
+fn perfect(table: &Table, position: Position) -> Option<Move> {
     let rules = table.rules();
-    let winning = rules.legal_moves(position).find(|&take| !table.wins(rules.after(position, take)));
-    winning.or_else(|| rules.legal_moves(position).next())
+    let winning = rules.moves(position).find(|&take| !table.wins(rules.after(position, take)));
+    winning.or_else(|| rules.moves(position).next())
 }
 
 /// The positions in which a perfect computer can be brought to choose between winning and losing.
 pub(super) fn places_to_err(table: &Table, opening: &Game) -> Vec<Position> {
     let rules = table.rules();
-    let replies = |position| rules.legal_moves(position).map(move |take| rules.after(position, take));
+    let replies = |position| rules.moves(position).map(move |take| rules.after(position, take));
     let mut open: Vec<_> = match opening.first() {
         Player::Computer => vec![opening.position()],
         Player::Human => replies(opening.position()).collect(),
@@ -80,7 +80,7 @@ pub(super) fn places_to_err(table: &Table, opening: &Game) -> Vec<Position> {
     let mut steps = 0;
     while let Some(position) = open.pop().filter(|_| steps < MOST_STEPS) {
         if reached.insert(position) {
-            steps += rules.amounts().len();
+            steps += rules.moves(position).count();
             open.extend(perfect(table, position).into_iter().flat_map(|take| replies(rules.after(position, take))));
         }
     }

@@ -197,7 +197,7 @@ impl Verifier<'_> {
         }
         let mut report = replay.report(header, dialect.source() != recorded.source());
         if let Some(game) = &replay.game {
-            let table = Table::new(game.rules(), game.sticks()).ok();
+            let table = Table::of(game.rules(), game.opening()).ok();
             report.set_game(game, table.as_ref());
             if let Some(svg) = args.svg.as_ref().filter(|_| report.verified == Some(true)) {
                 let mistake = table.and_then(|table| Mistake::decisive(&table, game));

@@ -76,7 +76,8 @@ pub(super) struct SolveArgs {
 }
 
 pub(super) fn run(args: SolveArgs) -> Result<ExitCode> {
-    let (rules, sticks) = args.rules.own_game()?;
+    let (rules, sizes) = args.rules.own_game()?;
+    let sticks = sizes.iter().sum();
     let game = args.play_after(&rules, sticks)?;
     let position = if args.last.is_empty() { game.position() } else { args.position_after_last(&rules, sticks)? };
     args.check_outputs()?;
@@ -113,7 +114,7 @@ impl SolveArgs {
         let mut game = Game::new(rules.clone(), sticks, self.rules.game.map_or(Player::Human, |preset| preset.first));
         for (number, &take) in (1..).zip(&self.after) {
             let pile = count(game.position().sticks(), "stick");
-            game.play(take)
+            game.play(take.into())
                 .map_err(|why| Error::Invalid(format!("move {number} of --after takes {take} of {pile}, but {why}")))?;
         }
         Ok(game)

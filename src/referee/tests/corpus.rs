@@ -69,7 +69,7 @@ impl Dialogue {
 
     fn setup(&self) -> Result<Setup, String> {
         let mut setup = setup(self.rules.rules(), self.rules.sticks);
-        setup.sticks = setup.sticks.filter(|_| !self.rules.auto);
+        setup.opening = crate::game::Opening::pile(setup.opening.sticks().filter(|_| !self.rules.auto));
         (setup.first, setup.enforce_first) = (self.first, self.enforce_first);
         setup.answers.clone_from(&self.answers);
         if let Some(file) = &self.dialect {

@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 use super::{Event, Exit, Referee, Reply, Setup, Step, Wait};
 use crate::dialect::{Dialect, Source, for_tests};
-use crate::game::Rules;
+use crate::game::{Opening, Rules};
 
 fn setup(rules: Rules, sticks: u64) -> Setup {
-    Setup::new(rules, Some(sticks), for_tests())
+    Setup::new(rules, Opening::pile(Some(sticks)), for_tests())
 }
 
 /// The built-in dialect with a user's file laid over it.
@@ -57,7 +57,7 @@ impl Referee {
 
     /// Our move, or an audit's illegal amount.
     fn take(&mut self, take: i64) -> Step {
-        self.feed(&self.event_for(Reply::Take(take)))
+        self.feed(&self.event_for(Reply::Take(take.into())))
     }
 
     /// An audit's reply that is no amount.
@@ -73,7 +73,7 @@ impl Referee {
     /// What we may take, as the referee sees the game.
     fn choices(&self) -> Vec<u32> {
         if !self.telling_moves().is_empty() {
-            return self.telling_moves().to_vec();
+            return self.telling_moves().iter().map(|chosen| chosen.take).collect();
         }
         self.game().map(|game| game.rules().legal_moves(game.position()).collect()).unwrap_or_default()
     }

@@ -154,7 +154,7 @@ proptest! {
 
     #[test]
     fn no_output_panics_the_referee(events in prop::collection::vec(events(), 0..30), sticks in prop::option::of(0..12u64), take in 0..5i64) {
-        let mut referee = referee(super::Setup { sticks, ..setup(Rules::up_to(3).unwrap(), 0) });
+        let mut referee = referee(super::Setup { opening: crate::game::Opening::pile(sticks), ..setup(Rules::up_to(3).unwrap(), 0) });
         for event in &events {
             match referee.feed(event) {
                 Step::Listen => {}

@@ -223,7 +223,7 @@ impl Program {
     }
 
     fn enter(&mut self, take: u32) {
-        self.position = self.rules.after(self.position, take);
+        self.position = self.rules.after(self.position, take.into());
         self.moves.push(take);
         self.to_move = self.to_move.other();
     }

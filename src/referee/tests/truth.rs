@@ -14,7 +14,7 @@ pub(super) struct Read {
 
 impl Read {
     pub fn new(ruling: &Ruling) -> Self {
-        let (ending, moves) = (explain(ruling), ruling.game.as_ref().map_or(&[][..], |game| game.moves()).to_vec());
+        let (ending, moves) = (explain(ruling), ruling.game.as_ref().map(|game| game.takes()).unwrap_or_default());
         Self { verdict: ending.verdict.name(), moves, conceded: ending.conceded, detail: ending.detail }
     }
 }

@@ -124,5 +124,5 @@ fn histories(rules: &Rules) -> impl Iterator<Item = Position> {
     let by_last_move = rules.memory() == 1 && rules.amounts().len() <= MAX_LINES;
     let last_moves = if by_last_move { rules.amounts() } else { &[] };
     let opening = Position::opening(0);
-    std::iter::once(opening).chain(last_moves.iter().map(move |&take| rules.after(opening, take)))
+    std::iter::once(opening).chain(last_moves.iter().map(move |&take| rules.after(opening, take.into())))
 }

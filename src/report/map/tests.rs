@@ -5,7 +5,7 @@ use crate::game::Player;
 
 fn game(bans: &[usize], sticks: u64, moves: &[u32]) -> Game {
     let mut game = Game::new(Rules::up_to(5).unwrap().forbid_ago(bans).unwrap(), sticks, Player::Computer);
-    moves.iter().for_each(|&take| game.play(take).unwrap());
+    moves.iter().for_each(|&take| game.play(take.into()).unwrap());
     game
 }
 

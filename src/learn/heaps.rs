@@ -1,0 +1,90 @@
+//! Where in a dialogue a game with several heaps begins. How a move is typed is left to trials.
+
+use std::sync::Arc;
+
+use super::entry::{Entry, for_trial, recurs, rehearse};
+use super::walk::{Dialogue, Halt};
+use crate::board::{Board, boards};
+use crate::dialect::{Clues, Form};
+use crate::game::{Amounts, Opening, Position, Rules};
+use crate::question::{Topic, Wish};
+use crate::referee::{Footing, Setup};
+
+const MOST_FORMS: usize = 28;
+/// The likeliest forms are tried again at the end, since one game may be misread.
+const FORMS_RETRIED: usize = 3;
+const MOST_QUESTIONS: usize = 32;
+
+pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Entry> {
+    let halts = &dialogue.halts;
+    let may_ask_move = |&split: &usize| {
+        let question = &halts[split].question;
+        let is_open =
+            matches!(question.topic, Topic::Unknown | Topic::Other | Topic::Pile) && !question.is_about_one_heap;
+        // A program may leave at the first reply that it cannot use.
+        is_open && (recurs(dialogue, split) || split + 2 >= halts.len())
+    };
+    let mut entries: Vec<Entry> = Vec::new();
+    for split in (0..halts.len().min(MOST_QUESTIONS)).filter(may_ask_move) {
+        let is_in_play = |entry: &Entry| recurs(dialogue, entry.answers().len()) && entry.has_clear_board;
+        if entries.len() > 2 || entries.iter().any(is_in_play) {
+            break;
+        }
+        let openings = match base.basis.opening {
+            Footing::Unknown => {
+                [Some(Opening::DealtHeaps), answered(&halts[..split]).or(wish.heaps).map(Opening::Fixed)]
+            }
+            _ => [Some(base.opening), None],
+        };
+        entries.extend(openings.into_iter().flatten().find_map(|opening| entry(dialogue, split, base, opening)));
+    }
+    entries
+}
+
+fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> Option<Entry> {
+    let (halts, setup) = (&dialogue.halts, for_trial(dialogue, split, base, Rules::of(Amounts::Any), opening));
+    let (trial, profile) = rehearse(dialogue, &setup)?;
+    let count = trial.game.opening().heaps().len();
+    let shown = |halts: &[Halt]| -> Vec<Board> {
+        let on_page = |halt: &Halt| boards(&halt.lines.iter().map(String::as_str).collect::<Vec<_>>(), Some(count));
+        halts.iter().flat_map(on_page).filter(|board| board.likeness > 0).collect()
+    };
+    let (before, later) = (shown(&halts[..=split]), shown(&halts[split + 1..halts.len().min(split + 4)]));
+    let best = before.iter().chain(&later).max_by_key(|board| (board.likeness, board.first_label.is_some()));
+    let prompt = &halts[split];
+    let first_label = best.and_then(|board| board.first_label).or_else(|| label_in(prompt.wording()));
+    let asks_on = halts.get(split + 1).is_some_and(|next| next.wording() != prompt.wording());
+    let has_two_prompts = asks_on || first_label.is_some_and(char::is_alphabetic);
+    let mut forms =
+        Form::for_heaps(Clues { first_label, has_two_prompts, asks_amount_first: prompt.question.asks_amount_first });
+    forms.truncate(MOST_FORMS);
+    forms.extend_from_within(..FORMS_RETRIED);
+    let has_clear_board = before.iter().any(|board| board.likeness > 1)
+        || (opening.fixed().is_some() && best.is_some() && recurs(dialogue, split));
+    Some(Entry {
+        forms: if setup.has_form() { vec![setup.form().clone(); FORMS_RETRIED] } else { forms },
+        setup,
+        halts: halts[..=split].to_vec(),
+        trial,
+        profile: Arc::new(profile),
+        stated: Vec::new(),
+        ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
+        has_clear_board,
+    })
+}
+
+/// The heaps that our answers may have set, for a program that does not show them before it moves.
+fn answered(halts: &[Halt]) -> Option<Position> {
+    let sizes = halts.iter().filter(|halt| halt.question.is_about_one_heap || halt.question.topic == Topic::Pile);
+    let sizes = sizes.flat_map(|halt| halt.typed.split([' ', ',']).map(|size| size.parse::<u16>().ok()));
+    Position::of_heaps(&sizes.collect::<Option<Vec<_>>>()?)
+}
+
+/// The first label of a range such as "(0-2)" or "A to C".
+fn label_in(prompt: &str) -> Option<char> {
+    let words: Vec<_> = prompt.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() == 1).collect();
+    let is_range = |pair: &&[&str]| {
+        "01Aa".contains(pair[0]) && pair[0] < pair[1] && pair[0].parse::<u8>().is_ok() == pair[1].parse::<u8>().is_ok()
+    };
+    words.windows(2).find(is_range)?[0].chars().next()
+}
