@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use nehmen::{Position, Rules, solve};
+use nehmen::{Position, Rules, heaps, solve};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -19,10 +19,11 @@ fn main() -> Result<ExitCode> {
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--measure", max, sticks] => print_time_and_memory(max.parse()?, sticks.parse()?)?,
         ["--bench"] => {
-            if [against_the_textbook()?, at_ten_times_the_pile()?, huge_piles()?].contains(&false) {
+            if [against_the_textbook()?, at_ten_times_the_pile()?, huge_piles()?, other_families()?].contains(&false) {
                 return Ok(ExitCode::FAILURE);
             }
         }
+        ["families", "--bench"] => return Ok(if other_families()? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
         // `cargo test --all-targets` comes here, without optimisation.
         _ => println!("run this with `cargo bench --bench solver`"),
     }
@@ -93,6 +94,26 @@ fn huge_piles() -> Result<bool> {
         }
         let (time, max) = slowest;
         met &= report(&format!("{name}, M up to {largest}: slowest {time:.1?}, at M = {max}"), time.as_secs() < 1);
+    }
+    Ok(met)
+}
+
+fn other_families() -> Result<bool> {
+    println!("Other families (target: 10 ms with a formula or a period, and 2 s for squares)");
+    let mut rng = fastrand::Rng::with_seed(1901);
+    let thousand: Vec<_> = (0..1000).map(|_| rng.u64(..=10_u64.pow(18))).collect();
+    let mut met = true;
+    for (name, rules, sizes, target_ms) in [
+        ("1,000 heaps up to 10^18, any amount", heaps::Rules::any(), &thousand[..], 10),
+        ("the same, misère", heaps::Rules::any().misere(true), &thousand, 10),
+        ("the same heaps, half, misère", heaps::Rules::half().misere(true), &thousand, 10),
+        ("the same heaps, 1, 3 or 4, misère", heaps::Rules::with_moves([1, 3, 4])?.misere(true), &thousand, 10),
+        ("squares, a pile of 10^7", heaps::Rules::squares(), &[10_000_000], 2000),
+        ("squares, two heaps of 10^6", heaps::Rules::squares(), &[1_000_000; 2], 2000),
+    ] {
+        let (time, solution) = fastest_run(|| heaps::solve(&rules, black_box(sizes)));
+        solution?;
+        met &= report(&format!("{name}: {time:.1?}"), time.as_millis() < target_ms);
     }
     Ok(met)
 }

@@ -1,6 +1,6 @@
 //! The computer's side of a game, as text in and text out.
 
-use crate::game::{Family, Game, IllegalMove, Player};
+use crate::game::{Amounts, Family, Game, IllegalMove, Move, Player};
 use crate::strategy::Engine;
 use crate::text::{count, list, quote};
 
@@ -28,9 +28,13 @@ impl Host {
     pub fn open(&mut self) -> String {
         let starter = if self.game.first() == Player::Human { "You start" } else { "I start" };
         let moral = if self.game.rules().is_misere() { "\nSo the last move loses." } else { "" };
+        let opening = self.game.opening();
+        let (stock, source) = match opening.heaps().len() {
+            0 => (self.things(opening.sticks()), ""),
+            heaps => (format!("{heaps} heaps of {}s", self.noun), "choose a heap and "),
+        };
         let rules = format!(
-            "We play with {}. In turn we {}.{moral}\nType `hint` for help, or `quit` to stop. {starter}.\n\n",
-            self.things(self.game.sticks()),
+            "We play with {stock}. In turn we {source}{}.{moral}\nType `hint` for help, or `quit` to stop. {starter}.\n\n",
             self.game.rules()
         );
         rules + &self.play_on()
@@ -46,57 +50,108 @@ impl Host {
                 self.resigned = true;
                 return "Goodbye.\n".to_owned();
             }
-            word if !word.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit()) => {
-                format!("{} is not a valid move. Type a whole number, `hint` or `quit`.\n", quote(line))
-            }
-            digits => {
-                match digits.parse::<u32>().map_or(Err(IllegalMove::Amount), |take| self.game.play(take.into())) {
+            words => match self.read(words) {
+                Some(chosen) => match self.game.play(chosen) {
                     Ok(()) => return self.play_on(),
-                    Err(why) => format!("Not allowed: {}.\n", self.explain(why)),
+                    Err(why) => format!("Not allowed: {}.\n", self.explain(why, chosen.heap)),
+                },
+                None => {
+                    let form = if self.has_heaps() { "a heap and an amount, as in `2 1`" } else { "a whole number" };
+                    format!("{} is not a valid move. Type {form}, `hint` or `quit`.\n", quote(line))
                 }
-            }
+            },
         };
         complaint + &self.prompt()
     }
 
+    /// A number that is out of all range is read as one that no rules allow.
+    fn read(&self, line: &str) -> Option<Move> {
+        let number = |word: &str| {
+            let is_number = word.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
+            is_number.then(|| word.parse::<u32>().unwrap_or(0))
+        };
+        if !self.has_heaps() {
+            return number(line).map(Move::from);
+        }
+        let words: Vec<_> = line.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty()).collect();
+        let [heap, take] = words[..] else { return None };
+        Some(Move { heap: Some(number(heap)?.wrapping_sub(1).try_into().unwrap_or(u8::MAX)), take: number(take)? })
+    }
+
     fn play_on(&mut self) -> String {
-        let mut said = String::new();
-        let before = self.game.position();
+        let mut said = self.board();
         if self.game.to_move() == Player::Computer
-            && let Some(take) = self.engine.choose(before)
-            && self.game.play(take).is_ok()
+            && let Some(chosen) = self.engine.choose(self.game.position())
         {
-            said = format!("{} left. I take {take}.\n", self.things(before.sticks()));
+            let left = self.left();
+            if self.game.play(chosen).is_ok() {
+                said += &format!("{left}I take {chosen}.\n{}", self.board());
+            }
         }
         let Some(winner) = self.game.winner() else { return said + &self.prompt() };
         let stuck = if self.game.to_move() == Player::Human { "You" } else { "I" };
         let winner = if winner == Player::Human { "you win" } else { "I win" };
-        format!("{said}{} left. {stuck} cannot move, so {winner}.\n", self.things(self.game.position().sticks()))
+        format!("{said}{}{stuck} cannot move, so {winner}.\n", self.left())
+    }
+
+    fn has_heaps(&self) -> bool {
+        self.game.position().has_heaps()
+    }
+
+    /// A row for each heap, and nothing for one pile.
+    fn board(&self) -> String {
+        (1..).zip(self.game.position().heaps()).map(|(number, size)| format!("Heap {number}: {size}\n")).collect()
+    }
+
+    /// How a line about one pile begins.
+    fn left(&self) -> String {
+        if self.has_heaps() { String::new() } else { format!("{} left. ", self.things(self.game.position().sticks())) }
     }
 
     fn prompt(&self) -> String {
-        let (rules, position) = (self.game.rules(), self.game.position());
-        let most = u64::from(rules.max_take()).min(position.sticks());
-        let choices = if rules.is_range() && most > 4 {
-            let mut banned: Vec<_> =
-                rules.bans().filter_map(|ago| position.ago(ago)).filter(|&take| u64::from(take) <= most).collect();
-            banned.sort_unstable();
-            banned.dedup();
-            if banned.is_empty() { format!("1 to {most}") } else { format!("1 to {most}, not {}", list(&banned, "or")) }
-        } else {
-            list(&rules.legal_moves(position).collect::<Vec<_>>(), "or")
-        };
-        format!("{} left. Your move ({choices}): ", self.things(position.sticks()))
+        let choices = if self.has_heaps() { "HEAP AMOUNT".to_owned() } else { self.choices(None) };
+        format!("{}Your move ({choices}): ", self.left())
     }
 
-    fn explain(&self, why: IllegalMove) -> String {
-        match why {
-            IllegalMove::Amount => format!("a move takes {}", self.game.rules().describe_amounts()),
-            IllegalMove::MoreThanPile => format!("the pile holds only {}", self.things(self.game.position().sticks())),
-            IllegalMove::NoSuchHeap => why.to_string(),
-            IllegalMove::Repeat(1) => "that is what I just took".to_owned(),
-            IllegalMove::Repeat(2) => "that is what you took last time".to_owned(),
-            IllegalMove::Repeat(_) => "that is what I took the time before last".to_owned(),
+    /// The amounts that can be taken now.
+    fn choices(&self, heap: Option<u8>) -> String {
+        let (rules, position) = (self.game.rules(), self.game.position());
+        let most = rules.limit(position, heap).min(position.size_of(heap).unwrap_or(0));
+        let takes = rules.moves(position).filter(|chosen| chosen.heap == heap).map(|chosen| chosen.take);
+        match rules.kind() {
+            Amounts::Squares if most.isqrt() > LONGEST_HINT as u64 => format!("a square up to {most}"),
+            Amounts::Any | Amounts::Half | Amounts::Fibonacci if most > 4 => format!("1 to {most}"),
+            Amounts::Set(_) if rules.is_range() && most > 4 => {
+                let mut banned: Vec<_> =
+                    rules.bans().filter_map(|ago| position.ago(ago)).filter(|&take| u64::from(take) <= most).collect();
+                banned.sort_unstable();
+                banned.dedup();
+                if banned.is_empty() {
+                    format!("1 to {most}")
+                } else {
+                    format!("1 to {most}, not {}", list(&banned, "or"))
+                }
+            }
+            _ => list(&takes.collect::<Vec<_>>(), "or"),
+        }
+    }
+
+    fn explain(&self, why: IllegalMove, heap: Option<u8>) -> String {
+        let (rules, position) = (self.game.rules(), self.game.position());
+        let source = heap.map_or("the pile".to_owned(), |heap| format!("heap {}", u16::from(heap) + 1));
+        let size = position.size_of(heap).unwrap_or(0);
+        match (why, rules.kind()) {
+            (IllegalMove::NoSuchHeap, _) => format!("the heaps are numbered 1 to {}", position.heaps().len()),
+            _ if size == 0 => format!("{source} is empty"),
+            (IllegalMove::Amount, Amounts::Any) => format!("a move takes at least 1, and at most all of {source}"),
+            (IllegalMove::Amount, Amounts::Half | Amounts::Fibonacci) => {
+                format!("a move takes {} now", self.choices(heap))
+            }
+            (IllegalMove::Amount, _) => format!("a move takes {}", rules.describe_amounts()),
+            (IllegalMove::MoreThanPile, _) => format!("{source} holds only {}", self.things(size)),
+            (IllegalMove::Repeat(1), _) => "that is what I just took".to_owned(),
+            (IllegalMove::Repeat(2), _) => "that is what you took last time".to_owned(),
+            (IllegalMove::Repeat(_), _) => "that is what I took the time before last".to_owned(),
         }
     }
 

@@ -11,6 +11,8 @@
 //! # Ok::<(), nehmen::Error>(())
 //! ```
 //!
+//! The module [`heaps`] does the same for Nim and other games on several heaps.
+//!
 //! A [`Hunt`] starts a program on a pseudo-terminal and plays it until a game is won. The program
 //! is the *computer*, and the solver sits in the *human's* seat:
 //!
@@ -35,6 +37,7 @@ mod cli;
 mod dialect;
 mod error;
 mod game;
+pub mod heaps;
 mod host;
 mod learn;
 mod outcome;

@@ -9,7 +9,7 @@ use super::console;
 use super::drive_flags::First;
 use super::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
-use crate::game::{Game, Player, Preset};
+use crate::game::{Game, Opening, Player, Position, Preset, Rules};
 use crate::host::Host;
 use crate::solver::Table;
 use crate::strategy::{Engine, Strength};
@@ -18,10 +18,14 @@ const EXAMPLES: &str = "\
 Examples:
   nehmen host --game flags21
   nehmen host --sticks 20 --max 5 --first computer --strength random
-  nehmen host --sticks 40 --moves 1,3,4 --rule last-two --misere";
+  nehmen host --sticks 40 --moves 1,3,4 --rule last-two --misere
+  nehmen host --heaps 3,4,5 --misere";
 
 /// The rest of a longer line is skipped.
 const LONGEST_LINE: u64 = 4096;
+
+/// Where the amounts grow with the pile, the computer may try each of them at every turn.
+const LARGEST_GROWING_PILE: u64 = 1_000_000;
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
@@ -47,11 +51,11 @@ pub(super) struct HostArgs {
 }
 
 pub(super) fn run(args: &HostArgs) -> Result<ExitCode> {
-    let (rules, sizes) = args.rules.own_game()?;
-    let sticks = sizes.iter().sum();
+    let (rules, heaps) = args.rules.own_game()?;
+    let opening = opening(&rules, &heaps)?;
     let first = args.first.player().or(args.rules.game.map(|preset| preset.first)).unwrap_or(Player::Human);
-    let game = Game::new(rules, sticks, first);
-    let engine = Engine::new(Table::new(game.rules(), sticks)?, &game, args.strength, args.seed);
+    let game = Game::from(rules, opening, first);
+    let engine = Engine::new(Table::of(game.rules(), opening)?, &game, args.strength, args.seed);
     let mut host = Host::new(game, engine, if args.rules.game == Some(Preset::FLAGS21) { "flag" } else { "stick" });
     if args.stand_in {
         console::print("This is a stand-in built into nehmen, not one of the original programs.\n")?;
@@ -67,6 +71,17 @@ pub(super) fn run(args: &HostArgs) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn opening(rules: &Rules, heaps: &[u64]) -> Result<Position> {
+    match *heaps {
+        [pile] if !rules.is_fixed() && pile > LARGEST_GROWING_PILE => Err(Error::Limit(format!(
+            "with these amounts a pile is played up to a limit of {LARGEST_GROWING_PILE}; `nehmen solve` takes more"
+        ))),
+        [pile] => Ok(Position::opening(pile)),
+        _ => (Opening::stored(None, Some(heaps)).map_err(Error::Limit)?.fixed())
+            .ok_or_else(|| Error::Invalid("give the size of each heap".to_owned())),
+    }
 }
 
 fn read_line() -> io::Result<Option<String>> {

@@ -81,7 +81,9 @@ impl RuleFlags {
             (_, Some(Sticks::Auto), _) => Vec::new(),
             (_, Some(Sticks::Exactly(sticks)), _) | (_, _, Some(Preset { sticks, .. })) => vec![sticks],
             _ => {
-                return Err(invalid("give the pile with --sticks N, heaps with --heaps 3,4,5, or a preset with --game"));
+                return Err(invalid(
+                    "give the pile with --sticks N, heaps with --heaps 3,4,5, or a preset with --game",
+                ));
             }
         };
         if sizes.is_empty() {

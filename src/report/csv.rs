@@ -1,15 +1,16 @@
 //! The solved table as CSV: a line for each pile and each run of recent moves.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::error::{Error, Result};
 use crate::game::{Family, Position, Rules};
 use crate::solver::{Progress, Reference, Table};
 
-const MAX_LINES: u128 = 10_000_000;
+pub(super) const MAX_LINES: u128 = 10_000_000;
 
 /// Each line tries every amount.
-const MAX_MOVES_TRIED: u128 = 1_000_000_000;
+pub(super) const MAX_MOVES_TRIED: u128 = 1_000_000_000;
 
 /// A table that is known to be within the limits, so that only writing it can fail.
 pub(crate) struct Csv {
@@ -59,7 +60,7 @@ impl Csv {
     }
 }
 
-fn write_spaced(out: &mut dyn Write, moves: &[u32]) -> io::Result<()> {
+pub(super) fn write_spaced(out: &mut dyn Write, moves: &[impl Display]) -> io::Result<()> {
     moves.iter().enumerate().try_for_each(|(index, take)| write!(out, "{}{take}", if index == 0 { "" } else { " " }))
 }
 

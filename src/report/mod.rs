@@ -1,5 +1,6 @@
 //! What people and other programs read: tables, JUnit, CSV and pictures.
 
+pub(crate) mod board_csv;
 pub(crate) mod csv;
 pub(crate) mod explain;
 pub(crate) mod junit;

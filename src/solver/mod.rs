@@ -1,7 +1,6 @@
 //! Who wins, and with which moves. docs/solver.md gives the recurrence and the proofs.
 
 mod cycle;
-#[allow(dead_code)]
 mod families;
 mod layout;
 mod limits;
@@ -13,7 +12,6 @@ mod table;
 mod tests;
 mod window;
 
-#[allow(unused_imports)]
 pub(crate) use families::{GrundyValues, Outcomes};
 pub(crate) use limits::Progress;
 pub(crate) use period::Period;

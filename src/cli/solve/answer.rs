@@ -8,8 +8,8 @@ use crate::game::{Family, Player, Position, Rules};
 use crate::solver::{Period, Solution, Value};
 use crate::text::{count, list};
 
-/// The most piles that a sentence lists. The JSON has them all.
-const PILES_LISTED: usize = 24;
+/// The most piles or moves that a sentence lists. The JSON has them all.
+const MOST_LISTED: usize = 24;
 
 pub(super) struct Answer<'a> {
     pub rules: &'a Rules,
@@ -76,12 +76,16 @@ impl Answer<'_> {
     }
 
     fn outcome(&self) -> String {
-        match (self.rules.is_stuck(self.position), self.solution.wins) {
-            (true, true) => "is stuck, and so wins".to_owned(),
-            (true, false) => "is stuck, and so loses".to_owned(),
-            (false, true) => format!("wins by taking {}", list(&self.solution.winning_moves, "or")),
-            (false, false) => "loses against perfect play".to_owned(),
-        }
+        outcome(self.rules.is_stuck(self.position), self.solution.wins, &list(&self.solution.winning_moves, "or"))
+    }
+}
+
+pub(super) fn outcome(is_stuck: bool, wins: bool, winning_moves: &str) -> String {
+    match (is_stuck, wins) {
+        (true, true) => "is stuck, and so wins".to_owned(),
+        (true, false) => "is stuck, and so loses".to_owned(),
+        (false, true) => format!("wins by taking {winning_moves}"),
+        (false, false) => "loses against perfect play".to_owned(),
     }
 }
 
@@ -113,19 +117,19 @@ fn losing_piles(period: &Period) -> String {
     let repeating = match (period.losing_residues.as_slice(), period.length) {
         ([], _) => "none".to_owned(),
         (_, 1) => "all".to_owned(),
-        (residues, length) => format!("{} mod {length}", shortened(residues)),
+        (residues, length) => format!("{} mod {length}", shortened(residues, "and")),
     };
     match (period.start, period.losing_before.as_slice()) {
         (0, _) => repeating,
         (start, []) => format!("none below {start}; from there on, {repeating}"),
-        (start, before) => format!("{}; from {start} on, {repeating}", shortened(before)),
+        (start, before) => format!("{}; from {start} on, {repeating}", shortened(before, "and")),
     }
 }
 
-fn shortened(piles: &[u64]) -> String {
-    let mut words: Vec<_> = piles.iter().take(PILES_LISTED).map(u64::to_string).collect();
-    if piles.len() > PILES_LISTED {
-        words.push(format!("{} more", piles.len() - PILES_LISTED));
+pub(super) fn shortened(items: &[impl ToString], conjunction: &str) -> String {
+    let mut words: Vec<_> = items.iter().take(MOST_LISTED).map(ToString::to_string).collect();
+    if items.len() > MOST_LISTED {
+        words.push(format!("{} more", items.len() - MOST_LISTED));
     }
-    list(&words, "and")
+    list(&words, conjunction)
 }

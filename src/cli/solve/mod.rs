@@ -1,23 +1,29 @@
 //! `nehmen solve`: who wins, with which moves, and the tables and pictures that show why.
 
 mod answer;
+mod board;
+mod board_answer;
+mod families;
 mod progress;
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
+use serde::Serialize;
 
 use self::answer::Answer;
+use self::board::Step;
 use self::progress::with_progress;
 use super::console;
-use super::rule_flags::RuleFlags;
+use super::rule_flags::{RuleFlags, parse_number};
 use crate::error::{Error, Result};
-use crate::game::{Game, Player, Position, Rules};
+use crate::game::{Game, IllegalMove, Player, Position, Rules};
 use crate::report::csv::Csv;
 use crate::report::map::{Map, Route};
-use crate::solver::{Period, Reference, solve_with_progress};
+use crate::solver::{Period, Progress, Reference, solve_with_progress};
 use crate::store::{check_writable, write_whole};
 use crate::text::count;
 
@@ -34,6 +40,8 @@ Examples:
   nehmen solve --sticks 2000 --max 5 --period      The losing piles, for every size
   nehmen solve --sticks 60 --max 5 --map           Won and lost positions, drawn
   nehmen solve --game nehmen1 --table --values     Every position, as CSV
+  nehmen solve --heaps 3,4,5 --after 1:2           Nim, after taking 2 from heap 1
+  nehmen solve --sticks 1e18 --rule fibonacci      Up to twice the last move
   nehmen solve --sticks 1_000_000_000_000 --max 30 --rule last-two";
 
 #[derive(Args, Debug)]
@@ -42,15 +50,15 @@ pub(super) struct SolveArgs {
     #[command(flatten)]
     rules: RuleFlags,
 
-    /// Play these moves from the opening pile first, as in 3,5
+    /// Play these moves from the opening first, as in 3,5; with --heaps each is HEAP:AMOUNT
     #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "last", help_heading = "Position")]
-    after: Vec<u32>,
+    after: Vec<Step>,
 
     /// The recent moves, oldest first, with --sticks as the pile now
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Position")]
-    last: Vec<u32>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_last, help_heading = "Position")]
+    last: Vec<u64>,
 
-    /// Add the Grundy value and the remoteness
+    /// Add the Grundy value, and for one pile with fixed amounts the remoteness
     #[arg(long, help_heading = "Output")]
     values: bool,
 
@@ -76,53 +84,81 @@ pub(super) struct SolveArgs {
 }
 
 pub(super) fn run(args: SolveArgs) -> Result<ExitCode> {
-    let (rules, sizes) = args.rules.own_game()?;
-    let sticks = sizes.iter().sum();
-    let game = args.play_after(&rules, sticks)?;
-    let position = if args.last.is_empty() { game.position() } else { args.position_after_last(&rules, sticks)? };
-    args.check_outputs()?;
-
-    // Whatever can be refused is refused before anything is written.
-    let csv = args.table.as_ref().map(|_| Csv::new(&rules, sticks, args.values)).transpose()?;
-    let answer = (!args.file_takes_stdout()).then(|| args.answer(&game, position)).transpose()?;
-    let map = (args.map || args.svg.is_some()).then(|| args.chart(&game, position)).transpose()?;
-
-    if let (Some(path), Some(csv)) = (&args.table, csv) {
-        if is_stdout(path) {
-            console::print_with(|out| csv.write(out, &mut |_, _| {}))?;
-        } else {
-            with_progress("Writing the table", |progress| write_whole(path, |out| csv.write(out, progress)))?;
-        }
-    }
-    if let (Some(path), Some(map)) = (&args.svg, &map) {
-        let fill = |out: &mut dyn Write| -> io::Result<()> { write!(out, "{}", map.svg()) };
-        if is_stdout(path) { console::print_with(fill) } else { write_whole(path, fill) }?;
-    }
-    match answer {
-        Some(answer) if args.json => console::print_json(&answer.json())?,
-        Some(answer) => console::print(&answer.to_string())?,
-        None => {}
-    }
-    if let Some(map) = map.filter(|_| args.map) {
-        console::print(&format!("\n{}", map.text(terminal_columns())))?;
+    let (rules, heaps) = args.rules.own_game()?;
+    match heaps[..] {
+        [sticks] if rules.is_fixed() => solve_fixed_pile(&args, &rules, sticks)?,
+        _ => families::solve(&args, &rules, heaps)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn solve_fixed_pile(args: &SolveArgs, rules: &Rules, sticks: u64) -> Result<()> {
+    let game = args.play_after(rules, sticks)?;
+    let position = if args.last.is_empty() { game.position() } else { args.position_after_last(rules, sticks)? };
+    args.check_outputs()?;
+
+    // Whatever can be refused is refused before anything is written.
+    let csv = args.table.as_ref().map(|_| Csv::new(rules, sticks, args.values)).transpose()?;
+    let answer = (!args.file_takes_stdout()).then(|| args.answer(&game, position)).transpose()?;
+    let map = args.draws().then(|| args.chart(&game, position)).transpose()?;
+
+    if let Some(csv) = csv {
+        args.write_table(|out, progress| csv.write(out, progress))?;
+    }
+    args.show(answer.as_ref().map(|answer| (answer, answer.json())), map)
+}
+
 impl SolveArgs {
+    fn write_table(&self, write: impl FnOnce(&mut dyn Write, Progress) -> io::Result<()>) -> Result<()> {
+        match &self.table {
+            Some(path) if is_stdout(path) => console::print_with(|out| write(out, &mut |_, _| {})),
+            Some(path) => with_progress("Writing the table", |progress| write_whole(path, |out| write(out, progress))),
+            None => Ok(()),
+        }
+    }
+
+    /// `answer` is in words and as JSON.
+    fn show(&self, answer: Option<(impl Display, impl Serialize)>, map: Option<Map>) -> Result<()> {
+        if let (Some(path), Some(map)) = (&self.svg, &map) {
+            let fill = |out: &mut dyn Write| -> io::Result<()> { write!(out, "{}", map.svg()) };
+            if is_stdout(path) { console::print_with(fill) } else { write_whole(path, fill) }?;
+        }
+        match answer {
+            Some((_, json)) if self.json => console::print_json(&json)?,
+            Some((words, _)) => console::print(&words.to_string())?,
+            None => {}
+        }
+        if let Some(map) = map.filter(|_| self.map) {
+            console::print(&format!("\n{}", map.text(terminal_columns())))?;
+        }
+        Ok(())
+    }
+
+    fn draws(&self) -> bool {
+        self.map || self.svg.is_some()
+    }
+
+    fn first(&self) -> Player {
+        self.rules.game.map_or(Player::Human, |preset| preset.first)
+    }
+
     fn play_after(&self, rules: &Rules, sticks: u64) -> Result<Game> {
-        let mut game = Game::new(rules.clone(), sticks, self.rules.game.map_or(Player::Human, |preset| preset.first));
-        for (number, &take) in (1..).zip(&self.after) {
+        let mut game = Game::new(rules.clone(), sticks, self.first());
+        for (number, &Step { heap, take }) in (1..).zip(&self.after) {
+            if heap.is_some() {
+                return Err(bad_step(number, board::ONE_PILE));
+            }
             let pile = count(game.position().sticks(), "stick");
-            game.play(take.into())
-                .map_err(|why| Error::Invalid(format!("move {number} of --after takes {take} of {pile}, but {why}")))?;
+            (u32::try_from(take).map_or(Err(IllegalMove::Amount), |take| game.play(take.into())))
+                .map_err(|why| bad_step(number, &format!("takes {take} of {pile}, but {why}")))?;
         }
         Ok(game)
     }
 
     fn position_after_last(&self, rules: &Rules, sticks: u64) -> Result<Position> {
-        (rules.position(sticks, &self.last))
-            .map_err(|(take, why)| Error::Invalid(format!("--last holds a move of {take}, but {why}")))
+        let narrowed = |&take: &u64| u32::try_from(take).map_err(|_| bad_last(take, IllegalMove::Amount));
+        let last = self.last.iter().map(narrowed).collect::<Result<Vec<_>>>()?;
+        rules.position(sticks, &last).map_err(|(take, why)| bad_last(take.into(), why))
     }
 
     /// A preset names the players, unless `--last` leaves open whose turn it is.
@@ -183,6 +219,18 @@ impl SolveArgs {
         };
         with_progress("Drawing the map", |progress| Map::new(game.rules(), route, progress))
     }
+}
+
+fn parse_last(text: &str) -> Result<u64, &'static str> {
+    parse_number(text).ok_or("a move is a whole number")
+}
+
+fn bad_step(number: usize, fault: &str) -> Error {
+    Error::Invalid(format!("move {number} of --after {fault}"))
+}
+
+fn bad_last(take: u64, why: IllegalMove) -> Error {
+    Error::Invalid(format!("--last holds a move of {take}, but {why}"))
 }
 
 fn is_stdout(path: &Path) -> bool {

@@ -6,14 +6,15 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 pub(crate) use route::Route;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Family, Game, Position, Rules};
-use crate::solver::{Progress, Sweep};
+use crate::solver::{Outcomes, Progress, Sweep};
 
 /// A larger pile is shown in part: about this many piles, around the place of interest.
 const PILES_SHOWN: u64 = 200;
@@ -21,8 +22,18 @@ const PILES_SHOWN: u64 = 200;
 /// With more amounts than this, there is no room for a line each.
 const MAX_LINES: usize = 100;
 
+/// Where any last move is possible, those up to this get a line, and so do those on the route.
+const LAST_MOVES_SHOWN: u32 = 12;
+
+pub(crate) fn refuse_heaps() -> Error {
+    Error::Invalid("a map (--map or --svg) is drawn for one pile, and this game has several heaps".to_owned())
+}
+
 /// Draws `game` over the map, marking the move at index `mistake` as the decisive mistake.
 pub(crate) fn game_svg(game: &Game, mistake: Option<usize>) -> Result<String> {
+    if game.opening().has_heaps() {
+        return Err(refuse_heaps());
+    }
     Ok(Map::new(game.rules(), Route::of(game, mistake), &mut |_, _| {})?.svg().to_string())
 }
 
@@ -54,18 +65,19 @@ struct Stop {
 impl Map {
     pub fn new(rules: &Rules, route: Route, progress: Progress) -> Result<Self> {
         let piles = piles_to_show(&route);
-        let mut lines: Vec<_> = histories(rules).map(|history| Line { history, wins: Vec::new() }).collect();
+        let mut lines: Vec<_> =
+            histories(rules, &route, &piles).map(|history| Line { history, wins: Vec::new() }).collect();
         let mut stops = Vec::new();
 
-        let mut sweep = Sweep::new(rules, *piles.end())?;
+        let mut solver = Solver::new(rules, *piles.end())?;
         for (column, pile) in piles.clone().enumerate() {
-            sweep.advance_to(pile, progress)?;
+            solver.advance_to(pile, progress)?;
             for line in &mut lines {
-                line.wins.push(sweep.wins(line.history.with_sticks(pile)));
+                line.wins.push(solver.wins(line.history.with_sticks(pile)));
             }
             if let Some((ply, position)) = route.visit_to(pile) {
                 let line = lines.iter().position(|line| line.history == position.with_sticks(0)).unwrap_or(0);
-                stops.push(Stop { ply, line, column, wins: sweep.wins(position) });
+                stops.push(Stop { ply, line, column, wins: solver.wins(position) });
             }
         }
         stops.reverse();
@@ -120,9 +132,41 @@ fn piles_to_show(route: &Route) -> RangeInclusive<u64> {
     last.saturating_sub(PILES_SHOWN) / 10 * 10..=last
 }
 
-fn histories(rules: &Rules) -> impl Iterator<Item = Position> {
-    let by_last_move = rules.memory() == 1 && rules.amounts().len() <= MAX_LINES;
-    let last_moves = if by_last_move { rules.amounts() } else { &[] };
+fn histories(rules: &Rules, route: &Route, piles: &RangeInclusive<u64>) -> impl Iterator<Item = Position> {
+    let last_moves: BTreeSet<_> = match rules.memory() {
+        1 if !rules.is_fixed() => {
+            let played = piles.clone().filter_map(|pile| route.visit_to(pile)?.1.ago(1));
+            (1..=LAST_MOVES_SHOWN).chain(played).collect()
+        }
+        1 if rules.amounts().len() <= MAX_LINES => rules.amounts().iter().copied().collect(),
+        _ => BTreeSet::new(),
+    };
     let opening = Position::opening(0);
-    std::iter::once(opening).chain(last_moves.iter().map(move |&take| rules.after(opening, take.into())))
+    std::iter::once(opening).chain(last_moves.into_iter().map(move |take| rules.after(opening, take.into())))
+}
+
+enum Solver {
+    Fixed(Box<Sweep>),
+    Other(Outcomes),
+}
+
+impl Solver {
+    fn new(rules: &Rules, largest_pile: u64) -> Result<Self> {
+        Ok(if rules.is_fixed() {
+            Self::Fixed(Box::new(Sweep::new(rules, largest_pile)?))
+        } else {
+            Self::Other(Outcomes::new(rules.kind(), rules.is_misere(), &[largest_pile])?)
+        })
+    }
+
+    fn advance_to(&mut self, pile: u64, progress: Progress) -> Result<()> {
+        if let Self::Fixed(sweep) = self { sweep.advance_to(pile, progress) } else { Ok(()) }
+    }
+
+    fn wins(&self, position: Position) -> bool {
+        match self {
+            Self::Fixed(sweep) => sweep.wins(position),
+            Self::Other(outcomes) => outcomes.wins(&[position.sticks()], position.ago(1).map(u64::from)),
+        }
+    }
 }

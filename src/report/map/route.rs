@@ -16,19 +16,23 @@ pub(crate) struct Route {
 impl Route {
     /// One position, with no moves to draw.
     pub fn at(position: Position) -> Self {
-        Self { before: Vec::new(), end: position, players: ["first player", "second player"], mistake: None }
+        Self::through(Vec::new(), position, None)
     }
 
     pub fn of(game: &Game, mistake: Option<usize>) -> Self {
-        Self {
-            before: game.turns().map(|turn| turn.before).collect(),
-            end: game.position(),
-            players: match game.first() {
-                Player::Computer => ["computer", "human"],
-                Player::Human => ["human", "computer"],
-            },
-            mistake: mistake.filter(|&index| index < game.moves().len()),
-        }
+        let before = game.turns().map(|turn| turn.before).collect();
+        let mistake = mistake.filter(|&index| index < game.moves().len());
+        Self { mistake, ..Self::through(before, game.position(), Some(game.first())) }
+    }
+
+    /// `before` holds the position before each move. With no `first`, neither seat is the computer's.
+    pub fn through(before: Vec<Position>, end: Position, first: Option<Player>) -> Self {
+        let players = match first {
+            Some(Player::Computer) => ["computer", "human"],
+            Some(Player::Human) => ["human", "computer"],
+            None => ["first player", "second player"],
+        };
+        Self { before, end, players, mistake: None }
     }
 
     /// For a game in which neither seat is the computer's.

@@ -113,6 +113,12 @@ impl GrundyValues {
             Source::Sum(grundy) => Sum::of(grundy, heaps).value(self.misere),
         }
     }
+
+    /// The value of each heap alone in normal play, where a position is a sum of heaps.
+    pub fn of_each(&self, heaps: &[u64]) -> Option<Vec<u64>> {
+        let Source::Sum(grundy) = &self.source else { return None };
+        Some(heaps.iter().map(|&heap| grundy.of(heap)).collect())
+    }
 }
 
 fn too_large(what: &str, limit: u64, size: u64) -> Error {
