@@ -6,6 +6,7 @@ mod audit;
 mod cannot_start;
 mod dialects;
 mod fairness;
+mod families;
 mod faults;
 mod files;
 mod frozen;
