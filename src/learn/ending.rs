@@ -25,7 +25,7 @@ impl Endings {
     pub fn read(evidence: &Evidence, rules: &Rules) -> Self {
         let mut this = Self::default();
         for End { game, said, .. } in &evidence.ends {
-            let Some(position) = position_under(rules, game) else { continue };
+            let position = position_under(rules, game);
             let fits = |misere, winner| can_end(&rules.clone().misere(misere), position, game.to_move(), winner);
             if ![false, true].into_iter().any(|misere| fits(misere, Player::Human)) {
                 this.premature += 1;
@@ -57,7 +57,7 @@ impl Endings {
 
     /// The lines that hint at our win and come only with it, if the program says plainly when we lose by `rules`.
     pub fn concessions(&self, evidence: &Evidence, rules: &Rules) -> Vec<String> {
-        let winner = |end: &End| rules.decided(position_under(rules, &end.game)?, end.game.to_move());
+        let winner = |end: &End| rules.decided(position_under(rules, &end.game), end.game.to_move());
         let is_ours =
             |closing| evidence.ends.iter().all(|end| end.closing != closing || winner(end) != Some(Player::Computer));
         let hints = evidence.ends.iter().filter(|end| matches!(end.said, Said::Leans(Player::Human, _)));
@@ -89,9 +89,9 @@ impl Endings {
     }
 }
 
-/// Where the game stands, if all of its moves are legal.
-pub(super) fn position_under(rules: &Rules, game: &Game) -> Option<Position> {
-    game.moves().iter().try_fold(game.opening(), |position, &chosen| rules.try_move(position, chosen).ok())
+/// Where the game stands. A move that broke the rules has changed the pile all the same.
+pub(super) fn position_under(rules: &Rules, game: &Game) -> Position {
+    game.moves().iter().fold(game.opening(), |position, &chosen| rules.after(position, chosen))
 }
 
 /// Whether a program may stop here and name `winner`. It may leave its own last move unshown.
@@ -112,7 +112,9 @@ fn plays_for(evidence: &Evidence, rules: &Rules) -> Option<bool> {
         let Ok(table) = Table::of(&rules, evidence.largest_opening()) else {
             return false;
         };
-        let fair = evidence.games.iter().filter(|game| position_under(&rules, game).is_some());
+        let fair = evidence.games.iter().filter(|game| {
+            game.moves().iter().try_fold(game.opening(), |at, &chosen| rules.try_move(at, chosen)).is_ok()
+        });
         let turns =
             fair.flat_map(|game| game.turns().zip(positions(game))).filter(|(turn, _)| turn.player == Player::Computer);
         let moves = turns.map(|(turn, position)| (rules.forgetful(position), turn.chosen));

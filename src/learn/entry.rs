@@ -57,17 +57,22 @@ impl Entry {
         };
         let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Self>::new());
         // The commoner guesses come first, and the rest are made only while something is left to explain.
-        for (bound, form) in forms.iter().flat_map(|form| BOUNDS.map(|bound| (bound, form))) {
-            let sticks = base.opening.sticks().filter(|_| !is_open);
-            entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
-            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
-                break;
+        for form in &forms {
+            for bound in BOUNDS {
+                let sticks = base.opening.sticks().filter(|_| !is_open);
+                entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
+                if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
+                    return entries;
+                }
             }
             let is_first =
                 |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
-            for split in
-                splits.iter().copied().filter(|split| is_open && is_first(split) && recurs(dialogue, *split)).take(3)
-            {
+            let firsts = splits.iter().copied().filter(|split| is_open && is_first(split) && recurs(dialogue, *split));
+            for (split, bound) in firsts.take(3).flat_map(|split| BOUNDS.map(|bound| (split, bound))) {
+                let is_read = |entry: &Self| entry.answers().len() == split && entry.is_strong() && entry.is_whole();
+                if entries.iter().any(|entry| is_read(entry) && entry.trial.our_moves() > 2) {
+                    continue;
+                }
                 let ended = guess(split, form, Some(PLENTY), bound).filter(|entry| entry.has_ended());
                 let taken = ended.map(|entry| PLENTY - entry.trial.game.position().sticks());
                 let piles = unshown_piles(dialogue, split, base, wish.sticks, taken);

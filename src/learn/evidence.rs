@@ -50,7 +50,8 @@ pub(super) struct Conduct {
 impl Evidence {
     pub fn enter(&mut self, trial: &Trial, conduct: &Conduct) {
         let mut game = trial.game.clone();
-        let is_silent = matches!(trial.end, TrialEnd::Over { said: Said::Nothing, .. });
+        let is_silent =
+            matches!(trial.end, TrialEnd::Spoilt | TrialEnd::Over { said: Said::Nothing | Said::Leans(..), .. });
         let mut is_spoilt = trial.end == TrialEnd::Spoilt;
         if let TrialEnd::Over { said, is_confirmed } = trial.end {
             if is_confirmed || conduct.replies.last().is_none_or(|(_, is_experiment)| !is_experiment) {

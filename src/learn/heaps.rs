@@ -22,7 +22,9 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
         let is_open =
             matches!(question.topic, Topic::Unknown | Topic::Other | Topic::Pile) && !question.is_about_one_heap;
         // A program may leave at the first reply that it cannot use.
-        is_open && (recurs(dialogue, split) || split + 2 >= halts.len())
+        let is_second_prompt =
+            split > 0 && halts[split + 1..].iter().any(|later| later.identity() == halts[split - 1].identity());
+        is_open && !is_second_prompt && (recurs(dialogue, split) || split + 2 >= halts.len())
     };
     let mut entries: Vec<Entry> = Vec::new();
     for split in (0..halts.len().min(MOST_QUESTIONS)).filter(may_ask_move) {

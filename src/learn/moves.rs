@@ -197,10 +197,13 @@ fn from_its_moves(evidence: &Evidence) -> Option<Rules> {
         .filter(|_| total >= ENOUGH_MOVES && 2 * largest <= evidence.room() && (1..=largest).all(is_usual))
 }
 
-/// The one formula that all of its own moves keep to, if they vary too much for a small limit.
+/// The one formula that nearly all of its own moves keep to, if they vary too much for a small limit.
 fn formula_of_its_moves(evidence: &Evidence) -> Option<Rules> {
     let moves: Vec<_> = evidence.its_moves(u32::MAX).collect();
-    let is_kept = |rules: &Rules| moves.iter().all(|&(position, chosen)| rules.objection(position, chosen).is_none());
+    // Near the end many a program takes what it has to.
+    let is_kept = |rules: &Rules| {
+        moves.iter().all(|&(position, chosen)| position.sticks() < 5 || rules.objection(position, chosen).is_none())
+    };
     let mut kept = [Amounts::Squares, Amounts::Half, Amounts::Fibonacci].map(Rules::of).into_iter().filter(is_kept);
     kept.next().filter(|_| moves.len() >= ENOUGH_MOVES && evidence.its_largest() > 6 && kept.next().is_none())
 }

@@ -121,7 +121,7 @@ impl Seat {
             Aim::Form(_) => return self.telltale_move(game.position(), open),
             Aim::Moves { .. } => return None,
         };
-        let position = position_under(rules, game)?;
+        let position = position_under(rules, game);
         if self.table.as_ref().is_none_or(|table| !table.covers(game.opening())) {
             self.table = Table::of(rules, game.opening()).ok();
         }
@@ -132,7 +132,9 @@ impl Seat {
     }
 
     /// A small move whose heap, amount and remainder are three numbers, so that no other form would mean the same.
-    fn telltale_move(&self, position: Position, open: &[Move]) -> Option<Move> {
+    fn telltale_move(&mut self, position: Position, open: &[Move]) -> Option<Move> {
+        let mut open = open.to_vec();
+        self.rng.shuffle(&mut open);
         let drawbacks = |&&chosen: &&Move| {
             let (heap, size, take) = (
                 u64::from(chosen.heap.unwrap_or(0)),
@@ -140,13 +142,7 @@ impl Seat {
                 u64::from(chosen.take),
             );
             let is_ambiguous = take == heap || take == heap + 1 || 2 * take == size;
-            (
-                self.theories.allow(position, chosen) == Some(false),
-                take > 2,
-                is_ambiguous,
-                take,
-                std::cmp::Reverse(size),
-            )
+            (self.theories.allow(position, chosen) == Some(false), take > 2, is_ambiguous, take == size)
         };
         open.iter().min_by_key(drawbacks).copied()
     }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::ending::Endings;
 use super::entry::Entry;
 use super::evidence::{Conduct, Evidence};
@@ -10,6 +12,7 @@ use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
 use super::{Gap, Learnt};
 use crate::belief::Profile;
+use crate::dialect::Form;
 use crate::game::{Amounts, Family, Opening, Position, Rules};
 use crate::question::Wish;
 use crate::referee::{Basis, Footing, Setup, Trial, TrialEnd};
@@ -19,6 +22,8 @@ const MOST_TRIALS: usize = 90;
 const IDLE_TRIALS: usize = 8;
 /// A program that plays well may never let a game end both ways.
 const ENDING_TRIALS: usize = 8;
+/// So many moves have to go as meant before a form is believed.
+const FORM_MOVES: usize = 3;
 /// How often the evidence is thrown away, and how many more games must then agree each time.
 const FRESH_STARTS: usize = 2;
 const RETRIALS: usize = 6;
@@ -50,6 +55,7 @@ pub(crate) struct Study {
     has_seen_later: bool,
     /// A move has been typed with success.
     can_type: bool,
+    form_moves: FxHashMap<Form, usize>,
     fresh_starts: usize,
     rng: fastrand::Rng,
 }
@@ -64,6 +70,7 @@ impl Study {
         let (theories, profile) = (Theories::fit(&evidence, &told, entry.has_heaps()), Arc::clone(&entry.profile));
         let (trials, idle, ending_trials, opening_trials) = (0, 0, 0, 0);
         Self {
+            form_moves: FxHashMap::default(),
             can_type: !entry.has_heaps(),
             entry,
             told,
@@ -151,7 +158,13 @@ impl Study {
     pub fn enter(&mut self, round: Vec<(Seat, Option<Trial>, Option<Profile>)>) {
         for (seat, trial, lesson) in round {
             if let Aim::Form(form) = &seat.aim {
-                if self.can_type || !trial.as_ref().is_some_and(bears_out_form) {
+                let moves = trial.as_ref().map_or(0, moves_borne_out);
+                let so_far = self.form_moves.entry(form.clone()).or_default();
+                *so_far += moves;
+                if moves > 0 && *so_far < FORM_MOVES {
+                    self.entry.forms.insert(0, form.clone());
+                }
+                if self.can_type || *so_far < FORM_MOVES {
                     continue;
                 }
                 (self.can_type, self.entry.setup.form) = (true, Some(form.clone()));
@@ -274,8 +287,12 @@ impl Study {
     }
 }
 
-/// Whether the boards followed our moves, as they would not if those had been typed wrongly.
-fn bears_out_form(trial: &Trial) -> bool {
-    let has_ended = matches!(trial.end, TrialEnd::Over { is_confirmed: true, .. });
-    trial.knows_pile && trial.refusals.is_empty() && trial.our_moves() > usize::from(!has_ended)
+/// How many of our moves the boards followed, as they would not if those had been typed wrongly.
+fn moves_borne_out(trial: &Trial) -> usize {
+    let is_shown = match trial.end {
+        TrialEnd::Over { is_confirmed, .. } => is_confirmed || trial.our_moves() > 1,
+        TrialEnd::Open => trial.knows_pile && trial.our_moves() > 1,
+        TrialEnd::Spoilt => false,
+    };
+    if is_shown && trial.refusals.is_empty() { trial.our_moves() } else { 0 }
 }

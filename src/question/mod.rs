@@ -13,6 +13,7 @@ mod words;
 pub(crate) use amounts::stated_amounts;
 
 use crate::game::{Player, Position};
+use numbers::spans;
 use safety::Guard;
 use screen::Screen;
 use words::*;
@@ -69,9 +70,10 @@ impl Question {
             }
         }
         let tokens = tokens(&screen.ask);
-        let is_label =
-            |token: &Token| token.number.is_some_and(|number| number < 10) || token.sense.any(FIRST | SECOND);
-        let names_heap = tokens.windows(2).any(|pair| {
+        // "Row (1-3):" asks which, and "Row 1 (1-9):" how many.
+        let range = spans(&tokens).first().map_or(tokens.len(), |span| span.at.start);
+        let is_label = |token: &Token| token.number.is_some_and(|number| number < 10);
+        let names_heap = tokens[..range].windows(2).any(|pair| {
             (pair[0].sense.any(HEAP) && is_label(&pair[1]))
                 || (pair[0].sense.any(FIRST | SECOND) && pair[1].sense.any(HEAP))
         });
