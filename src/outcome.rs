@@ -204,6 +204,11 @@ impl Report {
         }
     }
 
+    pub(crate) fn forget_game(&mut self) {
+        (self.sticks, self.first, self.moves, self.forced_win) = (None, None, Vec::new(), None);
+        self.course = Course { start: Start::Sticks(None), moves: Vec::new() };
+    }
+
     /// Fills in the fields that describe the reported game. Some of them need `table`.
     pub(crate) fn set_game(&mut self, game: &Game, table: Option<&Table>) {
         (self.sticks, self.first, self.moves) = (Some(game.sticks()), Some(game.first()), game.takes());

@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::slot::{Roles, Trust};
 use super::turn::Turn;
 use super::witness::{Witness, trust};
-use crate::game::{Bid, Family, Player};
+use crate::game::{Bid, Family, IllegalMove, Player};
 
 /// Of more legal amounts than this, a program is taken to cut an illegal one down only to the largest.
 const MOST_SUBSTITUTES: usize = 64;
@@ -80,7 +80,11 @@ pub(super) fn with_its_move<'a>(
         let (stated, is_change) = (trust(reading.stated), reading.flow.its.is_some_and(|take| in_range(&-take)));
         let is_proven =
             (stated >= Some(Trust::Firm) && !is_change) || stated.min(trust(reading.pile)) >= Some(Trust::Likely);
-        is_proven || !matches!(reading.breach, Some((Player::Computer, _)))
+        // Any heap that is too small would do to make a move illegal, so words have to name it.
+        let is_guess = matches!(reading.breach, Some((Player::Computer, IllegalMove::MoreThanPile)))
+            && reading.flow.its <= Some(left.largest().cast_signed())
+            && turn.naming(reading) < 2;
+        (is_proven && !is_guess) || !matches!(reading.breach, Some((Player::Computer, _)))
     })
 }
 

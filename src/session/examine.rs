@@ -105,6 +105,10 @@ impl<C> Examined<C> {
             (None, Some(learnt)) if learnt.asked.is_some() => (None, Some(advice::learnt(learnt, &self.told))),
             (None, _) => (None, None),
         };
+        // Moves that were worked out from a wrong opening may never have been made.
+        if is_unread && self.other.as_ref().is_some_and(|other| other.setup.opening != self.told.opening) {
+            report.forget_game();
+        }
         report.has_caveat |= after.is_some();
         let parts = [before, Some(report.detail), after].into_iter().flatten().filter(|part| !part.is_empty());
         report.detail = parts.collect::<Vec<_>>().join(" ");
