@@ -336,6 +336,11 @@ impl Sentence<'_> {
 
 /// The player that a clause only calls by name, as "sorry, Red" does.
 fn addressee(clause: &Clause<'_>) -> Option<Role> {
+    // A name may end in a number, as a robot's does.
+    if matches!(&clause.items[..], [name, number] if name.tag == Tag::Unknown && is_capital(name) && number.tag == Tag::Number)
+    {
+        return Some(Role::Stranger);
+    }
     if clause.acts() || [Tag::Be, Tag::By, Tag::Not, Tag::Number, Tag::Thing].into_iter().any(|tag| clause.has(tag)) {
         return None;
     }
