@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::entry::{Entry, for_trial, recurs, rehearse};
+use super::entry::Entry;
+use super::rehearsal::{for_trial, recurs, rehearse};
 use super::walk::{Dialogue, Halt};
 use crate::board::{Board, boards};
 use crate::dialect::{Clues, Form};

@@ -12,6 +12,8 @@ mod formula;
 mod goal;
 mod heaps;
 mod moves;
+mod pile;
+mod rehearsal;
 mod search;
 mod seat;
 mod study;

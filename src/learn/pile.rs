@@ -1,0 +1,141 @@
+//! Where in a dialogue a game with one pile begins: it is read under each guess at the answers, the form and the pile.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::rehearsal::{for_trial, recurs, rehearse};
+use super::walk::{Dialogue, Halt};
+use crate::belief::MAX_STICKS;
+use crate::dialect::Form;
+use crate::game::{Bid, Opening, Player, Rules};
+use crate::question::{Topic, Wish, stated_amounts};
+use crate::referee::{Footing, Setup};
+
+/// The largest amounts that a dialogue is read with. The fewer are allowed, the fewer numbers pass for a move.
+const BOUNDS: [u32; 2] = [10, 1000];
+const MOST_ANSWERS: usize = 32;
+const PILES_OF_A_KIND: usize = 8;
+/// A pile that outlasts any walk.
+const PLENTY: u64 = 100_000;
+
+pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Entry> {
+    let forms = match &base.form {
+        None if base.dialect.form().is_amount() => {
+            Form::usual().map(|form| (!form.is_amount()).then_some(form)).to_vec()
+        }
+        given => vec![given.clone()],
+    };
+    let is_open = base.basis.opening == Footing::Unknown;
+    let guess = |split: usize, form: &Option<Form>, sticks, bound| {
+        let rules = Rules::up_to(bound).ok()?;
+        let setup = for_trial(dialogue, split, base, rules, Opening::pile(sticks));
+        read(dialogue, Setup { form: form.clone(), ..setup })
+    };
+    let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Entry>::new());
+    // The commoner guesses come first, and the rest are made only while something is left to explain.
+    for form in &forms {
+        for bound in BOUNDS {
+            let sticks = base.opening.sticks().filter(|_| !is_open);
+            entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
+            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
+                return entries;
+            }
+        }
+        let is_first = |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
+        let firsts = splits.iter().copied().filter(|split| is_open && is_first(split) && recurs(dialogue, *split));
+        for (split, bound) in firsts.take(3).flat_map(|split| BOUNDS.map(|bound| (split, bound))) {
+            let is_read = |entry: &Entry| entry.answers().len() == split && entry.is_strong() && entry.is_whole();
+            if entries.iter().any(|entry| is_read(entry) && entry.trial.our_moves() > 2) {
+                continue;
+            }
+            let ended = guess(split, form, Some(PLENTY), bound).filter(|entry| entry.has_ended());
+            let taken = ended.map(|entry| PLENTY - entry.trial.game.position().sticks());
+            let piles = unshown_piles(dialogue, split, base, wish.sticks, taken);
+            entries.extend(piles.into_iter().filter_map(|sticks| guess(split, form, Some(sticks), bound)));
+        }
+        if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_strong() && entry.is_whole()) {
+            break;
+        }
+    }
+    entries
+}
+
+fn read(dialogue: &Dialogue, setup: Setup) -> Option<Entry> {
+    let split = setup.answers.len();
+    let (trial, profile) = rehearse(dialogue, &setup)?;
+    let first = trial.game.turns().find(|turn| turn.player == Player::Human)?;
+    let refused_first = || trial.refusals.iter().filter(|refusal| refusal.turn == 0);
+    // At the opening nothing is banned, so what was refused there and taken later answered a question.
+    let is_taken = |take| trial.game.moves().iter().any(|&other| Bid::from(other) == take);
+    let was_question = trial.game.first() == Player::Human && refused_first().any(|refusal| is_taken(refusal.take));
+    let is_move_prompt = recurs(dialogue, split)
+        || (dialogue.halts[split].question.topic == Topic::Unknown
+            && trial.first_is_confirmed
+            && refused_first().next().is_none());
+    let has_rival = trial.game.turns().any(|turn| turn.player == Player::Computer && turn.before < first.before);
+    let halts = dialogue.halts[..=split].to_vec();
+    (is_move_prompt && has_rival && !was_question).then(|| Entry {
+        stated: stated(dialogue, split),
+        ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
+        setup,
+        halts,
+        trial,
+        forms: Vec::new(),
+        has_clear_board: false,
+        profile: Arc::new(profile),
+    })
+}
+
+/// The halts that may be the first move prompt. One that has come back with several kinds of news is past that.
+fn splits(halts: &[Halt]) -> Vec<usize> {
+    const MOST_COMPLAINTS: usize = 2;
+    let may_be_first = |&split: &usize| {
+        let earlier =
+            halts[..split].iter().filter(|halt| halt.key == halts[split].key && halt.question.topic == Topic::Unknown);
+        earlier.map(|halt| &halt.lines).collect::<BTreeSet<_>>().len() <= MOST_COMPLAINTS
+    };
+    (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
+}
+
+/// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.
+fn unshown_piles(dialogue: &Dialogue, split: usize, base: &Setup, wished: Option<u64>, taken: Option<u64>) -> Vec<u64> {
+    let digits = |text: &String| {
+        text.rsplit(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u64>().ok()).collect::<Vec<_>>()
+    };
+    let before = dialogue.halts[..=split].iter().rev().enumerate();
+    let written = before.flat_map(|(back, halt)| halt.lines.iter().rev().chain((back > 0).then_some(&halt.typed)));
+    let written = written.flat_map(digits).filter(|&number| number > 4).take(PILES_OF_A_KIND);
+    // What is left after the first exchange, with both moves put back.
+    let restored = dialogue.halts[split..].windows(2).take(2).flat_map(|pair| {
+        let lines: Vec<_> = pair[1].lines.iter().map(|line| base.dialect.read(line)).collect();
+        let mentions = lines.iter().flat_map(|line| line.mentions.iter().map(|mention| mention.value));
+        let shown = mentions.chain(lines.iter().flat_map(|line| line.glyphs.iter().map(|&(_, count)| count)));
+        let shown: Vec<_> = shown.filter_map(|number| u64::try_from(number).ok()).collect();
+        let (ours, left) = (pair[0].typed.parse().unwrap_or(0_u32), shown.iter().copied().max().unwrap_or(0));
+        let its = shown.into_iter().filter(move |&take| take < left);
+        [0].into_iter().chain(its).map(move |take| left + take + u64::from(ours)).take(PILES_OF_A_KIND)
+    });
+    let mut piles = Vec::new();
+    for pile in
+        wished.into_iter().chain(written).chain(restored).chain(taken.into_iter().flat_map(|sum| [sum, sum + 1]))
+    {
+        if (5..=MAX_STICKS).contains(&pile) && !piles.contains(&pile) {
+            piles.push(pile);
+        }
+    }
+    piles
+}
+
+/// What its words say of the amounts. A limit that changes from turn to turn is none.
+fn stated(dialogue: &Dialogue, split: usize) -> Vec<Vec<u32>> {
+    let read = |halt: &Halt| stated_amounts(&halt.lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let in_play: Vec<_> = dialogue.halts[split..].iter().take(3).filter_map(|halt| read(halt).pop()).collect();
+    if in_play.len() > 2 && in_play[1] != in_play[2] {
+        return Vec::new();
+    }
+    let is_limit = |halt: &&Halt| halt.question.topic == Topic::Limit;
+    let answered = dialogue.halts[..split].iter().filter(is_limit).filter_map(|halt| halt.typed.parse::<u16>().ok());
+    let earlier = dialogue.halts[..=split].iter().rev().flat_map(|halt| read(halt).into_iter().rev());
+    in_play.into_iter().rev().chain(answered.map(|max| (1..=max.into()).collect())).chain(earlier).collect()
+}
