@@ -52,7 +52,11 @@ pub(crate) fn command_line(
     command: &[String],
 ) -> String {
     let answers = setup.answers.iter().flat_map(|answer| ["--answer".to_owned(), answer.clone()]);
-    let form = setup.form.iter().flat_map(|form| ["--reply".to_owned(), form.to_string()]);
+    let form = setup
+        .form
+        .iter()
+        .filter(|&form| form != setup.dialect.form())
+        .flat_map(|form| ["--reply".to_owned(), form.to_string()]);
     let words = flags.into_iter().chain(answers).chain(form).chain(more.iter().cloned()).chain(["--".to_owned()]);
     let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,/:+@".contains(c));
     let quoted = |word: String| if is_plain(&word) { word } else { format!("'{}'", word.replace('\'', r"'\''")) };

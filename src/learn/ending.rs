@@ -81,12 +81,24 @@ impl Endings {
             return Err(if self.sure.is_empty() { Gap::Unread(played) } else { Gap::Contradictory });
         }
         // Polite words may be said to either side, so they need its play or the user to agree.
-        if !self.sure.is_empty() || played.or(wished) == Some(misere) {
+        let is_mirrored = self.hinted.len() > 1 && played != Some(!misere) && are_mirrored(&evidence.ends);
+        if !self.sure.is_empty() || is_mirrored || played.or(wished) == Some(misere) {
             Ok(misere)
         } else {
             Err(Gap::Unread(played.or(Some(misere))))
         }
     }
+}
+
+/// Whether the hints for the two sides are one sentence with other names or scores in it.
+fn are_mirrored(ends: &[End]) -> bool {
+    let words = |side| {
+        let end = ends.iter().find(|end| matches!(end.said, Said::Leans(winner, _) if winner == side));
+        let words = end.into_iter().flat_map(|end| end.closing.split(|c: char| !c.is_alphanumeric()));
+        words.filter(|word| !word.is_empty()).collect::<BTreeSet<_>>()
+    };
+    let (ours, its) = (words(Player::Human), words(Player::Computer));
+    2 * ours.intersection(&its).count() >= ours.len().min(its.len()).max(1)
 }
 
 /// Where the game stands. A move that broke the rules has changed the pile all the same.

@@ -43,7 +43,10 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
             }
         }
         let is_first = |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
-        let firsts = splits.iter().copied().filter(|split| is_open && is_first(split) && recurs(dialogue, *split));
+        let firsts = splits
+            .iter()
+            .copied()
+            .filter(|split| is_open && is_first(split) && recurs(dialogue, *split) && changes(dialogue, *split));
         for (split, bound) in firsts.take(3).flat_map(|split| BOUNDS.map(|bound| (split, bound))) {
             let is_read = |entry: &Entry| entry.answers().len() == split && entry.is_strong() && entry.is_whole();
             if entries.iter().any(|entry| is_read(entry) && entry.trial.our_moves() > 2) {
@@ -96,6 +99,13 @@ fn splits(halts: &[Halt]) -> Vec<usize> {
         earlier.map(|halt| &halt.lines).collect::<BTreeSet<_>>().len() <= MOST_COMPLAINTS
     };
     (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
+}
+
+/// Whether the prompt comes back with different output, as it does when moves are made.
+fn changes(dialogue: &Dialogue, split: usize) -> bool {
+    let returns = dialogue.halts[split + 1..].iter().filter(|later| later.key == dialogue.halts[split].key);
+    let numbers = |halt: &Halt| halt.lines.concat().replace(char::is_alphabetic, "").replace(['.', '!', ',', ' '], "");
+    returns.map(numbers).collect::<BTreeSet<_>>().len() > 1
 }
 
 /// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::walk::Dialogue;
+use super::walk::{Dialogue, Halt, MOST_REFUSALS};
 use crate::belief::Profile;
 use crate::dialect::Form;
 use crate::game::{Opening, Rules};
+use crate::question::Topic;
 use crate::referee::{Event, Referee, Reply, Setup, Step, Trial, Wait};
 
 /// For a game that begins after the first `split` halts.
@@ -14,8 +15,12 @@ pub(super) fn for_trial(dialogue: &Dialogue, split: usize, base: &Setup, rules: 
     Setup { rules, opening, answers, enforce_first: false, is_trial: true, ..base.clone() }
 }
 
+/// Whether the halt's prompt comes back. A menu may end in the same "> " as the moves do, but is about something else.
 pub(super) fn recurs(dialogue: &Dialogue, split: usize) -> bool {
-    dialogue.halts[split + 1..].iter().any(|later| later.key == dialogue.halts[split].key)
+    let halt = &dialogue.halts[split];
+    let is_vague = matches!(halt.question.topic, Topic::Unknown | Topic::Pile | Topic::Limit | Topic::Other);
+    let is_same = |later: &Halt| later.key == halt.key && (is_vague || later.question.topic == halt.question.topic);
+    dialogue.halts[split + 1..].iter().any(is_same)
 }
 
 /// Feeds the dialogue to a referee for as long as that wants what was typed. A walk makes no sense of heaps, so there it
@@ -37,6 +42,7 @@ pub(super) fn rehearse(dialogue: &Dialogue, setup: &Setup) -> Option<(Trial, Pro
                     .filter(|_| is_due)
                     .map(|trial| (trial, Profile::with_answers(setup.answers.len())));
             }
+            (Step::Move, _) if referee.refusals_in_a_row() > MOST_REFUSALS => break,
             (Step::Move, Event::Answer(typed)) if at >= dialogue.halts[setup.answers.len()].at => {
                 let Some(event) = as_move(&referee, typed) else { break };
                 event

@@ -12,7 +12,8 @@ use super::{Gap, Goal, Learnt};
 use crate::question::{Topic, Wish};
 use crate::referee::Setup;
 
-const MOST_WALKS: usize = 60;
+/// The search ends after so many walks that meet no new prompt.
+const WALKS_WITHOUT_NEWS: usize = 24;
 /// An entry that may be chance waits for so many more walks, in case a better one turns up.
 const PATIENCE: usize = 8;
 /// The most questions of one walk whose other answers are tried.
@@ -34,6 +35,7 @@ pub(crate) struct Search {
     /// Each with the walks that were left when it was found.
     weak: VecDeque<(usize, Entry)>,
     found: FxHashSet<String>,
+    prompts: FxHashSet<u64>,
     is_varying: bool,
     gap: Option<Gap>,
 }
@@ -49,10 +51,11 @@ impl Search {
             costs: FxHashMap::default(),
             walked: FxHashSet::default(),
             habits: Arc::default(),
-            walks_left: if goal.knows_way { PATIENCE } else { MOST_WALKS },
+            walks_left: if goal.knows_way { PATIENCE } else { WALKS_WITHOUT_NEWS },
             strong: VecDeque::new(),
             weak: VecDeque::new(),
             found: FxHashSet::default(),
+            prompts: FxHashSet::default(),
             is_varying: false,
             gap: None,
         };
@@ -90,6 +93,11 @@ impl Search {
 
     pub fn enter(&mut self, walker: Walker) {
         let Walker { prefix, dialogue, .. } = walker;
+        let known = self.prompts.len();
+        self.prompts.extend(dialogue.halts.iter().map(|halt| halt.key));
+        if self.prompts.len() > known && !self.is_varying && known > 0 {
+            self.walks_left = self.walks_left.max(WALKS_WITHOUT_NEWS);
+        }
         let entries = Entry::all_in(&dialogue, &self.setup, &self.wish);
         let questions = match entries.first() {
             Some(entry) if entry.is_strong() => entry.answers().len(),

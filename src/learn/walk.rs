@@ -13,7 +13,7 @@ use crate::referee::{Cue, Event, Page, Setup, Text, Wait};
 const MOST_HALTS: usize = 160;
 const MOST_PAUSES: usize = 200;
 /// So many replies in a row that bring the same output end the walk.
-const MOST_REFUSALS: usize = 16;
+pub(super) const MOST_REFUSALS: usize = 16;
 /// Of the output before a wait, only the end can be part of the question.
 const LINES_KEPT: usize = 60;
 

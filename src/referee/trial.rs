@@ -82,6 +82,10 @@ impl fmt::Display for Trial {
 }
 
 impl Referee {
+    pub fn refusals_in_a_row(&self) -> usize {
+        self.log.refusals.iter().rev().take_while(|refusal| refusal.turn == self.exchanges).count()
+    }
+
     /// What the game has shown, if play began. `ruling` is how it ended, if it has.
     pub fn trial(&self, ruling: Option<&Ruling>) -> Option<Trial> {
         let account = self.belief.accounts().first()?;

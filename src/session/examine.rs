@@ -51,7 +51,9 @@ pub(super) async fn examine<C: Campaign>(
     }
 
     let (opponent, told) = (examined.campaign.opponent(), &examined.told);
-    let blank = told.blank();
+    // A program is accused only once it has taken our moves as meant, so the form of a move is not in question.
+    let in_use = (misfits.accusations > 0).then(|| opponent.entrant.setup.form().clone());
+    let blank = Setup { form: in_use.or_else(|| told.form.clone()), ..told.blank() };
     let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
     let seen =
         learn(&opponent.program, &blank, &Goal::find(told, misfits.accusations > 0 || !has_read_nothing), &share)
