@@ -177,6 +177,18 @@ impl Reading {
         self.account.game.rules()
     }
 
+    /// Whether, in the first exchange, the slot that showed the opening pile shows what a stated move has left.
+    pub(super) fn follows_opening(&self, turn: &Turn) -> bool {
+        let goes_on = |shown: &Shown| {
+            let showed_pile =
+                self.account.slots.get(&shown.place).is_some_and(|record| record.last == Some(self.flow.before));
+            showed_pile && self.flow.shown(shown, Roles::PILE) == self.flow.now()
+        };
+        self.account.game.moves().len() < 2
+            && trust(self.stated) >= Some(Trust::Likely)
+            && turn.slots.iter().any(goes_on)
+    }
+
     /// Whether some slot speaks against it, though outweighed.
     pub fn is_blemished(&self) -> bool {
         self.blemish.is_some()

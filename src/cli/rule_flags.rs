@@ -56,7 +56,7 @@ enum Sticks {
     Exactly(u64),
 }
 
-/// None stands for `auto`.
+/// Empty for `auto`.
 #[derive(Clone, Debug)]
 struct Heaps(Vec<u64>);
 

@@ -34,8 +34,8 @@ pub(super) struct Evidence {
     pub offers: Vec<Offer>,
     pub games: Vec<Game>,
     pub ends: Vec<End>,
-    /// The opening of each game that showed it well.
-    pub openings: Vec<Position>,
+    /// The opening and the starter of each game that showed them well.
+    pub openings: Vec<(Position, Player)>,
 }
 
 /// What the seat did in a trial.
@@ -66,7 +66,7 @@ impl Evidence {
             }
         }
         if trial.knows_pile && trial.our_moves() > 1 {
-            self.openings.push(game.opening());
+            self.openings.push((game.opening(), game.first()));
         }
         let positions = positions(&game);
         let ours = game.turns().zip(&positions).filter(|(turn, _)| turn.player == Player::Human);

@@ -13,7 +13,7 @@ use super::seat::{Aim, Seat};
 use super::{Gap, Learnt};
 use crate::belief::Profile;
 use crate::dialect::Form;
-use crate::game::{Amounts, Family, Opening, Position, Rules};
+use crate::game::{Amounts, Family, Opening, Player, Position, Rules};
 use crate::question::Wish;
 use crate::referee::{Basis, Footing, Setup, Trial, TrialEnd};
 
@@ -273,16 +273,33 @@ impl Study {
         self.told.basis.opening == Footing::Unknown && !self.may_miss_pile() && !is_chosen
     }
 
+    /// A first move that goes unread looks like a deal, so piles that one move would leave of a known one count as that.
+    fn openings(&self) -> Vec<Position> {
+        let seen = &self.evidence.openings;
+        let whole = seen.iter().find(|(_, first)| *first == Player::Computer).map(|&(opening, _)| opening);
+        let reach = self.moves().ok().and_then(|(rules, _)| rules.amounts().last().copied()).unwrap_or(0);
+        let explains = |whole: &Position| {
+            let is_left = |left: Position| (1..=reach.into()).contains(&whole.sticks().saturating_sub(left.sticks()));
+            let has_varied = seen.iter().any(|(opening, _)| *opening != seen[0].0);
+            let fits = |&(opening, first): &(Position, Player)| {
+                opening == *whole || (first == Player::Human && is_left(opening))
+            };
+            !whole.has_heaps() && has_varied && seen.iter().all(fits)
+        };
+        let whole = whole.or(self.wish.sticks.map(Position::opening)).filter(explains);
+        seen.iter().map(|&(opening, _)| whole.unwrap_or(opening)).collect()
+    }
+
     fn usual_opening(&self) -> Position {
         let mut times = BTreeMap::<Position, usize>::new();
-        self.evidence.openings.iter().for_each(|&opening| *times.entry(opening).or_default() += 1);
+        self.openings().into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
         times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
     }
 
     /// How many games opened with the usual pile, and how many with another.
     fn opening_counts(&self) -> (usize, usize) {
         let usual = self.usual_opening();
-        let count = self.evidence.openings.iter().filter(|&&opening| opening == usual).count();
+        let count = self.openings().into_iter().filter(|&opening| opening == usual).count();
         (count, self.evidence.openings.len() - count)
     }
 }
