@@ -55,9 +55,8 @@ pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Read
         let (ours, its) = (account(Player::Human), account(Player::Computer));
         let its_starts = with_its_move(&its, turn, its.flow(None))
             .filter(|reading| (reading.stated.is_some() || has_pile(reading)) && !is_undone(reading, turn));
-        let our_start = Some(Reading::test(&ours, turn, ours.flow(None)))
-            .filter(|reading| !(ours.is_given && has_fallen(reading, turn)));
-        for mut reading in its_starts.chain(our_start) {
+        let starts = its_starts.chain([Reading::test(&ours, turn, ours.flow(None))]);
+        for mut reading in starts.filter(|reading| !(ours.is_given && is_belied(reading, turn))) {
             let proviso = match size(&reading, given, turn) {
                 Size::Bare if given.opening.fixed().is_some() => Proviso::PileFalls,
                 _ if is_silent(&reading, given) => Proviso::StaysSilent,
@@ -267,12 +266,25 @@ fn is_undone(reading: &Reading, turn: &Turn) -> bool {
     })
 }
 
-/// Whether the slot that shows the pile showed a larger one just before, by a move's worth.
-fn has_fallen(reading: &Reading, turn: &Turn) -> bool {
-    let is_witness = |shown: &&Shown| reading.pile.is_some_and(|pile| pile.slot == shown.slot);
-    turn.slots.iter().find(is_witness).is_some_and(|shown| {
-        let is_move = |&before: &i64| (1..=reading.rules().max_take().into()).contains(&(before - shown.value));
-        let is_board = (turn.questions..shown.line).contains(&shown.first_line) && shown.value == reading.flow.sticks;
-        is_board && matches!(shown.earlier.as_slice(), [before] if is_move(before))
-    })
+/// Whether the opening plainly shows a first move from another pile than the reading's.
+fn is_belied(reading: &Reading, turn: &Turn) -> bool {
+    let (flow, is_move) = (reading.flow, |take: i64| (1..=reading.rules().max_take().into()).contains(&take));
+    let has_fallen = |shown: &Shown| {
+        let is_board = (turn.questions..shown.line).contains(&shown.first_line) && shown.value == flow.now();
+        let is_large = shown.value > reading.rules().usual_take().into()
+            || reading.pile.is_some_and(|pile| pile.slot == shown.slot);
+        is_board
+            && is_large
+            && matches!(shown.earlier.as_slice(), &[before] if before != flow.sticks && is_move(before - shown.value))
+    };
+    // An example in the instructions does not stand right above the pile.
+    let was_stated = reading.dissent.zip(reading.pile).is_some_and(|(stated, pile)| {
+        let is_above = stated.order < pile.order && stated.line + 1 >= pile.line && stated.line >= turn.questions;
+        let mut between = turn.slots.iter().filter(|shown| (stated.order + 1..pile.order).contains(&shown.order));
+        is_above
+            && between.all(|shown| shown.value == flow.sticks)
+            && stated.is_called_its
+            && matches!(stated.testimony, Testimony::ItsMove(take) if is_move(take))
+    });
+    was_stated || turn.slots.iter().any(has_fallen)
 }

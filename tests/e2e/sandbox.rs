@@ -26,7 +26,8 @@ fn play(scratch: &Scratch, flags: &str) -> Report {
 /// `action` must fail in the sandbox, and work outside it.
 #[track_caller]
 fn is_stopped(action: &str) {
-    let scratch = with_program(&format!("if {action}; then exit 3; fi"));
+    // A program that fails to begin is started again, when `rm` would find nothing left to remove.
+    let scratch = with_program(&format!("if [ -e $here/worked ] || {action}; then touch $here/worked; exit 3; fi"));
     symlink(scratch.path("marks"), scratch.path("own/link")).unwrap();
     assert_eq!(play(&scratch, "--sandbox").verdict, "won", "{action} works in the sandbox");
     assert_ne!(play(&scratch, "").verdict, "won", "{action} fails even without the sandbox");
