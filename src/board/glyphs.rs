@@ -2,6 +2,8 @@
 
 pub(super) const GLYPH_LETTERS: &str = "oOIXxil";
 pub(super) const BARS: [char; 4] = ['|', '│', '║', '┃'];
+/// What the view makes of a coloured blank.
+pub(super) const BLOCK: char = '█';
 /// What programs leave where a thing was taken.
 const HOLES: [char; 3] = ['.', '_', '·'];
 
@@ -35,6 +37,27 @@ impl<'a> Drawing<'a> {
     pub fn is_alone(&self) -> bool {
         let note = self.rest.trim_matches(|c: char| c.is_whitespace() || "()[]=".contains(c));
         note.is_empty() || note.parse() == Ok(self.size)
+    }
+}
+
+/// Lines whose blocks are all equally wide, with each block as one character.
+pub(super) struct Tiles {
+    pub lines: Vec<String>,
+    /// Some row has several, so a block is one thing and not a bar as long as its heap.
+    pub stand_apart: bool,
+}
+
+impl Tiles {
+    pub fn of(lines: &[&str]) -> Option<Self> {
+        let blocks = |line: &str| {
+            line.split(|c| c != BLOCK).filter(|run| !run.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+        };
+        let rows: Vec<_> = lines.iter().filter(|line| line.contains(BLOCK)).map(|line| blocks(line)).collect();
+        let tile = rows.first()?.first().filter(|tile| tile.chars().count() > 1)?;
+        rows.iter().flatten().all(|block| block == tile).then(|| Self {
+            lines: lines.iter().map(|line| line.replace(tile, &BLOCK.to_string())).collect(),
+            stand_apart: rows.iter().any(|row| row.len() > 1),
+        })
     }
 }
 

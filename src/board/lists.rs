@@ -15,6 +15,10 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
         if at >= done {
             numbers(line, at, table.is_some(), found);
         }
+        // A prompt may end in a noun and a colon too.
+        if at + 1 < lines.len() || line.text.contains('[') {
+            emptied(line, at, found);
+        }
         groups(lines, at, found);
     }
     let mut at = 0;
@@ -74,15 +78,23 @@ fn numbers(line: &Line, at: usize, is_heading: bool, found: &mut Found) {
         let is_ruler = heaps[0] <= 1 && heaps.is_sorted_by(|a, b| a.checked_add(1) == Some(*b));
         let is_set_off = start == 0 && (lead.is_empty() || before.trim_end().ends_with([':', '[']));
         let is_sure = is_heap_noun(lead) || is_set_off && !is_ruler && (lead.is_empty() || heaps.len() > 2);
-        let is_unlikely = is_heading || is_range || lead.to_lowercase().starts_with("score") || is_ruler && !is_set_off;
+        // "Row 1, 3" is a move.
+        let is_move =
+            heaps.len() == 2 && is_heap_noun(lead) && !lead.ends_with(['s', 'S']) && before.trim_end().ends_with(lead);
+        let is_unlikely =
+            is_heading || is_range || is_move || lead.to_lowercase().starts_with("score") || is_ruler && !is_set_off;
         if !is_range || found.is_whole(2) {
             found.add(list_style(before), heaps, at..at + 1, if is_unlikely { 0 } else { 1 + u8::from(is_sure) });
         }
     }
+}
+
+/// A list of which only the caption or the brackets are left.
+fn emptied(line: &Line, at: usize, found: &mut Found) {
     let before = line.gap(0).trim_end();
     let emptied = before.strip_suffix("[]").map(|caption| &before[..=caption.len()]);
     let emptied = emptied.or((before.ends_with(':') && is_heap_noun(last_word(before))).then_some(before));
-    if let Some(caption) = emptied.filter(|_| tokens.is_empty()) {
+    if let Some(caption) = emptied.filter(|_| line.tokens.is_empty()) {
         found.add(list_style(caption), Vec::new(), at..at + 1, 0);
     }
 }

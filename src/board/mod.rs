@@ -12,6 +12,7 @@ mod tests;
 
 use std::ops::Range;
 
+use glyphs::{BLOCK, Tiles};
 use line::Line;
 
 /// The most heaps that a dealt game is taken to have.
@@ -41,6 +42,23 @@ pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {
     if count == Some(0) {
         return Vec::new();
     }
+    let mut all = proposals(lines, count);
+    if let Some(tiles) = Tiles::of(lines) {
+        let narrow = proposals(&tiles.lines.iter().map(String::as_str).collect::<Vec<_>>(), count);
+        let narrow = narrow.into_iter().map(|board| Board { style: Style(board.style).with(BLOCK).0, ..board });
+        let wide = all.len();
+        all.extend(narrow);
+        let (by_cell, by_tile) = all.split_at_mut(wide);
+        if tiles.stand_apart { by_cell } else { by_tile }.iter_mut().for_each(|board| board.likeness = 0);
+    }
+    all.sort_by_key(|board| (board.lines.start, std::cmp::Reverse(board.likeness)));
+    if count.is_none() {
+        mark_shrunken(&mut all);
+    }
+    all
+}
+
+fn proposals(lines: &[&str], count: Option<usize>) -> Vec<Board> {
     let lines: Vec<Line> = lines.iter().map(|text| Line::new(text, count.unwrap_or(MOST_DEALT))).collect();
     let mut found = Found { count, boards: Vec::new(), claims: vec![0..0; lines.len() + 1] };
     found.claiming(|found| labelled::find(&lines, found));
@@ -53,8 +71,22 @@ pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {
         let is_heading = heaps.is_empty() && !found.claims[lines.end].is_empty();
         !is_part && !is_heading
     });
-    found.boards.sort_by_key(|board| (board.lines.start, std::cmp::Reverse(board.likeness)));
     found.boards
+}
+
+/// A board with fewer heaps than the one before it in its style may be that one, less a heap that a move has emptied.
+fn mark_shrunken(boards: &mut [Board]) {
+    let left = |board: &Board| board.heaps.iter().copied().filter(|&heap| heap > 0).collect::<Vec<_>>();
+    for at in 1..boards.len() {
+        let Some(whole) = boards[..at].iter().rfind(|before| before.style == boards[at].style).map(left) else {
+            continue;
+        };
+        let rest = left(&boards[at]);
+        let without = |gone| whole.iter().enumerate().filter(move |&(heap, _)| heap != gone).map(|(_, size)| size);
+        if boards[at].heaps.len() < whole.len() && (0..whole.len()).any(|gone| without(gone).eq(&rest)) {
+            (boards[at].heaps, boards[at].is_compact) = (rest, true);
+        }
+    }
 }
 
 /// The proposals so far.

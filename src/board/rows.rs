@@ -55,13 +55,14 @@ fn bare(lines: &[Line], sizes: &[u32], glyph: &str, at: usize, found: &mut Found
     let is_banner = is_even && drawn[0] > 9 || sizes.iter().any(|&size| size > 40);
     let has_holes = lines.iter().any(|line| line.text.trim().contains("   "));
     let likeness = if is_banner { 0 } else { 2 - u8::from(is_even || has_holes) };
-    let count = found.count.unwrap_or(drawn.len());
+    let count = found.count.or_else(|| shown_twice(sizes, first)).unwrap_or(drawn.len());
     let layouts = layouts(sizes, first, last, count);
     let read = |starts: &[usize]| starts.iter().map(|&start| &sizes[start..start + count]).collect::<Vec<_>>();
     if let Some(starts) = layouts.first() {
         let is_placed = layouts.iter().all(|other| read(other) == read(starts));
         for (heaps, start) in read(starts).into_iter().zip(starts) {
-            let likeness = likeness.min(if found.count.is_none() && heaps.contains(&0) { 1 } else { 2 });
+            let has_gap = found.count.is_none() && starts.len() == 1 && heaps.contains(&0);
+            let likeness = likeness.min(if has_gap { 1 } else { 2 });
             let heaps = heaps.iter().copied().filter(|&heap| is_placed || heap > 0).collect();
             found.add(style("rows", glyph), heaps, at + start..at + start + count, likeness);
         }
@@ -88,6 +89,16 @@ fn bare(lines: &[Line], sizes: &[u32], glyph: &str, at: usize, found: &mut Found
             start += heaps.len();
         }
     }
+}
+
+/// The number of heaps, if the rows from `first` on are one board and then the same after a move. With two heaps that
+/// would be too likely a deal.
+fn shown_twice(sizes: &[u32], first: usize) -> Option<usize> {
+    (3..=(sizes.len() - first) / 2).find(|&count| {
+        let (before, rest) = sizes[first..].split_at(count);
+        let (after, below) = rest.split_at(count);
+        before != after && may_follow(before, after) && !before.contains(&0) && below.iter().all(|&size| size == 0)
+    })
 }
 
 /// The ways to lay boards over the rows from `first` to `last`, each as the lines where its boards start.

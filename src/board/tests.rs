@@ -217,6 +217,35 @@ fn the_parts_and_heading_of_a_sure_board_are_not_proposed() {
 }
 
 #[test]
+fn a_prompt_that_ends_in_the_word_heap_is_no_empty_board() {
+    let found = read("Heaps: 3 3 4\nYour move, as amount heap: ", Some(3));
+    assert!(found.iter().all(|board| board.lines == (0..1)), "{found:?}");
+}
+
+#[test]
+fn blocks_that_stand_apart_count_one_each_however_wide() {
+    let likeliest = |text| read(text, Some(2)).into_iter().max_by_key(|board| board.likeness).unwrap().heaps;
+    assert_eq!(likeliest("A ██ ██ ██\nB ██\nRow? "), [3, 1]);
+    assert_eq!(likeliest("A ██\nB ██\nRow? "), [2, 2]);
+}
+
+#[test]
+fn a_deal_and_the_board_after_a_first_move_are_two_boards() {
+    for (text, after) in [("#\n###\n####\n#\n##\n####\nRow? ", [1, 2, 4]), ("#\n###\n####\n#\n###\n\nRow? ", [1, 3, 0])]
+    {
+        let sure: Vec<_> =
+            read(text, None).into_iter().filter(|board| board.likeness > 1).map(|board| board.heaps).collect();
+        assert_eq!(sure, [[1, 3, 4], after]);
+    }
+}
+
+#[test]
+fn a_heap_and_an_amount_are_unlike_two_heaps() {
+    assert!(read("Computer: row 1, 3\nRow? ", Some(2)).iter().all(|board| board.likeness == 0));
+    assert!(read("Rows 1, 3\nRow? ", Some(2)).iter().any(|board| board.likeness == 2));
+}
+
+#[test]
 fn a_counter_is_no_board() {
     let text: String = (1..=10_000).map(|game| format!("Playing training game {game}\n")).collect();
     for count in [None, Some(2), Some(4)] {
