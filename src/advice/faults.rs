@@ -9,6 +9,9 @@ pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
     let its = flow.position_between().describe_move(flow.its_bid().unwrap_or_default());
     match fault {
         Fault::IllegalMove(why) => format!("It took {its}, and {why}: {words}."),
+        Fault::SeveralHeaps => {
+            format!("With {} it took from more than one heap: {words}.", flow.position_between().describe())
+        }
         Fault::Discord(against) => format!("{}: {words}.", discord(flow, against.testimony)),
         Fault::RefusedMove => format!(
             "It refused the legal move {}: {words}.",

@@ -1,6 +1,6 @@
 //! A fault may only mean that the user gave the wrong rules. These sentences say which flag to check.
 
-use crate::game::{Family, Game, IllegalMove, MAX_MEMORY, NAMED_RULES};
+use crate::game::{Family, Game, IllegalMove, MAX_MEMORY, NAMED_RULES, Rules};
 use crate::referee::{Fault, Ruling, Stop};
 
 pub(super) fn for_fault(fault: Fault, ruling: &Ruling) -> Option<String> {
@@ -69,12 +69,16 @@ pub(super) fn for_refusal(ruling: &Ruling) -> Option<String> {
 
 /// For a result that goes against the rules.
 pub(super) fn for_result(game: &Game) -> String {
-    let misere = if game.rules().is_misere() {
+    let misere = for_ending(game.rules());
+    for_ban(game).map_or_else(|| misere.to_owned(), |ban| format!("{misere} {ban}"))
+}
+
+pub(super) fn for_ending(rules: &Rules) -> &'static str {
+    if rules.is_misere() {
         "If the last mover wins in its game, drop --misere."
     } else {
         "If the last mover loses in its game, add --misere."
-    };
-    for_ban(game).map_or_else(|| misere.to_owned(), |ban| format!("{misere} {ban}"))
+    }
 }
 
 /// Where only a repeat is left, the ban decides whether the game is over.

@@ -1,5 +1,6 @@
 //! What was learnt of a program, what could not be, and the command that follows from it.
 
+use super::flags::for_ending;
 use crate::game::{Family, Player};
 use crate::learn::{Gap, Learnt};
 use crate::referee::{Footing, Setup};
@@ -40,6 +41,14 @@ pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> St
         "{} To go by its own rules, run: {}",
         contrast(seen, told),
         command_line(verb, flags.cloned().collect(), &seen.setup, &[], command)
+    )
+}
+
+/// For a program that may have the opposite ending to that of `told`.
+pub(crate) fn other_ending(told: &Setup) -> String {
+    format!(
+        "It names another winner than the given rules do, and its own could not be learnt. {}",
+        for_ending(&told.rules)
     )
 }
 

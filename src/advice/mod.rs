@@ -5,7 +5,7 @@ mod faults;
 mod flags;
 mod learnt;
 
-pub(crate) use learnt::{command_line, contrast, learnt, other_rules};
+pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};

@@ -7,9 +7,9 @@ use super::opening::Proviso;
 use super::profile::Slots;
 use super::reading::Reading;
 use super::sighting::{Layout, Shown};
-use super::slot::{Record, Roles, Trust, words_for_move, words_for_position};
+use super::slot::{Record, Roles, Trust, is_called_move_of, words_for_move, words_for_position};
 use super::turn::Turn;
-use crate::game::{Bid, Game, Opening, Player};
+use crate::game::{Bid, Game, Opening, Player, Position};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Account {
@@ -37,6 +37,11 @@ impl Account {
         self.slots.habits.takes_amounts
     }
 
+    /// Whether some slot has given the program's moves.
+    pub fn states_moves(&self) -> bool {
+        self.slots.records.values().any(|(_, record)| record.roles.contains(Roles::ITS_MOVE) && record.moves > 0)
+    }
+
     /// The turn after we typed `typed`, if nothing came of it.
     pub fn flow(&self, typed: Option<Bid>) -> Flow {
         let (sticks, before) = (self.game.sticks().cast_signed(), self.game.position().sticks().cast_signed());
@@ -46,6 +51,27 @@ impl Account {
 
     pub fn layout(&self) -> Layout {
         Opening::Fixed(self.game.opening()).into()
+    }
+
+    /// Whether the turn shows the heaps as they are in `left`, and then less a stated amount from each of several.
+    pub(super) fn shows_several_taken(&self, turn: &Turn, left: Position) -> bool {
+        let falls = |shown: &Shown| {
+            let [.., before, after] = shown.boards.as_slice() else { return None };
+            // At the end some programs take the forced last one for us.
+            let is_trusted = self.slots.record(shown).trust_as_position(shown, Roles::PILE) >= Trust::Likely
+                && after.heaps.iter().any(|&heap| heap > 0);
+            let is_left = before.heaps.iter().copied().map(u64::from).eq(left.sizes()) && !after.is_compact;
+            let falls = before.heaps.iter().zip(&after.heaps).map(|(&old, &new)| i64::from(old) - i64::from(new));
+            (is_trusted && is_left).then(|| falls.filter(|&fall| fall != 0).collect::<Vec<_>>())
+        };
+        let is_stated = |shown: &&Shown| {
+            let record = self.slots.record(shown);
+            is_called_move_of(&shown.place, Player::Computer) && record.trust_as_move(shown) >= Trust::Likely
+        };
+        let stated =
+            || turn.slots.iter().filter(is_stated).flat_map(|shown| shown.earlier.iter().chain([&shown.value]));
+        let mut several = turn.slots.iter().filter_map(falls).filter(|falls| falls.len() > 1);
+        several.any(|falls| stated().count() >= falls.len() && stated().sum::<i64>() == falls.iter().sum::<i64>())
     }
 
     pub(super) fn past(&self, turn: &Turn) -> Past {
@@ -101,6 +127,10 @@ impl Reading {
         // An example in the instructions must not discredit the words that tell of real moves.
         if self.flow.typed.is_none() && is_trusted && !roles.intersects(Roles::POSITION | Roles::ITS_MOVE) {
             return Record { idle_in_opening: true, ..before };
+        }
+        // Nor must numbers in a question that happen to stand as the heaps will.
+        if self.flow.typed.is_none() && !shown.boards.is_empty() && !roles.contains(Roles::PILE) {
+            return before;
         }
         let count = |so_far: u8, fits: bool| so_far.saturating_add(fits.into()).min(Record::ENOUGH);
         let states = roles.contains(Roles::ITS_MOVE) && !turn.may_be_echo(shown, &before);

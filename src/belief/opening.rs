@@ -85,7 +85,10 @@ pub(super) fn prior(reading: &Reading, given: Given<'_>, turn: &Turn) -> impl Or
         reading.between.is_some_and(|whole| at.is_none_or(|at| whole.order < at && stated > Some(Trust::Bare)))
             || (agree && reading.pile.map(|pile| pile.order) > at);
     let board = reading.position.has_heaps().then(|| (reading.pile.map(|pile| pile.order), turn.naming(reading)));
+    // Only plain words make a move of the whole pile.
+    let is_credible = reading.flow.now() != 0 || stated >= Some(Trust::Likely);
     (
+        is_credible,
         size(reading, given, turn),
         Reverse(trust(reading.dissent)),
         shown,
@@ -93,6 +96,7 @@ pub(super) fn prior(reading: &Reading, given: Given<'_>, turn: &Turn) -> impl Or
         agree,
         reading.flow.its.is_none(),
         board,
+        reading.breach.is_none(),
     )
 }
 

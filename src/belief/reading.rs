@@ -30,6 +30,8 @@ pub(crate) struct Reading {
     pub restated: Option<Witness>,
     /// The best witness against it that no other outweighs.
     pub dissent: Option<Witness>,
+    /// The board has fallen in several heaps since our move, by just the amounts that the program states.
+    pub takes_from_several: bool,
     /// Whether any slot speaks against it, though outweighed, and whether words call one of those the program's move.
     pub(super) blemish: Option<bool>,
 }
@@ -47,8 +49,21 @@ impl Reading {
         }
         let (pile, stated, between, restated, dissent) = (None, None, None, None, None);
         let (past, account) = (account.past(turn), Arc::clone(account));
-        let mut reading =
-            Self { account, flow, position, to_move, breach, pile, stated, between, restated, dissent, blemish: None };
+        let takes_from_several = flow.ours.is_some() && account.shows_several_taken(turn, flow.position_between());
+        let mut reading = Self {
+            account,
+            flow,
+            position,
+            to_move,
+            breach,
+            pile,
+            stated,
+            between,
+            restated,
+            dissent,
+            takes_from_several,
+            blemish: None,
+        };
         let against: Vec<_> = turn.slots.iter().filter_map(|shown| reading.hear(shown, turn, past)).collect();
         reading.blemish = against.iter().map(|one| one.is_called_its).max();
         reading.dissent = against.into_iter().filter(|&one| !reading.outweighs(one)).max_by_key(|one| one.trust);
@@ -101,14 +116,16 @@ impl Reading {
         // On a line below the program's move, the pile before that move is not to be expected.
         let is_too_late = self.stated.is_some_and(|stated| stated.trust > Trust::Echo && stated.line < shown.line);
         let is_as_given = flow.typed.is_none() && self.account.is_given && shown.value == flow.sticks;
+        // Near the end, almost any two small numbers fit as the heaps.
+        let is_board = shown.boards.last().is_some_and(|board| board.likeness > 0 || record.positions > 0);
         for role in (record.roles & Roles::POSITION).iter() {
             let witness = (Witness::to_position(shown, record, role).anchored_by(shown, role, flow))
                 // Few numbers fall just below the pile by chance, but many are small enough to be a move or a total.
-                .at_least(Trust::Hinted, role == Roles::PILE && flow.typed.is_some())
                 .at_least(
-                    Trust::Likely,
-                    is_as_given || (!shown.boards.is_empty() && flow.typed.is_some() && roles.contains(role)),
-                );
+                    Trust::Hinted,
+                    role == Roles::PILE && flow.typed.is_some() && (is_board || shown.boards.is_empty()),
+                )
+                .at_least(Trust::Likely, is_as_given || (is_board && flow.typed.is_some() && roles.contains(role)));
             let last = roles.contains(role).then(|| flow.shown(shown, role));
             // A firm slot that goes wrong later in the turn has still shown our move.
             let was_between = (last.is_some() || witness.trust >= Trust::Firm)
@@ -130,13 +147,16 @@ impl Reading {
         excuses.set(Roles::CONSTANT, roles.contains(Roles::CONSTANT) && !is_new);
         if has_kept_pace {
             excuses.remove(if words_for_move(&shown.place) > Trust::Bare { Roles::IDLE } else { Roles::CONSTANT });
+            excuses.remove(Roles::HEAP);
         }
         // "I take 2" is our move only if another slot gives the program's.
         excuses.set(Roles::OUR_MOVE, roles.contains(Roles::OUR_MOVE) && !is_called_its);
         if !excuses.is_empty() || (is_new && turn.is_closing) {
             return None;
         }
-        let as_position = (record.roles & Roles::POSITION).iter().map(|role| Witness::to_position(shown, record, role));
+        let as_position = (record.roles & Roles::POSITION)
+            .iter()
+            .map(|role| Witness::to_position(shown, record, role).at_least(Trust::Likely, shown.is_plain_board()));
         // "The search took 120" is about no player.
         let could_be_move = (1..=i64::from(self.rules().max_take()).min(self.flow.sticks)).contains(&shown.value)
             || is_called_its

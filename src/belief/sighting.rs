@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, boards};
-use crate::dialect::{Line, Mention};
-use crate::game::Opening;
+use crate::dialect::{Line, Mention, Subject};
+use crate::game::{Opening, Player};
 
 /// Where in a line a slot is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -83,6 +83,11 @@ pub(super) struct Shown {
 }
 
 impl Shown {
+    /// Whether it can hardly be anything but the heaps.
+    pub fn is_plain_board(&self) -> bool {
+        self.boards.last().is_some_and(|board| board.likeness > 1)
+    }
+
     /// Its value as a running total.
     pub fn total(&self) -> i64 {
         self.place.mention().map_or(self.value, |mention| mention.counts_to)
@@ -114,7 +119,9 @@ fn of_heaps(lines: &[Arc<Line>], count: Option<usize>) -> Vec<Sighting> {
     let at = |line: usize, part, value, board| {
         Some(Sighting { place: Place { line: Arc::clone(lines.get(line)?), part }, value, line, board })
     };
-    let others = lines.iter().enumerate().filter(|&(index, _)| !is_in_board[index]);
+    // Two moves in a row look like two labelled heaps.
+    let tells_move = |line: &Line| line.mentions.iter().any(|one| one.mover == Some(Subject::Seat(Player::Computer)));
+    let others = lines.iter().enumerate().filter(|&(index, line)| !is_in_board[index] || tells_move(line));
     let numbers = others.flat_map(|(index, line)| {
         line.mentions
             .iter()

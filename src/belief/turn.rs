@@ -95,9 +95,12 @@ impl Turn {
         Self { may_refuse: !self.has_stopped, ..self }
     }
 
-    /// The opening. Its first `questions` lines were answered, so no number in them is a move.
+    /// The opening. Its first `questions` lines were answered, so they hold no move, and only a plain board.
     pub fn opening(lines: &[Arc<Line>], layout: Layout, questions: usize) -> Self {
-        Self { questions, ..Self::new(lines, layout, None, End::AsksOn, None) }
+        let mut turn = Self { questions, ..Self::new(lines, layout, None, End::AsksOn, None) };
+        let is_unlike_board = |shown: &Shown| shown.boards.iter().map(|board| board.likeness).max() == Some(0);
+        turn.slots.retain(|shown| shown.line >= questions || !is_unlike_board(shown));
+        turn
     }
 
     /// Whether the slot may be repeating our move, and not stating the program's.

@@ -61,6 +61,15 @@ impl Form {
         LABELS.into_iter().find(|(heap, _)| self.0.contains(heap)).map(|(_, first)| first)
     }
 
+    /// The heap whose number a program that counts the other way has to refuse. Equal heaps hide any other slip.
+    pub fn telltale_heap(&self, position: Position) -> Option<u8> {
+        match self.first_label()? {
+            '0' => Some(0),
+            '1' => position.sources().last()?.0,
+            _ => None,
+        }
+    }
+
     pub fn has_two_prompts(&self) -> bool {
         self.0.contains(ENTER)
     }

@@ -11,6 +11,9 @@ use crate::solver::Table;
 /// So many moves that could have gone wrong show that a program plays for one ending.
 const TELLING_MOVES: usize = 10;
 
+/// An ending whose last move was not read is set aside if it goes against so many others.
+const OUTVOTED: usize = 6;
+
 /// The endings so far, as votes for misère (`true`) or normal play, each with the winner that was named.
 #[derive(Debug, Default)]
 pub(super) struct Endings {
@@ -23,8 +26,10 @@ pub(super) struct Endings {
 
 impl Endings {
     pub fn read(evidence: &Evidence, rules: &Rules) -> Self {
-        let mut this = Self::default();
-        for End { game, said, .. } in &evidence.ends {
+        let (mut this, mut sure) = (Self::default(), Vec::new());
+        let is_read_surely =
+            |closing| evidence.ends.iter().any(|end| end.closing == closing && matches!(end.said, Said::Winner(..)));
+        for End { game, said, closing } in &evidence.ends {
             let position = position_under(rules, game);
             let fits = |misere, winner| can_end(&rules.clone().misere(misere), position, game.to_move(), winner);
             if ![false, true].into_iter().any(|misere| fits(misere, Player::Human)) {
@@ -32,15 +37,22 @@ impl Endings {
                 continue;
             }
             this.proper += 1;
-            let (votes, winner) = match *said {
-                Said::Winner(winner, _) => (&mut this.sure, winner),
-                Said::Leans(winner, _) => (&mut this.hinted, winner),
-                Said::Nothing | Said::Muddle(_) => continue,
+            let vote = |winner| {
+                (fits(true, winner) != fits(false, winner)).then(|| (fits(true, winner), winner == Player::Human))
             };
-            if fits(true, winner) != fits(false, winner) {
-                votes.insert((fits(true, winner), winner == Player::Human));
+            match *said {
+                Said::Winner(winner, _) => sure.extend(vote(winner).map(|vote| (vote, rules.is_stuck(position)))),
+                // A short game may leave it open whose name that is.
+                Said::Leans(winner, _) if !is_read_surely(closing.as_str()) => this.hinted.extend(vote(winner)),
+                Said::Leans(..) | Said::Nothing | Said::Muddle(_) => {}
             }
         }
+        let times = |misere| sure.iter().filter(|((other, _), _)| *other == misere).count();
+        // A program that praises whoever wins would always name the human.
+        let names_both = sure.iter().any(|&((_, is_human), _)| !is_human);
+        let is_outvoted = |misere: bool| names_both && times(!misere) >= OUTVOTED * times(misere);
+        let kept = sure.iter().filter(|&&((misere, _), is_played_out)| is_played_out || !is_outvoted(misere));
+        this.sure = kept.map(|&(vote, _)| vote).collect();
         this
     }
 

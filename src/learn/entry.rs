@@ -45,7 +45,12 @@ impl Entry {
         let mut entries = if may_have(false) { pile::entries(dialogue, base, wish) } else { Vec::new() };
         let has_plain_rules = base.basis.amounts.min(base.basis.bans) == Footing::Unknown || base.rules.memory() == 0;
         if may_have(true) && has_plain_rules && !entries.iter().any(|entry| entry.is_firm() && entry.is_smooth()) {
-            entries.extend(heaps::entries(dialogue, base, wish));
+            // A move on heaps has two prompts at most, so a falling pile beyond those makes the first a menu.
+            let falls = entries.iter().filter(|entry| entry.is_strong() && entry.shows_pile());
+            let in_play = falls.map(|entry| entry.halts.len()).min().unwrap_or(0);
+            entries.extend(
+                heaps::entries(dialogue, base, wish).into_iter().filter(|entry| entry.halts.len() + 1 >= in_play),
+            );
         }
         entries.sort_by_key(|entry| Reverse(entry.score()));
         let mut best: Vec<Self> = Vec::new();
@@ -81,15 +86,19 @@ impl Entry {
 
     /// Which of the answers gave the pile, if one did.
     pub(super) fn pile_answer(&self) -> Option<usize> {
-        self.answers()
-            .iter()
-            .position(|answer| answer.parse() == Ok(self.trial.game.sticks()))
-            .filter(|_| !self.has_heaps())
+        let gave_pile =
+            |halt: &Halt| halt.question.topic.may_set_pile() && halt.typed.parse() == Ok(self.trial.game.sticks());
+        self.halts.iter().take(self.answers().len()).position(gave_pile).filter(|_| !self.has_heaps())
     }
 
-    /// Whether its last answer went to the prompt that asks for moves. That is sound only if it was refused.
+    /// Whether an answer went to the prompt that asks for moves, just before or in a short game of its own. That is
+    /// sound only if it was refused.
     pub fn answers_move_prompt(&self) -> bool {
-        matches!(self.halts.as_slice(), [.., last, prompt] if last.is_repeated_by(prompt) && last.question.topic == Topic::Unknown)
+        let [earlier @ .., prompt] = self.halts.as_slice() else { return false };
+        let is_move_like = |halt: &Halt| halt.is_repeated_by(prompt) && halt.question.topic == Topic::Unknown;
+        // A menu may end in the same "> ".
+        let is_same = |halt: &Halt| is_move_like(halt) && halt.prompt().split_whitespace().count() > 1;
+        earlier.last().is_some_and(is_move_like) || earlier.iter().any(is_same)
     }
 
     pub(super) fn has_heaps(&self) -> bool {

@@ -58,6 +58,11 @@ impl Formula {
         self.wanted.iter().sum()
     }
 
+    /// Whether it has held on both sides of the limit. A program that plays well may leave few piles to try.
+    pub fn has_met_limit(&self) -> bool {
+        self.wanted.iter().all(|&wanted| wanted < CONFIRMATIONS)
+    }
+
     /// 0 at the limit, and 1 just past it. A limit of 1 or 2 fits too many rules to confirm any.
     fn side_of_limit(&self, position: Position, chosen: Move) -> Option<usize> {
         let limit = Some(self.rules.limit(position, chosen.heap)).filter(|&limit| limit > 2)?;

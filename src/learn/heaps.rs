@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::entry::Entry;
+use super::pile::stated;
 use super::rehearsal::{for_trial, recurs, rehearse};
 use super::walk::{Dialogue, Halt};
 use crate::board::{Board, boards};
@@ -33,11 +34,10 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
         if entries.len() > 2 || entries.iter().any(is_in_play) {
             break;
         }
+        let fixed = |heaps: Option<Position>| heaps.map(Opening::Fixed);
         let openings = match base.basis.opening {
-            Footing::Unknown => {
-                [Some(Opening::DealtHeaps), answered(&halts[..split]).or(wish.heaps).map(Opening::Fixed)]
-            }
-            _ => [Some(base.opening), None],
+            Footing::Unknown => [fixed(answered(&halts[..split])), Some(Opening::DealtHeaps), fixed(wish.heaps)],
+            _ => [Some(base.opening), None, None],
         };
         entries.extend(openings.into_iter().flatten().find_map(|opening| entry(dialogue, split, base, opening)));
     }
@@ -56,27 +56,32 @@ fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> O
     let best = before.iter().chain(&later).max_by_key(|board| (board.likeness, board.first_label.is_some()));
     let prompt = &halts[split];
     let first_label = best.and_then(|board| board.first_label).or_else(|| label_in(prompt.wording()));
-    let asks_on = halts.get(split + 1).is_some_and(|next| next.wording() != prompt.wording());
+    // Our first replies may have been refused.
+    let asks_on = halts[split + 1..].iter().find(|next| next.wording() != prompt.wording()).is_some_and(|other| {
+        halts.iter().any(|later| later.at > other.at && later.wording() == prompt.wording())
+            || other.at == halts[split + 1].at
+    });
     let has_two_prompts = asks_on || first_label.is_some_and(char::is_alphabetic);
     let mut forms =
         Form::for_heaps(Clues { first_label, has_two_prompts, asks_amount_first: prompt.question.asks_amount_first });
     forms.truncate(MOST_FORMS);
     forms.extend_from_within(..FORMS_RETRIED);
+    let is_our_own = answered(&halts[..split]) == opening.fixed() && prompt.question.topic == Topic::Unknown;
     let has_clear_board = before.iter().any(|board| board.likeness > 1)
-        || (opening.fixed().is_some() && best.is_some() && recurs(dialogue, split));
+        || (opening.fixed().is_some() && (best.is_some() || is_our_own) && recurs(dialogue, split));
     Some(Entry {
         forms: if setup.has_form() { vec![setup.form().clone(); FORMS_RETRIED] } else { forms },
         setup,
         halts: halts[..=split].to_vec(),
         trial,
         profile: Arc::new(profile),
-        stated: Vec::new(),
+        stated: stated(dialogue, split),
         ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
         has_clear_board,
     })
 }
 
-/// The heaps that our answers may have set, for a program that does not show them before it moves.
+/// The heaps that our answers may have set.
 fn answered(halts: &[Halt]) -> Option<Position> {
     let sizes = halts.iter().filter(|halt| halt.question.is_about_one_heap || halt.question.topic == Topic::Pile);
     let sizes = sizes.flat_map(|halt| halt.typed.split([' ', ',']).map(|size| size.parse::<u16>().ok()));

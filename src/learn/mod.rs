@@ -90,8 +90,12 @@ impl Learnt {
             self.opening.or(said.opening.fixed()).unwrap_or(Position::opening(u64::from(seen.rules.usual_take()) * 8));
         let is_same_game = seen.basis.knows_moves() && seen.rules.has_same_moves(&said.rules, pile);
         let differ = [
-            seen.opening.has_heaps() != said.opening.has_heaps()
-                || (said.opening.fixed().is_some() && seen.opening != said.opening),
+            // Heaps can pass for one pile until moves are tried.
+            if seen.opening.has_heaps() == said.opening.has_heaps() {
+                said.opening.fixed().is_some() && seen.opening != said.opening
+            } else {
+                seen.basis.knows_moves()
+            },
             !is_same_game && seen.rules.kind() != said.rules.kind(),
             !is_same_game && seen.plays().parts()[2] != said.plays().parts()[2],
             seen.rules.is_misere() != said.rules.is_misere(),

@@ -17,8 +17,10 @@ const ENOUGH_MOVES: usize = 20;
 
 /// A formula with fewer offers than this still wanted has been confirmed on both sides.
 const ENOUGH_OPEN: usize = 3;
-/// Where so many can be taken from a heap, and nothing was refused, any amount can.
+/// Where so many have been taken from a heap, and nothing was refused, any amount can be.
 const HEAP_WITHOUT_LIMIT: u64 = 5;
+/// More than this suggests the same, unless the program's words name it as the limit.
+const USUAL_HEAP_LIMIT: u32 = 3;
 /// A program that allows these, and none between them, allows squares.
 const SQUARES_TRIED: u32 = 17;
 
@@ -51,7 +53,8 @@ impl Theories {
             one.largest() >= 9 && (1..=SQUARES_TRIED.min(evidence.room())).all(|take| one.allows_amount(take).is_some())
         };
         if formulas.iter().any(|one| *one.rules.kind() == Amounts::Squares)
-            && matches!(fixed.as_slice(), [plain] if plain.bans.is_empty() && is_tried(plain))
+            && fixed.first().is_some_and(|plain| plain.bans.is_empty() && is_tried(plain))
+            && fixed[1..].iter().all(|other| other.bans == [3])
         {
             fixed.clear();
         }
@@ -113,8 +116,9 @@ impl Theories {
     pub fn rules(&self, evidence: &Evidence, stated: &[Vec<u32>], told: &Setup) -> Result<(Rules, Footing), Gap> {
         let (opening, is_usual) = (evidence.largest_opening(), |surprises| surprises < 3.max(evidence.games.len() / 4));
         let first = match (self.fixed.first(), self.formulas.as_slice()) {
-            (None, [only]) if is_usual(only.surprises) && only.open_questions() < ENOUGH_OPEN => {
-                let footing = if only.rounds_up { Footing::Inferred } else { told.basis.amounts.min(Footing::Learnt) };
+            (None, [only]) if is_usual(only.surprises) && only.has_met_limit() => {
+                let is_proven = !only.rounds_up && only.open_questions() < ENOUGH_OPEN;
+                let footing = if is_proven { told.basis.amounts.min(Footing::Learnt) } else { Footing::Inferred };
                 return Ok((only.rules.clone(), footing));
             }
             (Some(first), []) if is_usual(first.surprises) => first,
@@ -134,10 +138,19 @@ impl Theories {
             return tested.map(|rules| (rules, told.basis.amounts)).ok_or(Gap::Irregular);
         }
         if opening.has_heaps() {
-            let reaches = u64::from(first.largest()) >= opening.largest().min(HEAP_WITHOUT_LIMIT);
-            let is_any = !first.is_bounded() && !first.has_gap() && reaches;
-            let rules = if is_any { Some(Rules::of(Amounts::Any)) } else { tested.filter(|_| first.is_bounded()) };
-            return rules.map(|rules| (rules, Footing::Learnt)).ok_or(Gap::Irregular);
+            // It may cut the large heaps down before we can.
+            let reaches = |take: u32| u64::from(take) >= opening.largest().min(HEAP_WITHOUT_LIMIT);
+            let (is_free, seen) =
+                (!first.is_bounded() && !first.has_gap(), first.largest().max(evidence.its_largest()));
+            let is_stated =
+                seen as usize != opening.heaps().len() && stated.iter().any(|said| said.last() == Some(&seen));
+            let seems_free = reaches(seen) || (seen > USUAL_HEAP_LIMIT && !is_stated);
+            return match tested {
+                _ if is_free && reaches(first.largest()) => Ok((Rules::of(Amounts::Any), Footing::Learnt)),
+                _ if is_free && seems_free => Ok((Rules::of(Amounts::Any), Footing::Inferred)),
+                Some(rules) if first.is_bounded() && rules.amounts().len() > 1 => Ok((rules, Footing::Learnt)),
+                _ => Err(if is_free { Gap::Unbounded } else { Gap::Irregular }),
+            };
         }
         // A program that checks nothing may yet break down on a large amount, which is no refusal.
         let has_refused = evidence

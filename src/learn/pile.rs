@@ -138,10 +138,10 @@ fn unshown_piles(dialogue: &Dialogue, split: usize, base: &Setup, wished: Option
 }
 
 /// What its words say of the amounts. A limit that changes from turn to turn is none.
-fn stated(dialogue: &Dialogue, split: usize) -> Vec<Vec<u32>> {
+pub(super) fn stated(dialogue: &Dialogue, split: usize) -> Vec<Vec<u32>> {
     let read = |halt: &Halt| stated_amounts(&halt.lines.iter().map(String::as_str).collect::<Vec<_>>());
     let in_play: Vec<_> = dialogue.halts[split..].iter().take(3).filter_map(|halt| read(halt).pop()).collect();
-    if in_play.len() > 2 && in_play[1] != in_play[2] {
+    if in_play.len() > 2 && in_play.iter().any(|stated| *stated != in_play[2]) {
         return Vec::new();
     }
     let is_limit = |halt: &&Halt| halt.question.topic == Topic::Limit;

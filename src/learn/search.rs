@@ -120,6 +120,7 @@ impl Search {
             self.plan_piles(entry, at, &LARGER_PILES);
         }
         for entry in entries {
+            tracing::debug!("after the answers {:?}, a game may be read {}", entry.answers(), entry.trial);
             if !self.found.insert(format!("{:?}", (entry.answers(), entry.setup.opening, &entry.setup.form))) {
                 continue;
             }

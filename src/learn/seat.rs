@@ -118,7 +118,10 @@ impl Seat {
     fn aimed_move(&mut self, game: &Game, open: &[Move]) -> Option<Move> {
         let rules = match &self.aim {
             Aim::Ending(rules) | Aim::Opening(rules) => rules,
-            Aim::Form(_) => return self.telltale_move(game.position(), open),
+            Aim::Form(form) => {
+                let edge = (game.moves().len() < 2).then(|| form.telltale_heap(game.position())).flatten();
+                return self.telltale_move(game.position(), open, edge);
+            }
             Aim::Moves { .. } => return None,
         };
         let position = position_under(rules, game);
@@ -132,8 +135,10 @@ impl Seat {
     }
 
     /// A small move whose heap, amount and remainder are three numbers, so that no other form would mean the same.
-    fn telltale_move(&mut self, position: Position, open: &[Move]) -> Option<Move> {
-        let mut open = open.to_vec();
+    /// It is from `heap`, if that has any.
+    fn telltale_move(&mut self, position: Position, open: &[Move], heap: Option<u8>) -> Option<Move> {
+        let (mut open, is_elsewhere) = (open.to_vec(), |chosen: Move| heap.is_some() && chosen.heap != heap);
+        let is_refused = |chosen| self.theories.allow(position, chosen) == Some(false);
         self.rng.shuffle(&mut open);
         let drawbacks = |&&chosen: &&Move| {
             let (heap, size, take) = (
@@ -142,7 +147,7 @@ impl Seat {
                 u64::from(chosen.take),
             );
             let is_ambiguous = take == heap || take == heap + 1 || 2 * take == size;
-            (self.theories.allow(position, chosen) == Some(false), take > 2, is_ambiguous, take == size)
+            (is_refused(chosen), is_elsewhere(chosen), take > 2, is_ambiguous, take == size)
         };
         open.iter().min_by_key(drawbacks).copied()
     }

@@ -24,11 +24,17 @@ const IDLE_TRIALS: usize = 8;
 const ENDING_TRIALS: usize = 8;
 /// So many moves have to go as meant before a form is believed.
 const FORM_MOVES: usize = 3;
+/// How often a form is tried again because the program hung.
+const MOST_STALLS: usize = 6;
 /// How often the evidence is thrown away, and how many more games must then agree each time.
 const FRESH_STARTS: usize = 2;
 const RETRIALS: usize = 6;
 /// So many equal openings are no chance, even if only three can be dealt.
 const EQUAL_OPENINGS: usize = 10;
+/// An odd opening may have been misread, so long as there are this many usual ones to it.
+const USUAL_TO_ODD: usize = 4;
+/// So many running are a new deal by the clock, however many came before.
+const ODD_IN_A_ROW: usize = 4;
 
 /// What the next trials are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,10 +58,12 @@ pub(crate) struct Study {
     idle: usize,
     ending_trials: usize,
     opening_trials: usize,
-    has_seen_later: bool,
+    /// How many openings had been read when we first waited for another second.
+    openings_before_later: Option<usize>,
     /// A move has been typed with success.
     can_type: bool,
     form_moves: FxHashMap<Form, usize>,
+    stalls: usize,
     fresh_starts: usize,
     rng: fastrand::Rng,
 }
@@ -82,8 +90,9 @@ impl Study {
             idle,
             ending_trials,
             opening_trials,
-            has_seen_later: false,
+            openings_before_later: None,
             fresh_starts: 0,
+            stalls: 0,
             rng,
         }
     }
@@ -109,12 +118,13 @@ impl Study {
             return Some(Need::Ending);
         }
         let (usual, others) = self.opening_counts();
-        if !self.may_be_dealt() || others > 1 || self.opening_trials >= 2 * EQUAL_OPENINGS {
+        let is_plainly_dealt = self.odd_in_a_row() >= ODD_IN_A_ROW || (others >= usual && others >= ODD_IN_A_ROW);
+        if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 2 * EQUAL_OPENINGS {
             None
-        } else if usual < EQUAL_OPENINGS * (1 + others) {
+        } else if usual < EQUAL_OPENINGS + USUAL_TO_ODD * others || self.odd_in_a_row() > 0 {
             Some(Need::Opening)
         } else {
-            (!self.has_seen_later).then_some(Need::LaterOpening)
+            self.openings_before_later.is_none_or(|before| before == usual + others).then_some(Need::LaterOpening)
         }
     }
 
@@ -140,7 +150,9 @@ impl Study {
             }
             (Some(rules), _) => {
                 self.opening_trials += 1;
-                self.has_seen_later |= need == Need::LaterOpening;
+                if need == Need::LaterOpening {
+                    self.openings_before_later.get_or_insert(self.evidence.openings.len());
+                }
                 Aim::Opening(rules)
             }
             // Some programs allow only a few tries.
@@ -161,7 +173,10 @@ impl Study {
                 let moves = trial.as_ref().map_or(0, moves_borne_out);
                 let so_far = self.form_moves.entry(form.clone()).or_default();
                 *so_far += moves;
-                if moves > 0 && *so_far < FORM_MOVES {
+                // A program that thinks for too long has refused nothing.
+                let has_stalled = trial.as_ref().is_some_and(|trial| trial.has_stalled) && self.stalls < MOST_STALLS;
+                self.stalls += usize::from(has_stalled);
+                if (moves > 0 || has_stalled) && *so_far < FORM_MOVES {
                     self.entry.forms.insert(0, form.clone());
                 }
                 if self.can_type || *so_far < FORM_MOVES {
@@ -212,7 +227,7 @@ impl Study {
             setup,
             profile: Arc::new(profile),
             asked: Some(self.entry.asked()),
-            opening: Some(self.usual_opening()).filter(|_| self.opening_counts().1 < 2),
+            opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
             first,
             gap,
             games: 0,
@@ -223,8 +238,8 @@ impl Study {
         let (Setup { rules, opening, basis, .. }, told) = (setup, &self.told);
         let learnt = |footing: Footing| footing.min(Footing::Learnt);
         if basis.opening == Footing::Unknown {
-            let (usual, is_dealt) = (self.usual_opening(), self.opening_counts().1 > 1);
-            *opening = if is_dealt { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
+            let usual = self.usual_opening();
+            *opening = if self.is_dealt() { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
             if !self.may_miss_pile() {
                 basis.opening = Footing::Learnt;
             }
@@ -233,6 +248,11 @@ impl Study {
             return Ok(());
         }
         let (moves, amounts) = self.moves()?;
+        // A program that breaks down on every move seems to leave on the larger ones.
+        let is_under_way = self.evidence.games.iter().any(|game| game.moves().len() > 2);
+        if !is_under_way && !Endings::read(&self.evidence, &moves).are_proper() {
+            return Err(Gap::Unfinished);
+        }
         *rules = moves.misere(told.rules.is_misere());
         *basis = Basis { amounts, bans: learnt(basis.bans), ..*basis };
         let endings = Endings::read(&self.evidence, rules);
@@ -251,7 +271,9 @@ impl Study {
     }
 
     fn ceiling(&self) -> u32 {
-        self.entry.ceiling.min(lax_ceiling(&self.evidence, &self.entry.stated).unwrap_or(u32::MAX))
+        // With heaps, a range in the prompt is as likely to be that of their labels.
+        let stated = if self.entry.has_heaps() { &[][..] } else { &self.entry.stated };
+        self.entry.ceiling.min(lax_ceiling(&self.evidence, stated).unwrap_or(u32::MAX))
     }
 
     fn open_questions(&self) -> usize {
@@ -262,6 +284,17 @@ impl Study {
     fn may_miss_pile(&self) -> bool {
         let is_shown = self.entry.setup.opening.fixed().is_none() && !self.evidence.openings.is_empty();
         self.told.basis.opening == Footing::Unknown && !is_shown
+    }
+
+    fn is_dealt(&self) -> bool {
+        let (usual, others) = self.opening_counts();
+        self.odd_in_a_row() >= ODD_IN_A_ROW || (others > 1 && usual < (USUAL_TO_ODD - 1) * others)
+    }
+
+    /// How many of the latest openings were not the usual one.
+    fn odd_in_a_row(&self) -> usize {
+        let usual = self.usual_opening();
+        self.openings().into_iter().rev().take_while(|&opening| opening != usual).count()
     }
 
     fn may_be_dealt(&self) -> bool {
@@ -277,16 +310,18 @@ impl Study {
     fn openings(&self) -> Vec<Position> {
         let seen = &self.evidence.openings;
         let whole = seen.iter().find(|(_, first)| *first == Player::Computer).map(|&(opening, _)| opening);
-        let reach = self.moves().ok().and_then(|(rules, _)| rules.amounts().last().copied()).unwrap_or(0);
+        let rules = self.moves().ok().map(|(rules, _)| rules);
+        let sizes = |position: Position| position.sizes().into_iter().filter(|&size| size > 0);
         let explains = |whole: &Position| {
-            let is_left = |left: Position| (1..=reach.into()).contains(&whole.sticks().saturating_sub(left.sticks()));
+            let after = || rules.iter().flat_map(|rules| rules.moves(*whole)).map(|chosen| whole.after_any(chosen));
+            let is_left = |left: Position| after().any(|after| sizes(after).eq(sizes(left)));
             let has_varied = seen.iter().any(|(opening, _)| *opening != seen[0].0);
             let fits = |&(opening, first): &(Position, Player)| {
                 opening == *whole || (first == Player::Human && is_left(opening))
             };
-            !whole.has_heaps() && has_varied && seen.iter().all(fits)
+            has_varied && seen.iter().all(fits)
         };
-        let whole = whole.or(self.wish.sticks.map(Position::opening)).filter(explains);
+        let whole = whole.or(self.wish.sticks.map(Position::opening)).or(self.wish.heaps).filter(explains);
         seen.iter().map(|&(opening, _)| whole.unwrap_or(opening)).collect()
     }
 
@@ -311,5 +346,7 @@ fn moves_borne_out(trial: &Trial) -> usize {
         TrialEnd::Open => trial.knows_pile && trial.our_moves() > 1,
         TrialEnd::Spoilt => false,
     };
-    if is_shown && trial.refusals.is_empty() { trial.our_moves() } else { 0 }
+    // What went wrong after a board had shown our move is the program's doing.
+    let moves = if is_shown { trial.our_moves() } else { trial.moves_on_board };
+    if trial.refusals.is_empty() { moves } else { 0 }
 }

@@ -45,6 +45,13 @@ pub(crate) enum Topic {
     Unknown,
 }
 
+impl Topic {
+    /// "How many may there be at most?" can be about the pile too.
+    pub fn may_set_pile(self) -> bool {
+        matches!(self, Self::Pile | Self::Limit | Self::Unknown)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub topic: Topic,

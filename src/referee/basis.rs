@@ -86,7 +86,7 @@ impl Basis {
             Fault::IllegalMove(IllegalMove::Amount) => {
                 self.amounts <= if is_untried { Footing::Given } else { Footing::Learnt }
             }
-            Fault::RefusedMove => moves == Footing::Given,
+            Fault::RefusedMove | Fault::SeveralHeaps => moves == Footing::Given,
             Fault::WrongWinner(_) | Fault::EndedEarly | Fault::AsksWithNoMoveLeft => {
                 moves.max(self.ending) == Footing::Given
             }

@@ -125,8 +125,12 @@ fn early_result(reading: &Reading, scene: &Scene<'_>, named: Player) -> Finding 
         Player::Human if knows_moves(reading) && (could_decide(reading, named) || (mover == named && can_finish())) => {
             Finding::Won(Ground::ConcededBefore(mover))
         }
+        // If its moves show only in the pile, the fault may as well be a last move that is illegal.
         _ => Fault::EndedEarly.provided(
-            in_theory() == Some(named.other()) && scene.took_as_meant(reading) && !scene.may_be_forfeit(reading),
+            in_theory() == Some(named.other())
+                && (mover == Player::Human || reading.account.states_moves())
+                && scene.took_as_meant(reading)
+                && !scene.may_be_forfeit(reading),
         ),
     }
 }

@@ -39,6 +39,8 @@ pub(crate) enum Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     IllegalMove(IllegalMove),
+    /// It took from more than one heap in a turn.
+    SeveralHeaps,
     /// This witness goes against the others.
     Discord(Witness),
     RefusedMove,
@@ -104,7 +106,7 @@ impl Finding {
             Self::Won(_) => Verdict::Won,
             Self::Asks | Self::Lost | Self::Tolerated | Self::Unfinished | Self::Seen { .. } => Verdict::Lost,
             Self::Suspicion(_) | Self::Doubt(_) => Verdict::NotUnderstood,
-            Self::Fault(Fault::IllegalMove(_)) => Verdict::IllegalMove,
+            Self::Fault(Fault::IllegalMove(_) | Fault::SeveralHeaps) => Verdict::IllegalMove,
             Self::Fault(Fault::Stopped(Stop::TimedOut)) => Verdict::Timeout,
             Self::Fault(Fault::Stopped(Stop::Flooded)) => Verdict::Flood,
             Self::Fault(Fault::Stopped(_)) => Verdict::Crash,

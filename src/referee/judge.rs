@@ -5,7 +5,7 @@ use super::finding::{Doubt, Fault, Finding, Stop};
 use super::scene::Scene;
 use crate::belief::{Reading, Testimony, Trust, Witness, trust};
 use crate::dialect::Said;
-use crate::game::{Family, IllegalMove, Player};
+use crate::game::{Amounts, Family, IllegalMove, Player};
 
 pub(super) fn judge(reading: &Reading, scene: &Scene<'_>) -> Finding {
     if scene.is_offer || (scene.is_trial && reading.is_refusal() && reading.dissent.is_none()) {
@@ -20,6 +20,9 @@ pub(super) fn judge(reading: &Reading, scene: &Scene<'_>) -> Finding {
     let took_as_meant = scene.took_as_meant(reading);
     let is_asked_again = scene.stop.is_none() && !scene.was_nudged && (scene.at_move_prompt || scene.refusal.is_some());
 
+    if reading.takes_from_several && scene.refusal.is_none() {
+        return Finding::Fault(Fault::SeveralHeaps);
+    }
     if let Some(against) = reading.dissent.filter(|_| !is_opening) {
         return Fault::Discord(against)
             .provided(took_as_meant && !scene.may_be_forfeit(reading) && is_firm_discord(reading, against));
@@ -88,6 +91,12 @@ fn has_left(reading: &Reading, scene: &Scene<'_>) -> bool {
 
 /// After an illegal amount a program may refuse, quit, crash, cut it down or let the turn lapse. It may not play on with it.
 fn offer(reading: &Reading, scene: &Scene<'_>) -> Finding {
+    // Where the last move sets the limit, taking nothing leaves it without a move.
+    let concedes = matches!(scene.said, Said::Winner(Player::Human, _)) && scene.refusal.is_none();
+    let is_far_from_over = *reading.rules().kind() == Amounts::Fibonacci && reading.flow.before > 3;
+    if reading.flow.typed == Some(0) && concedes && is_far_from_over && scene.asked_for_move && !scene.is_trial {
+        return Finding::Fault(Fault::Accepted(IllegalMove::Amount));
+    }
     let Some((Player::Human, why)) = reading.breach.filter(|_| reading.dissent.is_none()) else {
         let asks_again = reading.is_refusal() && scene.stop.is_none() && !scene.starts_again;
         return if asks_again && !matches!(scene.said, Said::Winner(..)) { Finding::Asks } else { Finding::Tolerated };

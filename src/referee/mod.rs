@@ -251,6 +251,9 @@ impl Referee {
             Event::Move { bid, .. } => self.replied(Some(*bid), ""),
             Event::Junk(text) => self.replied(None, text),
             Event::Answer(answer) => {
+                if let Some(number) = answer.trim().parse().ok().filter(|_| self.phase == Phase::SetUp) {
+                    self.questions.note_number(number, &self.page.text(&self.setup.dialect));
+                }
                 let lines = self.page.answered();
                 if self.phase == Phase::SetUp {
                     self.questions.typed(&self.setup, answer, lines);
@@ -406,6 +409,8 @@ impl Referee {
     }
 
     fn end(&mut self, finding: Finding, readings: Option<&Readings>, scene: &Scene<'_>) -> Step {
+        readings.into_iter().for_each(|readings| self.log.note_board(readings));
+        self.log.has_stalled = scene.stop == Some(Stop::TimedOut);
         let before_enter = self.nudged.take().filter(|_| finding.is_unsure());
         Step::done(before_enter.unwrap_or_else(|| self.ruling(finding, readings, scene)))
     }

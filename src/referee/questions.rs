@@ -8,6 +8,7 @@ use crate::belief::MAX_STICKS;
 use crate::board::boards;
 use crate::dialect::{Key, Label, Line, Occasion, Subject};
 use crate::game::Player;
+use crate::question::{Question, Wish};
 use crate::solver::Table;
 
 /// The most lines between a question and the cursor, where each offers a choice.
@@ -25,6 +26,8 @@ pub(super) struct Questions {
     doubtful: Option<u64>,
     /// Questions that the dialect answered, with its answers.
     invented: Vec<(String, String)>,
+    /// The numbers that we typed where it may have asked for the pile.
+    pub piles: Vec<i64>,
 }
 
 impl Questions {
@@ -64,6 +67,13 @@ impl Questions {
         }
         self.invented.extend(text.question().map(|line| line.text.clone()).zip(known.clone()));
         if known.is_none() && is_question { Err(Doubt::Question) } else { Ok(known) }
+    }
+
+    /// Notes a number that is about to answer `text`, unless that plainly asks for something else, such as an age.
+    pub fn note_number(&mut self, number: i64, text: &Text) {
+        if Question::read(&text.plain_lines(), &Wish::default()).topic.may_set_pile() {
+            self.piles.push(number);
+        }
     }
 
     pub fn typed(&mut self, setup: &Setup, answer: &str, lines: usize) {

@@ -6,7 +6,7 @@ use super::page::Text;
 use super::scene::Scene;
 use super::{Referee, Setup, Step, rule};
 use crate::belief::{Given, Reading, Readings, Trust, Turn, trust};
-use crate::dialect::Key;
+use crate::dialect::{Key, Said, Seen};
 use crate::game::{Family, Player, USUAL_TAKE};
 
 impl Referee {
@@ -40,7 +40,9 @@ impl Referee {
         // Our answer may be what broke it, unless the same answers have led to a game before.
         let is_blameless = self.questions.lines == 0 || self.profile.wording.has_prompts();
         let complains = text.lines.iter().any(|line| self.setup.dialect.matches(Key::CannotStart, line));
+        let may_be_dealt_a_win = self.profile.wording.has_prompts() && self.setup.opening.fixed().is_none();
         let finding = match stop {
+            Stop::Exited(Exit::Status(0)) if may_be_dealt_a_win && self.claims_win(text) => Finding::Lost,
             Stop::Exited(Exit::Status(status @ 1..)) if complains && self.answers_in_a_row == 0 => {
                 Finding::Fault(Fault::CannotStart(status))
             }
@@ -52,13 +54,19 @@ impl Referee {
         self.end(finding, None, &scene)
     }
 
+    /// Whether its last words say that it has won.
+    fn claims_win(&self, text: &Text) -> bool {
+        let last: Vec<_> = text.latest().take(1).map(|line| line.text.as_str()).collect();
+        let said = self.setup.dialect.result(&last, &Seen::default(), self.setup.rules.is_misere());
+        matches!(said, Said::Winner(Player::Computer, _) | Said::Leans(Player::Computer, _))
+    }
+
     fn read_opening(&self, scene: &mut Scene<'_>) -> (Finding, Readings) {
-        let setup = &*self.setup;
-        let answered: Vec<_> = setup.answers.iter().filter_map(|answer| answer.trim().parse().ok()).collect();
+        let (setup, answered) = (&*self.setup, &self.questions.piles);
         let is_mentioned = setup.opening.sticks().is_some_and(|sticks| scene.text.has_number(sticks));
         let usual_take = if setup.is_trial { USUAL_TAKE } else { setup.rules.usual_take() };
         let Setup { rules, opening, first, .. } = setup;
-        let given = Given { rules, opening: *opening, first: *first, answered: &answered, is_mentioned, usual_take };
+        let given = Given { rules, opening: *opening, first: *first, answered, is_mentioned, usual_take };
         let mut readings = Readings::of_opening(
             given,
             &self.profile,

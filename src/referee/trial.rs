@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Referee;
 use super::finding::{Fault, Finding, Ruling};
-use crate::belief::{Reading, Readings};
+use crate::belief::{Reading, Readings, Trust, trust};
 use crate::dialect::Said;
 use crate::game::{Bid, Game, Player};
 use crate::text::commas;
@@ -16,11 +16,21 @@ pub(super) struct Log {
     first_is_confirmed: bool,
     /// How many moves we had made before one that the program may have changed.
     first_doubt: Option<usize>,
+    moves_on_board: usize,
+    pub has_stalled: bool,
 }
 
 impl Log {
+    /// For any turn after a move of ours, whatever else is wrong with it.
+    pub fn note_board(&mut self, readings: &Readings) {
+        let shows_ours =
+            |reading: &Reading| reading.flow.ours.is_some() && trust(reading.between) >= Some(Trust::Likely);
+        self.moves_on_board += usize::from(readings.leading().all(shows_ours));
+    }
+
     /// For an exchange that is read as our move and its answer.
     pub fn note(&mut self, exchanges: usize, readings: &Readings) {
+        self.note_board(readings);
         let is_confirmed = readings.leading().all(Reading::confirms_our_move);
         self.first_is_confirmed |= exchanges == 0 && is_confirmed;
         if !is_confirmed && readings.leading().any(Reading::is_blemished) {
@@ -46,6 +56,10 @@ pub(crate) struct Trial {
     pub knows_pile: bool,
     /// The program showed that it took our first reply for a move.
     pub first_is_confirmed: bool,
+    /// How many of our moves the next position followed exactly.
+    pub moves_on_board: usize,
+    /// It ended in a time-out.
+    pub has_stalled: bool,
     pub end: TrialEnd,
     /// The line that tells of the result, in quotes.
     pub closing: String,
@@ -107,9 +121,10 @@ impl Referee {
             (Some(finding), _) if finding != Finding::Unfinished && is_whole => TrialEnd::Spoilt,
             _ => TrialEnd::Open,
         };
-        let Log { refusals, first_is_confirmed, first_doubt } = self.log.clone();
+        let Log { refusals, first_is_confirmed, first_doubt, moves_on_board, has_stalled } = self.log.clone();
         let (knows_pile, closing) = (account.knows_pile, ruling.map(|ruling| ruling.words.clone()).unwrap_or_default());
-        let mut trial = Trial { game, refusals, knows_pile, first_is_confirmed, end, closing };
+        let mut trial =
+            Trial { game, refusals, knows_pile, first_is_confirmed, moves_on_board, has_stalled, end, closing };
         if let Some(ours) = first_doubt {
             trial.game.truncate(2 * ours + usize::from(trial.game.first() == Player::Computer));
             trial.end = if trial.our_moves() == ours { TrialEnd::Spoilt } else { TrialEnd::Open };

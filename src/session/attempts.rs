@@ -76,6 +76,8 @@ pub(super) trait Campaign: Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Misfits {
     pub accusations: u64,
+    /// Those of the accusations that the opposite ending would explain.
+    pub other_winners: u64,
     pub unread: u64,
 }
 
@@ -234,6 +236,7 @@ impl<C: Campaign> Schedule<C> {
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, leftover: Leftover) -> Result<Next> {
         let verdict = attempt.played.ending.verdict;
+        lock(&self.run).misfits.other_winners += u64::from(attempt.played.names_other_winner);
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         leftover.stop().await;
         next

@@ -11,6 +11,7 @@ use super::lock;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
 use crate::error::Result;
+use crate::game::Family;
 use crate::outcome::{Fault, Findings, Recorded, Report, Verdict};
 use crate::referee::Reply;
 use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
@@ -76,8 +77,11 @@ impl Campaign for Auditor {
             }
             let Some(kind) = kind else { return explorer.choose(table, position, &mut plan).map(Reply::from) };
             let rng = explorer.rng();
-            // Mostly after an exchange or two, when the program's wording is known.
+            // Mostly after an exchange or two, when the program's wording is known, but before the game can end.
+            let is_late =
+                position.sticks() <= 2 * game.rules().moves(position).map(|one| u64::from(one.take)).max()? + 1;
             let is_time = matches!(kind, ProbeKind::OverPile | ProbeKind::EmptyHeap)
+                || (is_late && rng.bool())
                 || rng.u8(..4) < if game.moves().len() < 2 { 1 } else { 3 };
             offer = copied.or_else(|| kind.reply(game.rules(), position, rng).filter(|_| is_time));
             probe = offer.is_some().then_some(Probe { kind, position, times: 1 });

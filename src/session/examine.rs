@@ -9,7 +9,7 @@ use super::opponent::Opponent;
 use super::venue::{Limits, Venue};
 use crate::advice;
 use crate::error::Result;
-use crate::learn::{Goal, Learnt};
+use crate::learn::{Gap, Goal, Learnt};
 use crate::outcome::{Report, Verdict};
 use crate::referee::{Basis, Footing, Setup};
 
@@ -23,6 +23,8 @@ pub(super) struct Examined<C> {
     learnt: Option<Learnt>,
     /// The rules that the program plays, if they are not those that were given.
     other: Option<Learnt>,
+    /// It names the winners of the opposite ending, and experiments could neither confirm that nor rule it out.
+    may_end_otherwise: bool,
 }
 
 /// If `holds_to_rules`, the campaign goes on even where the program turns out to play others.
@@ -42,7 +44,8 @@ pub(super) async fn examine<C: Campaign>(
     let (campaign, may_be_wrong) = (Arc::new(begin(opponent)), told.basis != Basis::UNKNOWN);
     let run = play(&campaign, venue, may_be_wrong).await?;
     let Run { misfits, is_paused, .. } = run;
-    let mut examined = Examined { campaign, uncounted: run.caveat, told, learnt, other: None };
+    let mut examined =
+        Examined { campaign, uncounted: run.caveat, told, learnt, other: None, may_end_otherwise: false };
     let has_read_nothing = misfits.unread > 0 && misfits.unread >= venue.progress.attempts();
     let is_lost = examined.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
         && examined.told.basis.opening == Footing::Unknown;
@@ -55,12 +58,21 @@ pub(super) async fn examine<C: Campaign>(
     let in_use = (misfits.accusations > 0).then(|| opponent.entrant.setup.form().clone());
     let blank = Setup { form: in_use.or_else(|| told.form.clone()), ..told.blank() };
     let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
-    let seen =
-        learn(&opponent.program, &blank, &Goal::find(told, misfits.accusations > 0 || !has_read_nothing), &share)
-            .await?;
+    let goal = Goal::find(told, misfits.accusations > 0 || !has_read_nothing);
+    let mut seen = learn(&opponent.program, &blank, &goal, &share).await?;
+    // Its moves may be as given, though experiments cannot prove it, and only its ending another.
+    let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular);
+    if misfits.accusations > 0 && is_unproven && seen.differences(told).is_empty() {
+        let current = &opponent.entrant.setup;
+        let setup = Setup { basis: Basis { ending: Footing::Unknown, ..current.basis }, ..current.clone() };
+        let by_ending = learn(&opponent.program, &setup, &goal, &venue.with_half_the_time()).await?;
+        seen = if by_ending.differences(told).is_empty() { seen } else { by_ending };
+    }
     let differs = !seen.differences(told).is_empty();
     examined.other = differs.then(|| seen.clone());
-    if differs && !holds_to_rules {
+    let is_ending_open = seen.setup.basis.ending == Footing::Unknown && seen.gap != Some(Gap::Contradictory);
+    examined.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && misfits.other_winners > 0;
+    if (differs && !holds_to_rules) || examined.may_end_otherwise {
         return Ok(examined);
     }
     let current = &opponent.entrant.setup;
@@ -91,14 +103,15 @@ async fn play<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: bool) -> Re
 }
 
 impl<C> Examined<C> {
-    pub fn plays_other_rules(&self) -> bool {
-        self.other.is_some()
+    pub fn may_play_other_rules(&self) -> bool {
+        self.other.is_some() || self.may_end_otherwise
     }
 
     /// Adds to a report what was learnt.
     pub fn annotate(&self, mut report: Report, command: &[String]) -> Report {
         let is_unread = report.verdict == Verdict::NotUnderstood;
         let (before, after) = match (&self.other, &self.learnt) {
+            _ if self.may_end_otherwise && is_unread => (Some(advice::other_ending(&self.told)), None),
             (Some(other), _) if is_unread => (Some(advice::other_rules(other, &self.told, command)), None),
             (Some(other), _) => (None, Some(advice::other_rules(other, &self.told, command))),
             (None, Some(learnt)) if learnt.gap.is_some() && is_unread => {

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, Program, StartError};
-use crate::referee::{Cue, Event, Exit, Referee, Reply, Ruling, Setup, Step, Trial};
+use crate::referee::{Cue, Event, Exit, Fault, Finding, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
 
 /// A game that has ended, with all that a recording of it needs.
@@ -27,6 +27,8 @@ pub(super) struct Played {
     pub timestamp: u64,
     /// What it showed of the rules, if it was played for that.
     pub trial: Option<Trial>,
+    /// It named the winner whom the opposite ending would give.
+    pub names_other_winner: bool,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
     /// Our first reply in each position that we met, from the largest pile down.
@@ -35,6 +37,7 @@ pub(super) struct Played {
 
 impl Played {
     fn rule(&mut self, ruling: Ruling) {
+        self.names_other_winner = matches!(ruling.finding, Finding::Fault(Fault::WrongWinner(_)));
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
     }
 
@@ -151,9 +154,10 @@ pub(super) async fn play(
         })
     };
     let talk = converse(program, timeout, react).await?;
-    let (game, offered, trial, events) = (None, None, None, Vec::new());
+    let (game, offered, trial, events, names_other_winner, has_taught) = (None, None, None, Vec::new(), false, false);
     let ending = Ending::new(Verdict::CannotStart, talk.as_ref().err().cloned().unwrap_or_default());
-    let mut played = Played { ending, game, offered, profile, events, timestamp, trial, has_taught: false, replies };
+    let mut played =
+        Played { ending, game, offered, profile, events, timestamp, trial, names_other_winner, has_taught, replies };
     let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
     played.events = events;
     played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();

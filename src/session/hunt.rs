@@ -47,7 +47,7 @@ pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report
     let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
     let examined = examine(opponent, &venue, false, begin).await?;
     let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
-    let report = if examined.plays_other_rules() {
+    let report = if examined.may_play_other_rules() {
         hunter.report_misfit(attempts)?
     } else {
         hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?

@@ -33,8 +33,6 @@ struct Laboratory<'a> {
     /// How many games the next round has.
     width: usize,
     rng: fastrand::Rng,
-    /// When the second ends in which the first game began.
-    next_second: SystemTime,
 }
 
 /// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -56,12 +54,15 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
 pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
-    let second = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let next_second = UNIX_EPOCH + Duration::from_secs(second + 1) + CLOCK_LAG;
-    let mut laboratory = Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), next_second };
+    let mut laboratory = Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng() };
     let learnt = laboratory.learn(told, goal).await;
     *lock(&venue.progress.learning) = None;
     learnt.map(|learnt| Learnt { games: laboratory.games, ..learnt })
+}
+
+fn rest_of_second() -> Duration {
+    let gone = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.subsec_nanos());
+    Duration::from_secs(1) + CLOCK_LAG - Duration::from_nanos(gone.into())
 }
 
 impl Laboratory<'_> {
@@ -161,8 +162,7 @@ impl Laboratory<'_> {
                 Need::Opening | Need::LaterOpening => "seeing whether it deals the pile",
             });
             if need == Need::LaterOpening {
-                let rest = self.next_second.duration_since(SystemTime::now()).unwrap_or_default();
-                tokio::time::sleep(rest.min(Duration::from_secs(1) + CLOCK_LAG)).await;
+                tokio::time::sleep(rest_of_second()).await;
             }
             let timeout = self.venue.limits.timeout;
             let trial = |_| {

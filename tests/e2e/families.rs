@@ -78,6 +78,12 @@ fn a_refusal_may_restart_at_the_second_prompt() {
 }
 
 #[test]
+fn equal_heaps_do_not_hide_how_they_are_counted() {
+    let learnt = drive(&quarry(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
+    assert_has(text(&learnt, "detail"), "counted from 0");
+}
+
+#[test]
 fn half_is_learnt() {
     assert_has(&plays(&win(&quarry(), "", "heaps=24 amounts=half")), "--sticks 24 --max half");
 }
@@ -127,7 +133,7 @@ const AUDIT: &str = "audit --heaps 3,4,5 --attempts 30";
 #[test]
 fn an_audit_finds_a_move_from_an_empty_heap() {
     let scratch = quarry();
-    let report = drive(&scratch, AUDIT, "lax=yes", 1);
+    let report = drive(&scratch, AUDIT, "lax=empty", 1);
     assert_eq!(report["verdict"], "accepts-illegal", "{report}");
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report}") };
     assert_has(text(fault, "recording"), "empty-heap");
@@ -143,6 +149,45 @@ fn an_audit_clears_an_honest_program_wherever_it_asks_again() {
         assert_eq!(report["verdict"], "flawless", "{report}");
         assert!(scratch.count_in_ledger("refused") > 0);
     }
+}
+
+#[test]
+fn an_audit_finds_that_taking_nothing_wins_at_fibonacci() {
+    let report =
+        drive(&quarry(), "audit --sticks 24 --rule fibonacci --attempts 12", "heaps=24 amounts=fibonacci lax=zero", 1);
+    assert_eq!(report["verdict"], "accepts-illegal", "{report}");
+    assert_has(text(&report, "detail"), "We offered 0");
+}
+
+#[test]
+fn taking_from_two_heaps_is_an_illegal_move() {
+    let report = drive(&quarry(), "play --heaps 3,4,5 --reply {HEAP}{enter}{take}", "labels=A greedy=yes", 1);
+    assert_eq!(report["verdict"], "illegal-move", "{report}");
+    assert_has(text(&report, "detail"), "took from more than one heap");
+}
+
+#[test]
+fn a_first_move_that_empties_an_unlabelled_row_is_no_deal() {
+    let learnt = drive(&quarry(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
+    assert_has(&plays(&learnt), "--heaps 1,3,2");
+}
+
+#[test]
+fn any_amount_is_learnt_though_the_program_cuts_the_largest_heap_first() {
+    assert_eq!(plays(&drive(&quarry(), "learn", "heaps=5,2,3 starts=yes", 0)), "--heaps 5,2,3 --rule plain");
+}
+
+#[test]
+fn an_age_is_not_taken_for_the_pile() {
+    let learnt = drive(&quarry(), "learn", "heaps=19 amounts=half bars=yes silent=yes 'asks=How old are you? '", 0);
+    assert_has(&plays(&learnt), "--sticks 19 --max half");
+}
+
+#[test]
+fn a_plain_board_outweighs_the_heaps_that_were_given() {
+    let flags = "play --heaps 1,3,5,6 --reply {heap}{enter}{take} --attempts 5";
+    let report = drive(&quarry(), flags, "heaps=1,3,5,7 starts=yes careless=yes", 1);
+    assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
 }
 
 #[test]
