@@ -11,6 +11,7 @@ use super::window::Window;
 pub(super) const FINGERPRINT_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// From pile `start` on, every layer equals the one `length` piles above it. `start` need not be the least.
+/// Chains use the same for the lengths of blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cycle {
     pub start: u64,

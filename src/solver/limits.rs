@@ -26,6 +26,15 @@ pub(super) const SEARCH_STEPS: u64 = 1_000_000_000;
 /// The steps between two looks at the limits, and two reports of progress.
 pub(super) const STEPS_PER_CHECK: u64 = 1 << 22;
 
+/// The most that chains may do before they leave a position to the sweep. A step visits one pile.
+pub(super) const CHAIN_STEPS: u64 = 100_000_000;
+
+/// How many blocks chains may keep while they look for a pattern.
+pub(super) const CHAIN_BLOCKS: u64 = 1 << 20;
+
+/// How many forks a walk down the chains may have open.
+pub(super) const CHAIN_FORKS: usize = 1 << 20;
+
 /// Stands for the pile of a sweep that only a period can end.
 pub(super) const ENDLESS: u64 = u64::MAX;
 

@@ -1,5 +1,6 @@
 //! Who wins, and with which moves. docs/solver.md gives the recurrence and the proofs.
 
+mod chains;
 mod cycle;
 mod families;
 mod layout;
@@ -12,6 +13,7 @@ mod table;
 mod tests;
 mod window;
 
+pub(crate) use chains::{ColdPiles, proven_cold_piles};
 pub(crate) use families::{GrundyValues, Outcomes};
 pub(crate) use limits::Progress;
 pub(crate) use period::Period;
@@ -52,6 +54,10 @@ pub fn solve(rules: &Rules, position: Position) -> Result<Solution> {
 }
 
 pub(crate) fn solve_with_progress(rules: &Rules, position: Position, progress: Progress) -> Result<Solution> {
+    chains::solve(rules, position).map_or_else(|| solve_by_sweep(rules, position, progress), Ok)
+}
+
+fn solve_by_sweep(rules: &Rules, position: Position, progress: Progress) -> Result<Solution> {
     let mut sweep = Sweep::new(rules, position.sticks())?;
     sweep.advance_to(position.sticks(), progress)?;
     let winning_moves = moves_to_a_loss(rules, position, |next| sweep.wins(next));

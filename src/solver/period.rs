@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use super::Sweep;
 use super::layout::{Layout, Row};
 use super::limits::{ENDLESS, Progress};
+use super::{ColdPiles, Sweep, proven_cold_piles};
 use crate::error::Result;
 use crate::game::{Position, Rules};
 
@@ -15,7 +15,8 @@ use crate::game::{Position, Rules};
 pub(crate) struct Period {
     pub start: u64,
     pub length: u64,
-    /// The period of every position's outcome, whatever the recent moves.
+    /// The period of every position's outcome, whatever the recent moves. It is 0 if not known:
+    /// chains prove the opening outcomes of tables that repeat too late for the sweep.
     pub table_length: u64,
     /// The losing piles below `start`, ascending.
     pub losing_before: Vec<u64>,
@@ -24,7 +25,16 @@ pub(crate) struct Period {
 }
 
 impl Period {
+    /// The sweep goes first, as only it finds the table's period.
     pub fn find(rules: &Rules, progress: Progress) -> Result<Self> {
+        Self::by_sweep(rules, progress).or_else(|refusal| {
+            let ColdPiles { start, length, losing_before, losing_residues } =
+                proven_cold_piles(rules).ok_or(refusal)?;
+            Ok(Self { start, length, table_length: 0, losing_before, losing_residues })
+        })
+    }
+
+    pub(super) fn by_sweep(rules: &Rules, progress: Progress) -> Result<Self> {
         let layout = Layout::new(rules, ENDLESS);
         let mut sweep = Sweep::new(rules, ENDLESS)?;
         let mut wins = Vec::new();

@@ -59,6 +59,7 @@ proptest! {
         let expected = reference_solutions(&rules, top);
         let solved = solve(&rules, top).unwrap();
         prop_assert_eq!(Some(&solved), expected.last());
+        prop_assert_eq!(solve_by_sweep(&rules, top, &mut |_, _| {}).unwrap(), solved);
 
         let table = Table::new(&rules, sticks).unwrap();
         let mut sweep = Sweep::new(&rules, sticks).unwrap();
@@ -143,7 +144,7 @@ fn only_amounts_that_fit_in_the_pile_cost_memory() {
 #[test]
 fn a_long_sweep_reports_its_progress() {
     let mut reports = Vec::new();
-    solve_with_progress(&nehmen(1000), Position::opening(1_500_000), &mut |done, total| reports.push((done, total)))
+    solve_by_sweep(&nehmen(1000), Position::opening(1_500_000), &mut |done, total| reports.push((done, total)))
         .unwrap();
     assert!(!reports.is_empty() && reports.iter().all(|(done, total)| done <= total), "{reports:?}");
 }
