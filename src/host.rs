@@ -27,14 +27,13 @@ impl Host {
     /// The rules, the computer's first move if it starts, and the first prompt.
     pub fn open(&mut self) -> String {
         let starter = if self.game.first() == Player::Human { "You start" } else { "I start" };
-        let moral = if self.game.rules().is_misere() { "\nSo the last move loses." } else { "" };
         let opening = self.game.opening();
         let (stock, source) = match opening.heaps().len() {
             0 => (self.things(opening.sticks()), ""),
             heaps => (format!("{heaps} heaps of {}s", self.noun), "choose a heap and "),
         };
         let rules = format!(
-            "We play with {stock}. In turn we {source}{}.{moral}\nType `hint` for help, or `quit` to stop. {starter}.\n\n",
+            "We play with {stock}. In turn we {source}{}.\nType `hint` for help, or `quit` to stop. {starter}.\n\n",
             self.game.rules()
         );
         rules + &self.play_on()

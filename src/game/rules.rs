@@ -283,7 +283,8 @@ impl Family for Rules {
 /// "take 1 to 5, never the opponent's last move; whoever cannot move loses".
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}; whoever cannot move {}", self.describe_moves(), if self.misere { "wins" } else { "loses" })
+        let loser = if self.misere { "makes the last move" } else { "cannot move" };
+        write!(f, "{}; whoever {loser} loses", self.describe_moves())
     }
 }
 
