@@ -106,6 +106,29 @@ fn huge_piles_play_like_small_ones_a_whole_number_of_periods_below() {
     }
 }
 
+/// The moves come from an independent program.
+#[test]
+fn nehmen_is_settled_at_a_huge_pile_with_a_huge_largest_move() {
+    const HUGE: u64 = 10_u64.pow(18);
+    for (max, pile, expected) in [
+        (1000, HUGE, &[1, 501][..]),
+        (999, HUGE, &[41, 82]),
+        (1_000_000, HUGE - 2, &[499_999, 999_998]),
+        (524_287, HUGE, &[180_533, 361_066, 442_677]),
+        (65_535, HUGE, &[]),
+    ] {
+        let solution = solve(&nehmen(max), Position::opening(pile)).unwrap();
+        assert_eq!((solution.wins, &solution.winning_moves[..]), (!expected.is_empty(), expected), "M = {max}");
+    }
+}
+
+#[test]
+fn nehmen_is_settled_at_a_huge_pile_for_every_largest_move_to_1000() {
+    for (max, misere) in (1..=1000).flat_map(|max| [(max, false), (max, true)]) {
+        assert!(solve(&nehmen(max).misere(misere), Position::opening(10_u64.pow(18))).is_ok(), "M = {max}");
+    }
+}
+
 #[test]
 fn rules_past_the_memory_limit_are_refused() {
     let rules = Rules::up_to(1_000_000).unwrap().forbid_ago(&[1, 2, 3]).unwrap();

@@ -98,7 +98,7 @@ fn a_walk_gives_up_when_its_steps_are_spent() {
 }
 
 #[test]
-#[ignore = "a million proofs; run it with --release"]
+#[ignore = "a million proofs take too long for every run"]
 fn every_odd_m_has_a_proven_pattern() {
     for misere in [false, true] {
         let (mut latest, mut longest) = ((0, 0), (0, 0));
