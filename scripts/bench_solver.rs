@@ -10,19 +10,25 @@ use nehmen::{Position, Rules, heaps, solve};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The table for M = 100 repeats early, so most piles are leapt over. That for M = 114 repeats only
-/// after millions of piles, and so shows the sweep alone.
-const WITH_AND_WITHOUT_A_LEAP: [u32; 2] = [100, 114];
+const HUGE_PILE: u64 = 10_u64.pow(18);
 
 fn main() -> Result<ExitCode> {
     let args: Vec<_> = env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--measure", max, sticks] => print_time_and_memory(max.parse()?, sticks.parse()?)?,
         ["--bench"] => {
-            if [against_the_textbook()?, at_ten_times_the_pile()?, huge_piles()?, other_families()?].contains(&false) {
+            let met = [
+                against_the_textbook()?,
+                any_largest_move()?,
+                at_ten_times_the_pile()?,
+                longer_memories()?,
+                other_families()?,
+            ];
+            if met.contains(&false) {
                 return Ok(ExitCode::FAILURE);
             }
         }
+        ["chains", "--bench"] => return Ok(if any_largest_move()? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
         ["families", "--bench"] => return Ok(if other_families()? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
         // `cargo test --all-targets` comes here, without optimisation.
         _ => println!("run this with `cargo bench --bench solver`"),
@@ -46,7 +52,7 @@ fn against_the_textbook() -> Result<bool> {
     const STICKS: u64 = 100_000;
     println!("Nehmen with N = {STICKS}, against the textbook DP (target: 1000 times as fast at M = 100)");
     let mut met = true;
-    for max in WITH_AND_WITHOUT_A_LEAP {
+    for max in [100, 114] {
         let rules = nehmen(max)?;
         let (slow, expected) =
             fastest_run(|| textbook_winning_moves(black_box(STICKS as usize), black_box(max as usize)));
@@ -63,11 +69,36 @@ fn against_the_textbook() -> Result<bool> {
     Ok(met)
 }
 
-fn at_ten_times_the_pile() -> Result<bool> {
-    println!("Nehmen at ten times the pile (target: at most 20 times the time, and 1.2 times the peak memory)");
+fn any_largest_move() -> Result<bool> {
+    println!("Nehmen with N = 10^18 (target: every M settled, each in under a second)");
+    let mut rng = fastrand::Rng::with_seed(2004);
+    let halves: Vec<_> = (0..200).map(|_| rng.u32(501..500_000)).collect();
+    let groups: [(_, Vec<_>); 4] = [
+        ("M = 1 to 1,000", (1..=1000).collect()),
+        ("200 random even M up to 10^6", halves.iter().map(|half| 2 * half).collect()),
+        ("200 random odd M up to 10^6", halves.iter().map(|half| 2 * half + 1).collect()),
+        ("the last 100 M up to 10^6", (999_901..=1_000_000).collect()),
+    ];
     let mut met = true;
-    let small_moves = WITH_AND_WITHOUT_A_LEAP.map(|max| (max, 5));
-    for (max, power) in small_moves.into_iter().chain([(1_000, 8), (999_999, 8)]) {
+    for (name, group) in groups {
+        let (mut settled, mut slowest) = ([0, 0], (Duration::ZERO, 0));
+        for (&max, misere) in group.iter().flat_map(|max| [(max, false), (max, true)]) {
+            let rules = nehmen(max)?.misere(misere);
+            let started = Instant::now();
+            settled[usize::from(misere)] += usize::from(solve(&rules, Position::opening(HUGE_PILE)).is_ok());
+            slowest = slowest.max((started.elapsed(), max));
+        }
+        let ([normal, misere], (time, max)) = (settled, slowest);
+        let line = format!("{name}: {normal} settled, and {misere} in misère; slowest {time:.1?}, at M = {max}");
+        met &= report(&line, settled == [group.len(); 2] && time.as_secs() < 1);
+    }
+    Ok(met)
+}
+
+fn at_ten_times_the_pile() -> Result<bool> {
+    println!("Even moves at ten times the pile (target: at most 20 times the time, and 1.2 times the peak memory)");
+    let mut met = true;
+    for (max, power) in [(228, 5), (2_000, 7), (1_000_000, 7)] {
         let (time, kib) = measure_in_child(max, 10_u64.pow(power))?;
         let (more_time, more_kib) = measure_in_child(max, 10_u64.pow(power + 1))?;
         let line = format!(
@@ -79,17 +110,15 @@ fn at_ten_times_the_pile() -> Result<bool> {
     Ok(met)
 }
 
-fn huge_piles() -> Result<bool> {
+fn longer_memories() -> Result<bool> {
     println!("N = 10^18, normal and misère (target: under a second for every M)");
     let mut met = true;
-    for (name, bans, largest) in
-        [("nehmen", &[1][..], 130), ("last-two", &[1, 2], 60), ("opponent-last-two", &[1, 3], 40)]
-    {
+    for (name, bans, largest) in [("last-two", &[1, 2], 60), ("opponent-last-two", &[1, 3], 40)] {
         let mut slowest = (Duration::ZERO, 0);
         for (max, misere) in (1..=largest).flat_map(|max| [(max, false), (max, true)]) {
             let rules = Rules::up_to(max)?.forbid_ago(bans)?.misere(misere);
             let started = Instant::now();
-            black_box(solve(&rules, Position::opening(10_u64.pow(18)))?);
+            black_box(solve(&rules, Position::opening(HUGE_PILE))?);
             slowest = slowest.max((started.elapsed(), max));
         }
         let (time, max) = slowest;
@@ -128,7 +157,8 @@ fn measure_in_child(max: u32, sticks: u64) -> Result<(Duration, u64)> {
 }
 
 fn print_time_and_memory(max: u32, sticks: u64) -> Result<()> {
-    let rules = nehmen(max)?;
+    // With every amount doubled, the table repeats as late as Nehmen's, but chains do not apply.
+    let rules = Rules::with_moves((2..=max).step_by(2))?.forbid_ago(&[1])?;
     let (time, solution) = fastest_run(|| solve(&rules, Position::opening(black_box(sticks))));
     solution?;
     let status = fs::read_to_string("/proc/self/status")?;
