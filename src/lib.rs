@@ -41,6 +41,7 @@ pub mod heaps;
 mod host;
 mod learn;
 mod outcome;
+mod playbook;
 mod process;
 mod question;
 mod record;
