@@ -23,6 +23,11 @@ fn printed(args: &str) -> String {
     stdout_of(&mut solve(args))
 }
 
+/// What is printed, with its wrapping undone.
+fn said(args: &str) -> String {
+    printed(args).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn answer(args: &str) -> Value {
     serde_json::from_str(&printed(&format!("{args} --json"))).unwrap()
 }
@@ -41,19 +46,83 @@ fn the_answer_is_a_sentence() {
             "With 2 sticks after moves of 1 and 2, the player to move is stuck, and so wins.",
         ),
     ] {
-        assert_eq!(printed(args).lines().nth(1), Some(sentence));
+        assert!(said(args).ends_with(sentence), "{}", said(args));
     }
 }
 
 #[test]
-fn the_period_is_stated_as_a_strategy() {
-    for (args, strategy) in [
-        ("--max 5", "Losing piles: 0 and 7 mod 13."),
-        ("--moves 1,4,10 --rule plain", "Losing piles: 0, 2, 5 and 7; from 11 on, 2, 5, 7 and 10 mod 11."),
-        ("--max 1", "Losing piles: 0; from 1 on, none."),
-        ("--moves 3 --misere", "Losing piles: none below 3; from there on, all."),
+fn the_period_is_stated_in_plain_words() {
+    for (args, piles) in [
+        ("--max 5", "the piles that leave a remainder of 0 or 7 when divided by 13 (0, 7, 13, 20, 26 and so on)."),
+        ("--max 4", "the multiples of 5 (0, 5, 10, 15, 20 and so on). The pattern repeats every 5 sticks"),
+        ("--moves 1,4,10 --rule plain", "0, 2, 5 and 7; then from 11 on, the piles that leave a remainder of 2, 5,"),
+        ("--max 1", "0, and no others. From 1 on, the winner never changes."),
+        ("--moves 3 --misere", "from 3 on, every pile."),
     ] {
-        assert_eq!(printed(&format!("--sticks 9 {args} --period")).lines().nth(2), Some(strategy));
+        let said = said(&format!("{args} --period"));
+        assert!(said.contains(&format!("loses. Losing piles for the player who starts: {piles}")), "{said}");
+    }
+}
+
+#[test]
+fn without_a_pile_json_has_no_position() {
+    let found = answer("--max 25 --period --strategy");
+    let fields: Vec<_> = found.as_object().unwrap().keys().collect();
+    assert_eq!(fields, ["losing_before_start", "losing_residues", "period", "rules", "strategy", "table_period"]);
+    let paragraphs = found["strategy"].as_array().unwrap();
+    let said = said("--max 25 --strategy");
+    assert!(said.contains("by 53") && paragraphs.iter().all(|text| said.contains(text.as_str().unwrap())), "{said}");
+}
+
+#[test]
+fn a_range_gives_what_single_runs_give() {
+    for (maxes, first, last, flags) in [
+        (&["3", "4", "5"][..], 0_u64, 8, "--values --period --strategy"),
+        (&["5"], 10_u64.pow(18) - 15, 10_u64.pow(18), "--misere"),
+        (&["4"], 1, 12, "--rule last-two --last 4,1 --values"),
+        (&["half"], 1, 6, "--values"),
+    ] {
+        let single = |max| (first..=last).map(move |pile| answer(&format!("--max {max} --sticks {pile} {flags}")));
+        let max = if let [low, .., high] = maxes { format!("{low}..{high}") } else { maxes.concat() };
+        let rows = answer(&format!("--max {max} --sticks {first}..{last} {flags}"));
+        assert_eq!(rows, Value::from_iter(maxes.iter().flat_map(single)), "{flags}");
+    }
+    assert_eq!(answer("--max 2..2 --heaps 3,4"), json!([answer("--max 2 --heaps 3,4")]));
+    assert_eq!(answer("--max 1e1..1e1 --period"), json!([answer("--max 10 --period")]));
+}
+
+#[test]
+fn a_row_past_a_limit_loses_no_other() {
+    let args = "--sticks 5000..5001 --rule fibonacci --values";
+    let (text, json) = (solve(args).output().unwrap(), solve(args).arg("--json").output().unwrap());
+    assert_eq!((text.status.code(), json.status.code()), (Some(2), Some(2)));
+    let text = String::from_utf8(text.stdout).unwrap();
+    assert!(text.contains("wins: take") && text.contains("5001  not solved: Grundy values"), "{text}");
+    let rows: Value = serde_json::from_slice(&json.stdout).unwrap();
+    assert_eq!((&rows[0]["wins"], &rows[1]["sticks"]), (&json!(true), &json!(5001)));
+    assert!(rows[1]["error"].as_str().unwrap().contains("limit of 5000"));
+}
+
+#[test]
+fn every_line_fits_eighty_columns() {
+    for args in [
+        "--sticks 1e18 --max 6 --rule last-two --misere --period --strategy --map",
+        "--sticks 999999999999999999..1e18 --max 5..7 --rule last-two --period --strategy",
+        "--sticks 8..9 --max 5..7 --rule last-two --period --values",
+        "--heaps 1e18,1e18,1e18 --max half --misere --values --strategy",
+        "--heaps 9,9,9,9,9,9,9,9,9 --max 1..4",
+    ] {
+        let shown = printed(args);
+        assert!(shown.lines().all(|line| line.chars().count() <= 80), "{shown}");
+    }
+}
+
+#[test]
+fn only_solve_takes_a_range() {
+    for args in ["host --sticks 1..9 --max 3", "play --sticks 9 --max 1..3 -- true", "audit --sticks 1..9 -- true"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_nehmen")).args(args.split(' ')).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && message.contains("only `nehmen solve` takes a range"), "{message}");
     }
 }
 
@@ -135,7 +204,7 @@ none ■······■·····■·
 #[test]
 fn the_map_of_a_huge_pile_shows_its_top() {
     let shown = printed("--sticks 1000000000000000000 --max 3 --rule plain --map");
-    assert!(shown.contains("only piles 999999999999999800 to 1000000000000000000"), "{shown}");
+    assert!(shown.replace('\n', " ").contains("only piles 999999999999999800 to 1000000000000000000"), "{shown}");
     assert!(shown.ends_with("■···■···L\n"), "{shown}");
 }
 
@@ -169,6 +238,22 @@ fn a_refusal_gives_its_reason_and_writes_nothing() {
         ("--sticks 4 --max 3 --after 3,2", "more than the pile holds"),
         ("--sticks 9 --max 3 --last 4", "--last holds a move of 4"),
         ("--sticks 9 --max 3 --last 1 --after 2", "cannot be used with"),
+        ("--max 5", "give the pile"),
+        ("--period", "give the moves"),
+        ("--max 5 --period --map", "--map needs a pile"),
+        ("--max 5 --strategy --values", "--values needs a pile"),
+        ("--game nehmen1 --table --strategy", "give --table a FILE"),
+        ("--sticks 9 --max 5..1", "runs backwards"),
+        ("--sticks 9.. --max 5", "as in 1..100"),
+        ("--sticks 9 --max 0..5", "between 1 and"),
+        ("--sticks 9 --max 1e6..1000001", "between 1 and"),
+        ("--sticks 0..1e18 --max 1..1e6", "past the limit of 10000"),
+        ("--sticks 9 --max 1..5 --last 4", "--last holds a move of 4"),
+        ("--sticks 1..9 --max half --period", "fixed amounts"),
+        ("--sticks 1..9 --max 3 --map", "--map is about one game"),
+        ("--sticks 1..9 --max 3 --svg out", "--svg is about one game"),
+        ("--sticks 9 --max 1..3 --table", "--table is about one game"),
+        ("--sticks 9 --max 1..3 --after 1", "--after is about one game"),
         ("--game nehmen1 --map --json", "cannot be used with"),
         ("--game nehmen1 --table --json", "give --table a FILE"),
         ("--game nehmen1 --table --period", "give --table a FILE"),

@@ -38,7 +38,8 @@ fn the_answer_is_a_sentence() {
         ("--sticks 1 --rule fibonacci", "1 stick", "is stuck, and so loses"),
         ("--sticks 11 --moves squares", "11 sticks", "wins by taking 1, 4 or 9"),
     ] {
-        assert_eq!(printed(args).lines().nth(1).unwrap(), format!("With {situation}, the player to move {outcome}."));
+        let said = printed(args).replace('\n', " ");
+        assert!(said.ends_with(&format!("With {situation}, the player to move {outcome}. ")), "{said}");
     }
 }
 

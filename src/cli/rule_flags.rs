@@ -1,5 +1,7 @@
 //! The flags that state a game, shared by every command that takes RULES.
 
+use std::ops::RangeInclusive;
+
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -12,14 +14,14 @@ const MAX_STICKS: u64 = 1_000_000_000_000_000_000;
 
 const FIBONACCI: &str = "fibonacci";
 
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
     /// A preset; other flags override its parts
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = preset_parser(Preset::all()))]
     pub game: Option<Preset>,
 
-    /// The pile; for play and audit, `auto` reads it from the program's opening
+    /// The pile; for play and audit, `auto` reads it from the program's opening; solve takes a range, as in 1..100
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_sticks)]
     sticks: Option<Sticks>,
 
@@ -27,7 +29,7 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "LIST", conflicts_with_all = ["sticks", "game"], value_parser = parse_heaps)]
     heaps: Option<Heaps>,
 
-    /// Take 1 to M, or with `half`, 1 to half of what is there
+    /// Take 1 to M, or with `half`, 1 to half of what is there; solve takes a range, as in 1..40
     #[arg(long, value_name = "M", conflicts_with = "moves", allow_negative_numbers = true, value_parser = parse_max)]
     max: Option<Max>,
 
@@ -44,7 +46,7 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     forbid_ago: Option<Vec<usize>>,
 
-    /// Whoever cannot move wins, so the last mover loses (--misere=false undoes a preset's)
+    /// Whoever makes the last move loses (--misere=false undoes a preset's)
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true,
           default_missing_value = "true", hide_possible_values = true)]
     misere: Option<bool>,
@@ -54,6 +56,7 @@ pub(super) struct RuleFlags {
 enum Sticks {
     Auto,
     Exactly(u64),
+    Range(u64, u64),
 }
 
 /// Empty for `auto`.
@@ -64,6 +67,7 @@ struct Heaps(Vec<u64>);
 enum Max {
     Half,
     Exactly(u32),
+    Range(u32, u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +79,7 @@ enum Amount {
 impl RuleFlags {
     /// For `solve` and `host`: the heaps, or the one pile, are numbers, and the rule is `nehmen` where none is implied.
     pub fn own_game(&self) -> Result<(Rules, Vec<u64>)> {
-        let (rules, basis) = self.rules_over(Rules::up_to(1)?.forbid_ago(&[1])?, Basis::UNKNOWN)?;
+        self.refuse_ranges()?;
         let sizes = match (&self.heaps, self.sticks, self.game) {
             (Some(Heaps(sizes)), ..) => sizes.clone(),
             (_, Some(Sticks::Auto), _) => Vec::new(),
@@ -90,10 +94,50 @@ impl RuleFlags {
             let flag = if self.heaps.is_some() { "--heaps" } else { "--sticks" };
             return Err(Error::Invalid(format!("{flag} auto needs a program to read; give a number")));
         }
+        Ok((self.own_rules()?, sizes))
+    }
+
+    /// The rules of [`Self::own_game`], which need no pile.
+    pub fn own_rules(&self) -> Result<Rules> {
+        let (rules, basis) = self.rules_over(Rules::up_to(1)?.forbid_ago(&[1])?, Basis::UNKNOWN)?;
         if basis.amounts == Footing::Unknown {
             return Err(invalid("give the moves with --max M or --moves 1,3,4, or a preset with --game"));
         }
-        Ok((rules, sizes))
+        Ok(rules)
+    }
+
+    pub fn has_opening(&self) -> bool {
+        self.sticks.is_some() || self.has_heaps() || self.game.is_some()
+    }
+
+    pub fn has_heaps(&self) -> bool {
+        self.heaps.is_some()
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.pile_range().is_some() || self.max_range().is_some()
+    }
+
+    pub fn pile_range(&self) -> Option<RangeInclusive<u64>> {
+        if let Some(Sticks::Range(first, last)) = self.sticks { Some(first..=last) } else { None }
+    }
+
+    pub fn max_range(&self) -> Option<RangeInclusive<u32>> {
+        if let Some(Max::Range(first, last)) = self.max { Some(first..=last) } else { None }
+    }
+
+    /// With `max`, if given, in place of its range, and with the first pile in place of a range of piles.
+    pub fn narrowed(&self, max: Option<u32>) -> Self {
+        let sticks = self.pile_range().map(|piles| Sticks::Exactly(*piles.start())).or(self.sticks);
+        Self { sticks, max: max.map(Max::Exactly).or(self.max), ..self.clone() }
+    }
+
+    fn refuse_ranges(&self) -> Result<()> {
+        if !self.has_range() {
+            return Ok(());
+        }
+        let flag = if self.pile_range().is_some() { "--sticks" } else { "--max" };
+        Err(Error::Invalid(format!("only `nehmen solve` takes a range; give {flag} one number")))
     }
 
     /// `known`, whose parts rest on `basis`, with those that the flags give in their place.
@@ -113,6 +157,7 @@ impl RuleFlags {
     }
 
     fn rules_over(&self, known: Rules, basis: Basis) -> Result<(Rules, Basis)> {
+        self.refuse_ranges()?;
         let (known, mut basis) =
             self.game.map_or(Ok((known, basis)), |preset| preset.rules().map(|rules| (rules, Basis::default())))?;
         let amounts = self.amounts()?;
@@ -143,7 +188,7 @@ impl RuleFlags {
             _ if is_fibonacci => {
                 return Err(invalid("--rule fibonacci sets the amounts itself, so drop --max and --moves"));
             }
-            (Some(Max::Exactly(max)), _) => Rules::up_to(max)?,
+            (Some(Max::Exactly(max) | Max::Range(max, _)), _) => Rules::up_to(max)?,
             (Some(Max::Half), _) => Rules::of(Amounts::Half),
             (_, Some([Amount::Squares])) => Rules::of(Amounts::Squares),
             (_, Some(moves)) => {
@@ -169,12 +214,26 @@ pub(super) fn preset_parser(presets: impl IntoIterator<Item = Preset>) -> impl T
         .try_map(|name| Preset::named(&name).ok_or("no such game"))
 }
 
-fn parse_sticks(text: &str) -> Result<Sticks, &'static str> {
+fn parse_sticks(text: &str) -> Result<Sticks, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Ok(Sticks::Auto);
     }
-    let sticks = parse_number(text).filter(|&sticks| sticks <= MAX_STICKS);
-    sticks.map(Sticks::Exactly).ok_or("the pile is a whole number from 0 to 10^18, or `auto`")
+    let pile = |text: &str| parse_number(text).filter(|&sticks| sticks <= MAX_STICKS);
+    let sticks = parse_range(text, pile)?.map(|(first, last)| Sticks::Range(first, last));
+    (sticks.or_else(|| pile(text).map(Sticks::Exactly))).ok_or_else(|| {
+        "the pile is a whole number from 0 to 10^18, or `auto`; solve takes a range, as in 1..100".to_owned()
+    })
+}
+
+/// The ends of `FIRST..LAST`, if the text is that.
+fn parse_range<T: Ord>(text: &str, end: impl Fn(&str) -> Option<T>) -> Result<Option<(T, T)>, String> {
+    let Some((left, right)) = text.split_once("..") else { return Ok(None) };
+    match end(left).zip(end(right)) {
+        Some((first, last)) if first > last => {
+            Err(format!("the range runs backwards; put the smaller number first, as in {right}..{left}"))
+        }
+        ends => Ok(ends),
+    }
 }
 
 fn parse_heaps(text: &str) -> Result<Heaps, &'static str> {
@@ -189,12 +248,14 @@ fn parse_heaps(text: &str) -> Result<Heaps, &'static str> {
     }
 }
 
-fn parse_max(text: &str) -> Result<Max, &'static str> {
-    let exact = || parse_number(text).and_then(|max| max.try_into().ok()).map(Max::Exactly);
-    text.eq_ignore_ascii_case("half")
-        .then_some(Max::Half)
-        .or_else(exact)
-        .ok_or("give a whole number from 1 to 10^6, or `half`")
+fn parse_max(text: &str) -> Result<Max, String> {
+    if text.eq_ignore_ascii_case("half") {
+        return Ok(Max::Half);
+    }
+    let amount = |text: &str| parse_number(text).and_then(|max| u32::try_from(max).ok());
+    let max = parse_range(text, amount)?.map(|(first, last)| Max::Range(first, last));
+    (max.or_else(|| amount(text).map(Max::Exactly)))
+        .ok_or_else(|| "give a whole number from 1 to 10^6, or `half`; solve takes a range, as in 1..40".to_owned())
 }
 
 fn parse_amount(text: &str) -> Result<Amount, &'static str> {

@@ -1,6 +1,5 @@
 //! A position of any size in a game with several heaps, or with amounts that are not fixed.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::cli::rule_flags::parse_number;
@@ -76,16 +75,5 @@ impl Board {
 
     pub fn is_stuck(&self, amounts: &Amounts) -> bool {
         self.heaps.iter().all(|&heap| amounts.takes(heap, self.last).next().is_none())
-    }
-}
-
-/// "21 sticks after a move of 3", or "heaps of 3, 4 and 5".
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.pile(), self.last) {
-            (Some(pile), Some(last)) => write!(f, "{} after a move of {last}", count(pile, "stick")),
-            (Some(pile), None) => f.write_str(&count(pile, "stick")),
-            (None, _) => write!(f, "heaps of {}", super::answer::shortened(&self.heaps, "and")),
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! `solve` for several heaps, and for one pile with amounts that are not fixed.
 
+use super::answer::Answer;
 use super::board::Board;
-use super::board_answer::BoardAnswer;
+use super::finding::{BoardSolver, Finding};
+use super::overview::Overview;
 use super::{SolveArgs, bad_step};
 use crate::error::{Error, Result};
 use crate::game::{Family, Position, Rules};
@@ -9,11 +11,6 @@ use crate::report::board_csv::BoardCsv;
 use crate::report::map::{Map, Route, refuse_heaps};
 
 pub(super) fn solve(args: &SolveArgs, rules: &Rules, opening: Vec<u64>) -> Result<()> {
-    if args.period {
-        return Err(Error::Invalid(
-            "--period is for one pile with fixed amounts; --values and --table work for every game".to_owned(),
-        ));
-    }
     let mut board = Board::new(rules.kind(), opening.clone(), &args.last)?;
     let mut route = Vec::new();
     for (number, &step) in (1..).zip(&args.after) {
@@ -28,14 +25,15 @@ pub(super) fn solve(args: &SolveArgs, rules: &Rules, opening: Vec<u64>) -> Resul
 
     // Whatever can be refused is refused before anything is written.
     let csv = args.table.as_ref().map(|_| BoardCsv::new(rules, &opening, args.values)).transpose()?;
-    let answer =
-        (!args.file_takes_stdout()).then(|| BoardAnswer::new(rules, &board, to_move, args.values)).transpose()?;
+    let solver = (!args.file_takes_stdout()).then(|| BoardSolver::new(rules, &board.heaps, args.values)).transpose()?;
+    let finding = solver.map(|solver| Finding::of_board(rules, &board, &solver).for_player(to_move));
+    let overview = Overview::new(args, rules)?;
     let map = end.map(|end| Map::new(rules, Route::through(route, end, first), &mut |_, _| {})).transpose()?;
 
     if let Some(csv) = csv {
         args.write_table(|out, progress| csv.write(out, progress))?;
     }
-    args.show(answer.as_ref().map(|answer| (answer, answer)), map)
+    args.show(&Answer { rules, finding, overview: &overview }, map)
 }
 
 fn on_map(rules: &Rules, board: &Board) -> Result<Position> {

@@ -2,42 +2,46 @@
 
 mod answer;
 mod board;
-mod board_answer;
 mod families;
+mod finding;
+mod overview;
 mod progress;
+mod range;
+mod words;
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use serde::Serialize;
 
 use self::answer::Answer;
 use self::board::Step;
+use self::finding::Finding;
+use self::overview::Overview;
 use self::progress::with_progress;
+use self::words::{COLUMNS, wrapped};
 use super::console;
 use super::rule_flags::{RuleFlags, parse_number};
 use crate::error::{Error, Result};
 use crate::game::{Game, IllegalMove, Player, Position, Rules};
 use crate::report::csv::Csv;
 use crate::report::map::{Map, Route};
-use crate::solver::{Period, Progress, Reference, solve_with_progress};
+use crate::solver::{Progress, Reference, solve_with_progress};
 use crate::store::{check_writable, write_whole};
 use crate::text::count;
 
 /// The file name that stands for standard output.
 const STDOUT: &str = "-";
 
-/// For a map that goes to a file or a pipe.
-const DEFAULT_COLUMNS: usize = 120;
-
 const EXAMPLES: &str = "\
 Examples:
   nehmen solve --game nehmen2                      Who wins, and with which moves
   nehmen solve --game nehmen2 --after 4,7          The same, two moves later
-  nehmen solve --sticks 2000 --max 5 --period      The losing piles, for every size
+  nehmen solve --max 25 --strategy                 How to win, as a rule to follow
+  nehmen solve --max 5 --period                    The losing piles, for every size
+  nehmen solve --sticks 1..20 --max 5              A row for each pile
+  nehmen solve --max 1..40 --period                A row for each largest move
   nehmen solve --sticks 60 --max 5 --map           Won and lost positions, drawn
   nehmen solve --game nehmen1 --table --values     Every position, as CSV
   nehmen solve --heaps 3,4,5 --after 1:2           Nim, after taking 2 from heap 1
@@ -62,7 +66,11 @@ pub(super) struct SolveArgs {
     #[arg(long, help_heading = "Output")]
     values: bool,
 
-    /// Add the losing opening piles of every size, with their proven period
+    /// Say how to win, as a rule that a person can follow; needs no pile
+    #[arg(long, help_heading = "Output")]
+    strategy: bool,
+
+    /// Say which starting piles lose, and how that pattern repeats; needs no pile
     #[arg(long, help_heading = "Output")]
     period: bool,
 
@@ -78,14 +86,18 @@ pub(super) struct SolveArgs {
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = STDOUT, help_heading = "Output")]
     table: Option<PathBuf>,
 
-    /// Print the answer as JSON
+    /// Print the answer as JSON; a range gives an array
     #[arg(long, help_heading = "Output")]
     json: bool,
 }
 
 pub(super) fn run(args: SolveArgs) -> Result<ExitCode> {
-    let (rules, heaps) = args.rules.own_game()?;
+    if args.rules.has_range() {
+        return range::solve(&args);
+    }
+    let (rules, heaps) = args.game(&args.rules)?;
     match heaps[..] {
+        [] => args.show(&Answer { rules: &rules, finding: None, overview: &Overview::new(&args, &rules)? }, None)?,
         [sticks] if rules.is_fixed() => solve_fixed_pile(&args, &rules, sticks)?,
         _ => families::solve(&args, &rules, heaps)?,
     }
@@ -99,16 +111,41 @@ fn solve_fixed_pile(args: &SolveArgs, rules: &Rules, sticks: u64) -> Result<()> 
 
     // Whatever can be refused is refused before anything is written.
     let csv = args.table.as_ref().map(|_| Csv::new(rules, sticks, args.values)).transpose()?;
-    let answer = (!args.file_takes_stdout()).then(|| args.answer(&game, position)).transpose()?;
+    let finding = (!args.file_takes_stdout()).then(|| args.finding(&game, position)).transpose()?;
+    let overview = Overview::new(args, rules)?;
     let map = args.draws().then(|| args.chart(&game, position)).transpose()?;
 
     if let Some(csv) = csv {
         args.write_table(|out, progress| csv.write(out, progress))?;
     }
-    args.show(answer.as_ref().map(|answer| (answer, answer.json())), map)
+    args.show(&Answer { rules, finding, overview: &overview }, map)
 }
 
 impl SolveArgs {
+    /// The rules, with the heaps or the one pile. There is none if only the game as a whole is asked about.
+    fn game(&self, flags: &RuleFlags) -> Result<(Rules, Vec<u64>)> {
+        let (rules, sizes) = if flags.has_opening() || !(self.period || self.strategy) {
+            flags.own_game()?
+        } else if let Some(flag) = self.flag_that_needs_a_pile() {
+            return Err(Error::Invalid(format!("{flag} needs a pile; give one with --sticks N")));
+        } else {
+            (flags.own_rules()?, Vec::new())
+        };
+        Overview::check(self, &rules)?;
+        Ok((rules, sizes))
+    }
+
+    fn flag_for_one_position(&self) -> Option<&'static str> {
+        let drawn_or_played = self.map.then_some("--map").or((!self.after.is_empty()).then_some("--after"));
+        drawn_or_played.or_else(|| self.files().next().map(|(flag, _)| flag))
+    }
+
+    fn flag_that_needs_a_pile(&self) -> Option<&'static str> {
+        self.flag_for_one_position()
+            .or(self.values.then_some("--values"))
+            .or((!self.last.is_empty()).then_some("--last"))
+    }
+
     fn write_table(&self, write: impl FnOnce(&mut dyn Write, Progress) -> io::Result<()>) -> Result<()> {
         match &self.table {
             Some(path) if is_stdout(path) => console::print_with(|out| write(out, &mut |_, _| {})),
@@ -117,19 +154,20 @@ impl SolveArgs {
         }
     }
 
-    /// `answer` is in words and as JSON.
-    fn show(&self, answer: Option<(impl Display, impl Serialize)>, map: Option<Map>) -> Result<()> {
+    fn show(&self, answer: &Answer, map: Option<Map>) -> Result<()> {
         if let (Some(path), Some(map)) = (&self.svg, &map) {
             let fill = |out: &mut dyn Write| -> io::Result<()> { write!(out, "{}", map.svg()) };
             if is_stdout(path) { console::print_with(fill) } else { write_whole(path, fill) }?;
         }
-        match answer {
-            Some((_, json)) if self.json => console::print_json(&json)?,
-            Some((words, _)) => console::print(&words.to_string())?,
-            None => {}
+        if self.json {
+            console::print_json(answer)?;
+        } else if !self.file_takes_stdout() {
+            console::print(&answer.to_string())?;
         }
         if let Some(map) = map.filter(|_| self.map) {
-            console::print(&format!("\n{}", map.text(terminal_columns())))?;
+            let text = map.text(terminal_columns()).to_string();
+            let (caption, drawing) = text.split_once('\n').unwrap_or((&text, ""));
+            console::print(&format!("\n{}{drawing}", wrapped(caption)))?;
         }
         Ok(())
     }
@@ -183,6 +221,7 @@ impl SolveArgs {
             ("--json", self.json),
             ("--map", self.map),
             ("--period", self.period),
+            ("--strategy", self.strategy),
             ("--values", self.values && self.table.is_none()),
         ];
         for (flag, path) in self.files() {
@@ -197,18 +236,16 @@ impl SolveArgs {
         Ok(())
     }
 
-    fn answer<'a>(&self, game: &'a Game, position: Position) -> Result<Answer<'a>> {
+    fn finding(&self, game: &Game, position: Position) -> Result<Finding> {
         let rules = game.rules();
         let reference = self.values.then(|| Reference::new(rules, position)).transpose()?;
-        let find_period = || with_progress("Looking for a period", |progress| Period::find(rules, progress));
-        let period = self.period.then(find_period).transpose()?;
         let solution = with_progress("Solving", |progress| solve_with_progress(rules, position, progress))?;
         let value = reference.and_then(|mut reference| {
             with_progress("Finding the values", |progress| reference.advance_to(position.sticks(), progress));
             reference.value(position)
         });
         let to_move = self.players_are_known().then(|| game.to_move());
-        Ok(Answer { rules, position, to_move, solution, value, period })
+        Ok(Finding::of_pile(rules, position, solution, value).for_player(to_move))
     }
 
     fn chart(&self, game: &Game, position: Position) -> Result<Map> {
@@ -238,5 +275,5 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 fn terminal_columns() -> usize {
-    terminal_size::terminal_size_of(io::stdout()).map_or(DEFAULT_COLUMNS, |(width, _)| width.0.into())
+    terminal_size::terminal_size_of(io::stdout()).map_or(COLUMNS, |(width, _)| width.0.into())
 }
