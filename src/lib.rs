@@ -34,6 +34,7 @@ mod advice;
 mod belief;
 mod board;
 mod cli;
+mod coach;
 mod dialect;
 mod error;
 mod game;

@@ -252,10 +252,10 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// "12 games, which covered 3 of the 40 known positions where it could err".
+    /// "12 games, which tried 3 of the 40 known positions where it could go wrong".
     pub(crate) fn describe(self, games: u64) -> String {
         let Self { seen, total } = self;
-        format!("{}, which covered {seen} of the {total} known positions where it could err", count(games, "game"))
+        format!("{}, which tried {seen} of the {total} known positions where it could go wrong", count(games, "game"))
     }
 }
 
@@ -324,14 +324,16 @@ impl Mistake {
     }
 }
 
-/// "took 5 from 62 after 12; 19 wins".
+/// "took 5 from 62, after a move of 12, when taking 19 would have won".
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "took {}", self.position.describe_move(self.chosen.into()))?;
-        if !self.last.is_empty() {
-            write!(f, " after {}", list(&self.last, "and"))?;
+        match self.last.as_slice() {
+            [] => {}
+            [last] => write!(f, ", after a move of {last}")?,
+            recent => write!(f, ", after moves of {}", list(recent, "and"))?,
         }
-        write!(f, "; {} wins", list(&self.better, "or"))
+        write!(f, ", when taking {} would have won", list(&self.better, "or"))
     }
 }
 

@@ -4,16 +4,18 @@ mod doubts;
 mod faults;
 mod flags;
 mod learnt;
+mod loss;
 
 pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules};
+pub(crate) use loss::loss;
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
 use crate::referee::{Finding, Ground, Note, Ruling, Stop};
 use crate::text::{list, quote};
 
-const EXPLAIN: &str = "`nehmen replay --explain` on the recording shows how each line was read, \
-    and --dialect FILE teaches it new wording.";
+const EXPLAIN: &str = "`nehmen replay --explain` on the saved game shows how each line was read, and --dialect FILE \
+    teaches it new wording. To play it by hand, with the moves told to you, use `nehmen coach`.";
 
 /// More questions than this that were answered for the user are not listed.
 const LISTED_ANSWERS: usize = 4;

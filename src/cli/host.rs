@@ -73,7 +73,7 @@ pub(super) fn run(args: &HostArgs) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn opening(rules: &Rules, heaps: &[u64]) -> Result<Position> {
+pub(super) fn opening(rules: &Rules, heaps: &[u64]) -> Result<Position> {
     match *heaps {
         [pile] if !rules.is_fixed() && pile > LARGEST_GROWING_PILE => Err(Error::Limit(format!(
             "with these amounts a pile is played up to a limit of {LARGEST_GROWING_PILE}; `nehmen solve` takes more"

@@ -1,6 +1,7 @@
 //! The command line: the commands, their flags, and the terminal.
 
 mod audit;
+mod coach;
 mod console;
 mod drive;
 mod drive_flags;
@@ -10,7 +11,9 @@ mod host;
 mod learn;
 mod play;
 mod progress;
+mod recordings;
 mod replay;
+mod report;
 mod results;
 mod rule_flags;
 mod run;
@@ -32,6 +35,7 @@ Examples:
   nehmen run                           Win five games against stand-ins
   nehmen run ~/assignment              Win against nehmen1 to nehmen5 there
   nehmen play -- ./game                Learn any such program, and win against it
+  nehmen coach -- ./game               Play it yourself, with hints
   nehmen replay sessions               Verify what was saved
   nehmen solve --game nehmen2          Who wins, and with which moves
   nehmen host --game flags21           Play 21 Flags yourself
@@ -45,7 +49,7 @@ Programs run with your rights, unless you add --sandbox.";
 
 /// Beat, record and audit console programs that play take-away games
 #[derive(Parser)]
-#[command(name = "nehmen", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "nehmen", version, after_help = EXAMPLES, max_term_width = 80)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -63,6 +67,10 @@ enum Command {
     Play(play::PlayArgs),
     /// Work out a program's rules by playing it
     Learn(learn::LearnArgs),
+    /// Play a program yourself, with hints
+    Coach(coach::CoachArgs),
+    /// Make one page to hand in from recordings
+    Report(report::ReportArgs),
     /// Verify recordings
     Replay(replay::ReplayArgs),
     /// Say who wins, and with which moves
@@ -99,6 +107,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Run(args) => run::run(args),
         Command::Play(args) => play::run(args),
         Command::Learn(args) => learn::run(args),
+        Command::Coach(args) => coach::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Solve(args) => solve::run(args),
         Command::Host(args) => host::run(&args),

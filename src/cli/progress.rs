@@ -48,7 +48,7 @@ impl Display {
             }
             let (games, coverage) = (count(progress.attempts(), "game"), progress.coverage());
             format!(
-                "  {}: {games}, seen {} of {} positions where it could err",
+                "  {}: {games}, tried {} of {} positions where it could go wrong",
                 inert(name),
                 coverage.seen,
                 coverage.total

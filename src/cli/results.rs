@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::report::{Graded, Kind, junit, table};
 use crate::store::{check_writable, write_whole};
 
-const WIDEST_TEXT: usize = 100;
+const WIDEST_TEXT: usize = 80;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]

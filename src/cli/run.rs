@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::drive_flags::DriveFlags;
 use super::results::{ResultFlags, Shape};
 use super::rule_flags::preset_parser;
-use super::{console, drive};
+use super::{console, drive, report};
 use crate::error::{Error, Result};
 use crate::game::{Opening, Preset};
 use crate::outcome::Verdict;
@@ -24,6 +24,9 @@ Examples:
   nehmen run ~/assignment                       nehmen1 to nehmen5 in that folder
   nehmen run ~/assignment --only nehmen5 --budget 300
   nehmen run ~/assignment --answer 'Your Name' --wrapper qemu-i386";
+
+/// Their folder, so that they never take the place of a real win.
+const STAND_INS: &str = "stand-ins";
 
 /// How each stand-in plays. The three that start can only be beaten through a weakness.
 const STRENGTHS: [Strength; 5] =
@@ -78,10 +81,15 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
     };
     let entrants = games.iter().map(entrant).collect::<Result<_>>()?;
     if folder.is_none() {
-        console::tell("Playing the built-in stand-ins, not the original programs. For those, use `nehmen run DIR`.");
+        console::tell("Playing the built-in stand-ins. For the original programs, use `nehmen run DIR`.");
     }
     let batch = drive::each(entrants, &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
-    args.results.publish(&batch, Kind::Hunt, Shape::Many)
+    let status = args.results.publish(&batch, Kind::Hunt, Shape::Many)?;
+    let sessions = if folder.is_none() { args.drive.out.join(STAND_INS) } else { args.drive.out };
+    if let Some(page) = report::write_for_assignment(&sessions)? {
+        console::tell(&format!("\nThe page to hand in is {}.", page.display()));
+    }
+    Ok(status)
 }
 
 /// This very program, as the host of one game.
@@ -96,5 +104,5 @@ fn stand_in(preset: Preset, strength: Strength) -> Result<Launch> {
 fn mark_as_stand_in(mut entrant: Entrant) -> Entrant {
     // Stand-ins ask no questions, so replies meant for the real programs would be read as moves.
     entrant.setup.answers.clear();
-    Entrant { stand_in: true, out: entrant.out.map(|out| out.join("stand-ins")), ..entrant }
+    Entrant { stand_in: true, out: entrant.out.map(|out| out.join(STAND_INS)), ..entrant }
 }

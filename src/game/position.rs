@@ -99,6 +99,11 @@ impl Position {
         Self { sticks: self.sticks - taken, recent: [take, self.recent[0], self.recent[1]], ..self }
     }
 
+    /// The same pile or heaps, as at an opening.
+    pub(crate) fn without_history(self) -> Self {
+        self.forgetting(0)
+    }
+
     /// Forgetting moves past `memory` makes positions that play alike compare equal.
     pub(super) fn forgetting(mut self, memory: usize) -> Self {
         self.recent[memory..].fill(0);

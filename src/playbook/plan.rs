@@ -115,10 +115,7 @@ impl Plan {
         // With a longer memory, whether a pile is safe can depend on the moves that led to it.
         let second_chance = match rules.memory() {
             0 => "wait for a mistake that lets you leave a safe pile, and follow the rule from there",
-            1 => {
-                "wait for a mistake that lets you leave a safe pile, and follow the rule from there; \
-                 `nehmen coach` spots other chances too"
-            }
+            1 => "wait for a mistake that lets you leave a safe pile, and follow the rule from there",
             _ => "you need a mistake by your opponent, which `nehmen coach` can spot",
         };
         format!("{promise} If you have the other seat, {second_chance}.")

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{COLUMNS, Header, ROWS, Recording, full_echo};
+use super::{COLUMNS, Header, ROWS, Recording, echo, full_echo, passages};
 use crate::game::Bid;
 use crate::referee::{Event, Exit, Wait};
 use crate::text::{marked, quote};
@@ -58,7 +58,8 @@ impl Recording<'_> {
                     }
                     row(at, "i", &format!("{typed}\n"))?;
                     let is_echoed = unechoed.binary_search(&index).is_err();
-                    row(at, "o", &if is_echoed { self.echo(index, typed) } else { String::new() })?;
+                    let later = self.events[index + 1..].iter().map(|(_, event)| event);
+                    row(at, "o", &if is_echoed { echo(typed, later) } else { String::new() })?;
                 }
                 Event::Waiting(Wait::Blocked) => row(at, "m", "waiting")?,
                 Event::Waiting(Wait::Settled) => row(at, "m", "settled")?,
@@ -123,6 +124,15 @@ impl Header {
 }
 
 impl Cast {
+    /// The transcript, cut after each of our moves.
+    pub fn passages(&self) -> Vec<Vec<String>> {
+        let event = |(_, entry): &(usize, Entry)| match entry {
+            Entry::Event(event) => event.clone(),
+            Entry::Reply { typed, take } => Event::Move { bid: take.unwrap_or_default(), typed: typed.clone() },
+        };
+        passages(&self.entries.iter().map(event).collect::<Vec<_>>(), self.header.has_two_prompts())
+    }
+
     pub fn parse(text: &str) -> Result<Self, CastError> {
         let ending = if text.contains('\n') { '\n' } else { '\r' };
         let mut lines = (1..).zip(text.split(ending)).filter(|(_, line)| !line.trim().is_empty());

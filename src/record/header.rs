@@ -39,12 +39,24 @@ pub(crate) struct Header {
     /// An amount typed after `moves` that is no move: an audit's illegal one, or one that was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offered: Option<Bid>,
+    /// For a coached game, who chose each of the human's moves. Otherwise the solver chose all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chosen_by: Vec<Chooser>,
     pub rules: Rules,
     pub given: Given,
     /// What earlier games had settled when this one began.
     #[serde(default)]
     pub profile: StoredProfile,
     pub dialect: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Chooser {
+    Person,
+    /// After a hint or a warning in that position.
+    PersonWithHelp,
+    Solver,
 }
 
 /// What the referee was told before the game, besides the rules and the dialect.
@@ -77,6 +89,15 @@ impl Header {
     /// A win to hand in, which a game that the solver won in an audit is not.
     pub fn is_win(&self) -> bool {
         self.verdict == Verdict::Won && !self.is_from_audit()
+    }
+
+    /// Otherwise `rules` is partly a guess.
+    pub fn knows_rules(&self) -> bool {
+        self.given.basis.is_complete()
+    }
+
+    pub(super) fn has_two_prompts(&self) -> bool {
+        self.given.reply.as_ref().map_or(self.heaps.is_some(), Form::has_two_prompts)
     }
 
     /// The dialect to read the game with. The patterns of 0.1 were written for its own reader.

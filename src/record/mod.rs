@@ -14,10 +14,11 @@ mod tests;
 use std::time::Duration;
 
 pub(crate) use cast::{Cast, CastError, Entry, MAX_CAST_BYTES};
-pub(crate) use header::Header;
+pub(crate) use header::{Chooser, Header};
 pub(crate) use replay::Replay;
 pub(crate) use rerun::Trace;
 pub(crate) use saved_profile::{MAX_PROFILE_BYTES, SavedProfile};
+pub(crate) use transcript::passages;
 
 use crate::referee::Event;
 pub(crate) use crate::view::{COLUMNS, ROWS};
@@ -60,23 +61,21 @@ impl Recording<'_> {
         }
         (start, unechoed)
     }
+}
 
-    /// What the terminal would have shown of the reply at `index`. Echo is off, so we supply it,
-    /// unless the program shows the reply itself, as line editors do.
-    fn echo(&self, index: usize, typed: &str) -> String {
-        let mut screen = Screen::teleprinter();
-        let later =
-            self.events[index + 1..].iter().map(|(_, event)| event).filter(|event| !matches!(event, Event::Waiting(_)));
-        for event in later {
-            let Event::Output(output) = event else { break };
-            screen.push(output);
-            if let Some(line) = screen.take_lines().next() {
-                let echoed = !typed.is_empty() && line.trim() == typed;
-                return if echoed { String::new() } else { full_echo(typed) };
-            }
+/// What the terminal would have shown of a reply that `later` follows. Echo is off, so we supply it,
+/// unless the program shows the reply itself, as line editors do.
+fn echo<'a>(typed: &str, later: impl Iterator<Item = &'a Event>) -> String {
+    let mut screen = Screen::teleprinter();
+    for event in later.filter(|event| !matches!(event, Event::Waiting(_))) {
+        let Event::Output(output) = event else { break };
+        screen.push(output);
+        if let Some(line) = screen.take_lines().next() {
+            let echoed = !typed.is_empty() && line.trim() == typed;
+            return if echoed { String::new() } else { full_echo(typed) };
         }
-        full_echo(typed)
     }
+    full_echo(typed)
 }
 
 fn full_echo(typed: &str) -> String {

@@ -2,41 +2,55 @@
 
 use std::io::{self, Write};
 
-use super::Recording;
+use super::{Recording, echo};
 use crate::referee::Event;
 use crate::view::{Grid, Screen};
 
-impl Recording<'_> {
-    pub fn write_transcript(&self, out: &mut dyn Write) -> io::Result<()> {
-        // Paper needs the echo written on it, and a grid must not have it.
-        let (mut paper, mut screen, mut lines) = (Screen::default(), Screen::default(), Vec::new());
-        for (index, (_, event)) in self.events.iter().enumerate() {
-            if let Event::Output(output) = event {
-                if screen.grid().is_none() {
-                    paper.push(output);
-                    lines.extend(paper.take_lines());
-                }
-                screen.push(output);
-            } else if let Some(typed) = event.typed() {
-                if let Some(grid) = screen.grid() {
-                    lines.extend(grid.story().into_iter().flatten());
-                    lines.extend([
-                        format!("[typed: {}]", if typed.is_empty() { "Enter" } else { typed }),
-                        String::new(),
-                    ]);
-                } else {
-                    paper.push(&self.echo(index, typed));
-                    lines.extend(paper.take_lines());
-                }
-                screen.replied();
+/// The lines of a session, cut after each of our moves. With `has_two_prompts`, an answer that follows is part of it.
+pub(crate) fn passages<'a>(events: impl IntoIterator<Item = &'a Event>, has_two_prompts: bool) -> Vec<Vec<String>> {
+    let events: Vec<_> = events.into_iter().collect();
+    // Paper needs the echo written on it, and a grid must not have it.
+    let (mut paper, mut screen) = (Screen::default(), Screen::default());
+    let (mut passages, mut lines, mut is_half_done) = (Vec::new(), Vec::new(), false);
+    for (index, event) in events.iter().enumerate() {
+        let later = || events[index + 1..].iter().copied();
+        if let Event::Output(output) = event {
+            if screen.grid().is_none() {
+                paper.push(output);
+                lines.extend(paper.take_lines());
+            }
+            screen.push(output);
+        } else if let Some(typed) = event.typed() {
+            if let Some(grid) = screen.grid() {
+                lines.extend(grid.story().into_iter().flatten());
+                lines.extend([format!("[typed: {}]", if typed.is_empty() { "Enter" } else { typed }), String::new()]);
+            } else {
+                paper.push(&echo(typed, later()));
+                lines.extend(paper.take_lines());
+            }
+            screen.replied();
+            let is_move = matches!(event, Event::Move { .. });
+            let goes_on = || matches!(later().find(|next| next.typed().is_some()), Some(Event::Answer(_)));
+            let was_half_done = std::mem::replace(&mut is_half_done, is_move && has_two_prompts && goes_on());
+            if (is_move || was_half_done) && !is_half_done {
+                passages.push(std::mem::take(&mut lines));
             }
         }
-        lines.extend(screen.grid().and_then(Grid::story).into_iter().flatten());
-        lines.extend(Some(paper.unfinished()).filter(|line| !line.trim().is_empty()));
+    }
+    lines.extend(screen.grid().and_then(Grid::story).into_iter().flatten());
+    lines.extend(Some(paper.unfinished()).filter(|line| !line.trim().is_empty()));
+    passages.push(lines);
+    passages.iter_mut().flatten().for_each(|line| line.truncate(line.trim_end().len()));
+    passages
+}
+
+impl Recording<'_> {
+    pub fn write_transcript(&self, out: &mut dyn Write) -> io::Result<()> {
+        let lines = passages(self.events.iter().map(|(_, event)| event), false).concat();
         // A stand-in introduces itself, unless it was cut short.
         if self.header.stand_in && !lines.iter().any(|line| line.contains("stand-in")) {
             writeln!(out, "[This game was against a stand-in.]")?;
         }
-        lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))
     }
 }

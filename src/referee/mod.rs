@@ -213,7 +213,8 @@ impl Referee {
         !self.setup.form().has_two_prompts() || self.typing.opening_of(self.parts(chosen.into())).is_some()
     }
 
-    fn parts(&self, bid: Bid) -> (String, Option<String>) {
+    /// What is typed for a move: at the first prompt, and at the second if there is one.
+    pub fn parts(&self, bid: Bid) -> (String, Option<String>) {
         let menu = self.asked.as_ref().filter(|_| self.setup.form().is_amount());
         let entry = menu.and_then(|asked| asked.menu.key_for(bid.take)).map(|key| (key.to_owned(), None));
         let (position, sticks) = self.game().map_or((Position::opening(0), 0), |game| (game.position(), game.sticks()));

@@ -1,10 +1,12 @@
-//! What people and other programs read: tables, JUnit, CSV and pictures.
+//! What people and other programs read: tables, JUnit, CSV, pictures and pages.
 
 pub(crate) mod board_csv;
+pub(crate) mod columns;
 pub(crate) mod csv;
 pub(crate) mod explain;
 pub(crate) mod junit;
 pub(crate) mod map;
+pub(crate) mod pages;
 pub(crate) mod table;
 
 use crate::outcome::Report;

@@ -1,11 +1,12 @@
 //! Results as one table, followed by the details that need reading.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
 
+use super::columns::Columns;
 use super::{Graded, Kind};
 use crate::outcome::{Findings, Report, Verdict};
 use crate::text::{inert, marked};
@@ -18,31 +19,31 @@ const BOLD: Style = Style::new().bold();
 /// The text holds colour codes, which the console drops where they are not wanted.
 pub(crate) fn render(results: &[Graded], kind: Kind, width: usize) -> String {
     let headings: &[&str] = match kind {
-        Kind::Hunt => &["game", "verdict", "attempts", "its decisive mistake", "file"],
-        Kind::Audit => &["program", "verdict", "games", "positions", "mistakes", "faults", "file"],
+        Kind::Hunt => &["game", "verdict", "games", "how", "transcript"],
+        Kind::Audit => &["program", "verdict", "games", "positions", "mistakes", "faults", "transcript"],
         Kind::Replay => &["recording", "replay", "verdict", "moves"],
     };
-    let mut rows = vec![(headings.iter().map(|&heading| heading.to_owned()).collect::<Vec<_>>(), None)];
-    rows.extend(
-        results
-            .iter()
-            .map(|result| (cells(result, kind).iter().map(|cell| inert(cell)).collect(), Some(colour(result)))),
-    );
-    let widths: Vec<_> =
-        (0..headings.len()).map(|column| rows.iter().map(|(row, _)| row[column].width()).max().unwrap_or(0)).collect();
-
-    let mut text = String::new();
-    for (row, colour) in &rows {
-        for (column, cell) in row.iter().enumerate() {
-            let style = colour.map_or(BOLD, |colour| if column == 1 { colour } else { Style::new() });
-            let padding = if column + 1 == row.len() { 0 } else { widths[column] - cell.width() + 2 };
-            let _ = write!(text, "{style}{cell}{style:#}{:padding$}", "");
+    let row = |result: &Graded| (cells(result, kind).iter().map(|cell| inert(cell)).collect(), colour(result));
+    let mut columns = Columns::new(headings, results.iter().map(row).collect());
+    // Where the files do not fit, the details name them.
+    let has_files = kind == Kind::Replay || columns.width() <= width;
+    if !has_files {
+        columns.drop_last();
+    }
+    let mut text = columns.render(width);
+    for result in results {
+        let (report, file) = (&result.report, result.report.transcript.as_deref().filter(|_| !has_files));
+        if results.len() == 1 || needs_reading(result, kind) {
+            text += &details(report, kind, file, width);
         }
-        text.push('\n');
     }
-    for result in results.iter().filter(|result| results.len() == 1 || needs_reading(result, kind)) {
-        text += &details(&result.report, kind, width);
-    }
+    let unread = results.iter().filter(|result| !has_files && results.len() > 1 && !needs_reading(result, kind));
+    let folders: BTreeSet<_> = unread.filter_map(|result| result.report.transcript.as_deref()?.parent()).collect();
+    text.extend(
+        folders
+            .into_iter()
+            .map(|folder| format!("\nThe transcripts are the .txt files in {}.\n", inert(&path(Some(folder))))),
+    );
     text
 }
 
@@ -53,12 +54,12 @@ fn cells(Graded { report, passed }: &Graded, kind: Kind) -> Vec<String> {
     let file = path(report.transcript.as_deref());
     match kind {
         Kind::Hunt => {
-            let mistake = match (&report.decisive_mistake, report.verdict) {
-                (Some(mistake), _) => mistake.to_string(),
-                (None, Verdict::Won) => "none needed".to_owned(),
-                _ => "-".to_owned(),
+            let cause = match (&report.decisive_mistake, report.verdict) {
+                (Some(_), _) => "it slipped",
+                (None, Verdict::Won) => "forced win",
+                _ => "-",
             };
-            vec![name, verdict, attempts, mistake, file]
+            vec![name, verdict, attempts, cause.to_owned(), file]
         }
         Kind::Audit => {
             let (mistakes, faults) =
@@ -99,12 +100,17 @@ fn needs_reading(Graded { report, passed }: &Graded, kind: Kind) -> bool {
     !passed || report.has_caveat || (kind == Kind::Audit && report.verdict != Verdict::Flawless)
 }
 
-fn details(report: &Report, kind: Kind, width: usize) -> String {
+fn details(report: &Report, kind: Kind, file: Option<&Path>, width: usize) -> String {
+    let see = |file: &Path, lead| format!("{lead}See {}\n", inert(&file.with_extension("txt").display().to_string()));
     let mut text = format!("\n{BOLD}{}{BOLD:#}\n{}", inert(&title(report, kind)), wrap(&report.detail, "  ", width));
-    let lines = report.findings.as_ref().map(finding_lines).unwrap_or_default();
+    text.extend(file.map(|file| see(file, "  ")));
+    // The detail has told of one fault and one mistake already.
+    let is_news =
+        |(finding, _): &(String, _)| finding.split_once(": ").is_none_or(|(_, words)| !report.detail.contains(words));
+    let lines: Vec<_> = report.findings.iter().flat_map(finding_lines).filter(is_news).collect();
     for (finding, recording) in lines.iter().take(LISTED_FINDINGS) {
         text += &wrap(finding, "  - ", width);
-        text.extend(recording.map(|recording| format!("    {}\n", inert(&recording.display().to_string()))));
+        text.extend(recording.map(|recording| see(recording, "    ")));
     }
     if lines.len() > LISTED_FINDINGS {
         let _ = writeln!(text, "  - and {} more, which --json lists", lines.len() - LISTED_FINDINGS);
@@ -118,8 +124,10 @@ pub(super) fn finding_lines(findings: &Findings) -> Vec<(String, Option<&Path>)>
         .faults
         .iter()
         .map(|fault| (format!("{}: {}", fault.finding.verdict, fault.finding.detail), fault.recording.as_deref()));
-    let mistakes =
-        findings.mistakes.iter().map(|mistake| (format!("mistake: {}", mistake.finding), mistake.recording.as_deref()));
+    let mistakes = findings
+        .mistakes
+        .iter()
+        .map(|mistake| (format!("mistake: it {}", mistake.finding), mistake.recording.as_deref()));
     faults.chain(mistakes).collect()
 }
 

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, Program, StartError};
+use crate::record::Chooser;
 use crate::referee::{Cue, Event, Exit, Fault, Finding, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
 
@@ -20,6 +21,8 @@ pub(super) struct Played {
     pub game: Option<Game>,
     /// The last amount that we typed, if it is not among the moves.
     pub offered: Option<Bid>,
+    /// Who chose our moves, if the game was coached.
+    pub chosen_by: Vec<Chooser>,
     /// What was known of the program when the game began.
     pub profile: Arc<Profile>,
     /// Empty if the program never ran.
@@ -36,6 +39,22 @@ pub(super) struct Played {
 }
 
 impl Played {
+    fn unstarted(cause: String, profile: Arc<Profile>, timestamp: u64) -> Self {
+        Self {
+            ending: Ending::new(Verdict::CannotStart, cause),
+            game: None,
+            offered: None,
+            chosen_by: Vec::new(),
+            profile,
+            events: Vec::new(),
+            timestamp,
+            trial: None,
+            names_other_winner: false,
+            has_taught: false,
+            replies: Vec::new(),
+        }
+    }
+
     fn rule(&mut self, ruling: Ruling) {
         self.names_other_winner = matches!(ruling.finding, Finding::Fault(Fault::WrongWinner(_)));
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
@@ -89,6 +108,16 @@ impl Leftover {
         self.0.as_ref().is_some_and(Child::reads_keys)
     }
 
+    /// Takes up the talk again, with `cue`.
+    pub async fn go_on(
+        &mut self,
+        cue: Cue,
+        react: impl FnMut(&Event) -> Result<Cue>,
+    ) -> Result<Vec<(Duration, Event)>> {
+        let Some(child) = &mut self.0 else { return Ok(Vec::new()) };
+        talk(child, Instant::now(), cue, react).await
+    }
+
     pub async fn stop(self) {
         if let Some(child) = self.0 {
             child.stop().await;
@@ -100,17 +129,28 @@ impl Leftover {
 pub(super) async fn converse(
     program: &Program,
     timeout: Duration,
-    mut react: impl FnMut(&Event) -> Result<Cue>,
+    react: impl FnMut(&Event) -> Result<Cue>,
 ) -> Result<Result<(Vec<(Duration, Event)>, Leftover), String>> {
-    let (began, mut events, mut cue) = (Instant::now(), Vec::new(), Cue::Listen);
+    let began = Instant::now();
     let mut child = match Child::start(program, timeout).await {
         Ok(child) => child,
         Err(StartError::Harness(error)) => return Err(error),
         Err(StartError::Program(cause)) => return Ok(Err(cause)),
     };
+    let events = talk(&mut child, began, Cue::Listen, react).await?;
+    Ok(Ok((events, Leftover(Some(child)))))
+}
+
+async fn talk(
+    child: &mut Child,
+    began: Instant,
+    mut cue: Cue,
+    mut react: impl FnMut(&Event) -> Result<Cue>,
+) -> Result<Vec<(Duration, Event)>> {
+    let mut events = Vec::new();
     loop {
         let event = match cue {
-            Cue::End => return Ok(Ok((events, Leftover(Some(child))))),
+            Cue::End => return Ok(events),
             Cue::Listen => child.next().await.map_err(|error| Error::io("read from the program", error))?,
             Cue::Give(event) => event,
         };
@@ -131,12 +171,25 @@ pub(super) async fn play(
     setup: &Arc<Setup>,
     profile: Arc<Profile>,
     timeout: Duration,
+    seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
+) -> Result<(Played, Option<Profile>, Leftover)> {
+    play_watched(program, setup, profile, timeout, seat, |_| {}).await
+}
+
+/// As [`play`], with each event shown to `watch` first.
+pub(super) async fn play_watched(
+    program: &Program,
+    setup: &Arc<Setup>,
+    profile: Arc<Profile>,
+    timeout: Duration,
     mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
+    mut watch: impl FnMut(&Event),
 ) -> Result<(Played, Option<Profile>, Leftover)> {
     let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
     let (mut replies, mut ruling) = (Vec::new(), None);
     let react = |event: &Event| {
+        watch(event);
         Ok(match referee.feed(event) {
             Step::Listen => Cue::Listen,
             Step::Answer(answer) => Cue::Give(Event::Answer(answer)),
@@ -154,10 +207,8 @@ pub(super) async fn play(
         })
     };
     let talk = converse(program, timeout, react).await?;
-    let (game, offered, trial, events, names_other_winner, has_taught) = (None, None, None, Vec::new(), false, false);
-    let ending = Ending::new(Verdict::CannotStart, talk.as_ref().err().cloned().unwrap_or_default());
-    let mut played =
-        Played { ending, game, offered, profile, events, timestamp, trial, names_other_winner, has_taught, replies };
+    let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
+    played.replies = replies;
     let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
     played.events = events;
     played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();

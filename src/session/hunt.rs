@@ -10,10 +10,11 @@ use super::game::{Leftover, Played};
 use super::lock;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
+use crate::advice;
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::referee::{Basis, Reply, Setup};
-use crate::strategy::{Explorer, Goal, Plan};
+use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
 const FAULTS_IN_A_ROW: u64 = 3;
@@ -35,6 +36,7 @@ struct Tally {
     faults: BTreeMap<Verdict, (Played, u64)>,
     /// The numbers of the latest games with a fault. Faults end early, so the order of ending would bunch them.
     faulty: BTreeSet<u64>,
+    observer: Observer,
 }
 
 /// `None` if it was interrupted before any game ended.
@@ -105,6 +107,7 @@ impl Tally {
 
     fn enter(&mut self, number: u64, played: Played) -> Option<Next> {
         let verdict = played.ending.verdict;
+        played.understood().into_iter().for_each(|game| self.observer.note(game, played.timestamp));
         self.faulty.extend(verdict.is_fault().then_some(number));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
@@ -143,7 +146,7 @@ impl Hunter {
     }
 
     fn report(&self, attempts: u64, interrupted: bool, uncounted: Option<String>) -> Result<Option<Report>> {
-        let Tally { decisive, last_loss, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));
+        let Tally { decisive, last_loss, mut faults, observer, .. } = std::mem::take(&mut *lock(&self.tally));
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
             return Ok(None);
         };
@@ -152,7 +155,7 @@ impl Hunter {
         let mut report = self.opponent.conclude(&played, played.ending.clone(), attempts, coverage)?;
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
-            (Verdict::Lost, _) => Ending::new(Verdict::Lost, explain_loss(&report, interrupted)),
+            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.temper(), interrupted)),
             (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {mistake}.")),
             (Verdict::Won, None) => won("The win was forced from the start.".to_owned()),
             _ => played.ending,
@@ -168,20 +171,4 @@ impl Hunter {
         (report.detail, report.has_caveat) = (ending.detail, ending.has_caveat);
         Ok(Some(report))
     }
-}
-
-fn explain_loss(report: &Report, interrupted: bool) -> String {
-    let Coverage { seen, total } = report.coverage;
-    let theory = match report.forced_win {
-        Some(true) => "This start is won in theory, yet no game was won; check the rules.",
-        _ => "This start is lost in theory, so a win needs a mistake by the program.",
-    };
-    let advice = match (interrupted, seen < total) {
-        (true, _) => "The hunt was interrupted.",
-        (false, true) => "Raise --budget or --attempts to try the rest.",
-        (false, false) => {
-            "It may be perfect, or slip only by chance or by the clock; a larger --budget would give it more rope."
-        }
-    };
-    format!("{theory} None led to a win in {}. {advice}", report.coverage.describe(report.attempts))
 }

@@ -187,9 +187,9 @@ impl Ledger {
                 let replies = if self.probes_offered == 1 { "reply" } else { "replies" };
                 let offered = self.probes_offered;
                 let detail =
-                    format!("No fault or mistake was seen in {extent} and offered {offered} illegal {replies}.");
+                    format!("No fault or mistake was seen in {extent}. It was offered {offered} illegal {replies}.");
                 Ending::new(Verdict::Flawless, detail)
-                    .and("That is no proof: it may err elsewhere, or by chance.".to_owned())
+                    .and("That is no proof: it may go wrong elsewhere, or by chance.".to_owned())
             }
         }
     }

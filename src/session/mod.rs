@@ -3,6 +3,7 @@
 mod attempts;
 mod audit;
 mod builder;
+mod coach;
 mod examine;
 mod fairness;
 mod game;
@@ -16,6 +17,7 @@ mod venue;
 
 pub(crate) use audit::audit;
 pub use builder::Hunt;
+pub(crate) use coach::{Coached, Desk, coach};
 pub(crate) use hunt::hunt;
 pub(crate) use learn::learn_entrant;
 pub(crate) use live::replay_live;

@@ -197,6 +197,7 @@ impl Opponent {
             first: game.map(Game::first),
             moves: game.map(|game| game.moves().to_vec()).unwrap_or_default(),
             offered: played.offered,
+            chosen_by: played.chosen_by.clone(),
             rules: self.setup.rules.clone(),
             given: self.setup.as_ref().into(),
             profile: played.profile.as_ref().into(),

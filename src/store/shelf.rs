@@ -9,7 +9,7 @@ use super::identity::{self, is_same_program};
 use super::lock::FolderLock;
 use super::names::{file_stem, is_numbered, numbered};
 use super::pair::{Saved, stems_in};
-use super::{check_writable, findings};
+use super::{check_writable, findings, write_whole};
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::process::Launch;
@@ -65,6 +65,14 @@ impl Shelf {
             self.earlier(Verdict::Lost, new).for_each(|(stem, _)| Saved::at(&self.folder, &stem).discard());
         }
         Ok(saved)
+    }
+
+    /// Saves the lines of a game that was played by hand, and replaces nothing.
+    pub fn save_unjudged(&self, lines: &[String]) -> Result<PathBuf> {
+        let (base, _turn) = (format!("{}.by-hand", self.stem), FolderLock::take(&self.folder));
+        let saved = first_fit(numbered(&base), |stem| Ok(Some(Saved::at(&self.folder, stem)).filter(Saved::is_free)))?;
+        write_whole(&saved.transcript, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))?;
+        Ok(saved.transcript)
     }
 
     /// Saves one of an audit's many recordings, in a folder beside the main one.

@@ -3,10 +3,12 @@
 mod explorer;
 mod probes;
 mod strength;
+mod temper;
 
 pub(crate) use explorer::{Explorer, Goal, Plan};
 pub(crate) use probes::ProbeKind;
 pub(crate) use strength::{Engine, Strength};
+pub(crate) use temper::{Observer, Temper};
 
 use crate::game::{Family, Move, Position};
 use crate::solver::Table;

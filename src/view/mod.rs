@@ -3,6 +3,7 @@
 mod decode;
 mod grid;
 mod keys;
+mod mirror;
 mod news;
 mod paper;
 mod row;
@@ -14,6 +15,7 @@ mod tests;
 pub(crate) use decode::{Decoder, decode_file};
 pub(crate) use grid::{Frame, Grid};
 pub(crate) use keys::Keys;
+pub(crate) use mirror::{LEAVE_ALTERNATE, Mirror, RESET};
 pub(crate) use screen::Screen;
 
 /// The size of the terminal that programs are given.

@@ -26,7 +26,7 @@ fn six_hundred_games_visit_every_place_where_game_5_could_hide_a_flaw() {
 #[test]
 fn a_loss_to_perfect_play_is_explained_and_kept() {
     let scratch = Scratch::new();
-    let report = scratch.play(&format!("{LOST_RULES} --attempts 30"), "sticks=20").is("lost").says("lost in theory");
+    let report = scratch.play(&format!("{LOST_RULES} --attempts 30"), "sticks=20").is("lost").says("needs a mistake");
     assert_eq!((report.attempts, report.forced_win), (30, Some(false)));
     assert!(scratch.read("ledger").lines().map(|line| &line[..8]).eq(["computer"; 30]));
     let coverage = format!("{} of the {}", report.coverage.seen, report.coverage.total);

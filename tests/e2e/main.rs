@@ -4,6 +4,7 @@
 
 mod audit;
 mod cannot_start;
+mod coach;
 mod dialects;
 mod fairness;
 mod families;
@@ -11,6 +12,7 @@ mod faults;
 mod files;
 mod frozen;
 mod full_screen;
+mod hand_in;
 mod hints;
 mod host;
 mod hunt;
@@ -36,4 +38,5 @@ mod support;
 mod terminal;
 mod turns;
 mod voices;
+mod walkthroughs;
 mod wins;

@@ -4,7 +4,8 @@ use std::process::Command;
 
 use crate::support::{Ran, Scratch, assert_has};
 
-const COMMANDS: [&str; 9] = ["run", "play", "replay", "solve", "host", "audit", "dialect", "completions", "man"];
+const COMMANDS: [&str; 12] =
+    ["run", "play", "learn", "coach", "report", "replay", "solve", "host", "audit", "dialect", "completions", "man"];
 
 #[test]
 fn every_help_page_has_an_example() {

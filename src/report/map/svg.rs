@@ -79,7 +79,7 @@ impl<'a> Picture<'a> {
         let (width, height) = (self.map.columns() * cell, self.grid_height());
         writeln!(f, r#"<g transform="translate({left} {top})">"#)?;
         writeln!(f, r#"<rect width="{width}" height="{height}" fill="{WON}"/>"#)?;
-        write!(f, r#"<path id="lost" fill="{LOST}" d="M0 0"#)?;
+        write!(f, r#"<path class="lost" fill="{LOST}" d="M0 0"#)?;
         for (index, line) in self.map.lines.iter().enumerate() {
             for column in (0..line.wins.len()).filter(|&column| !line.wins[column]) {
                 write!(f, "M{} {}h{cell}v{cell}h-{cell}z", column * cell, index * cell)?;

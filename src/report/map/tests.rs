@@ -47,7 +47,7 @@ fn a_long_game_is_shown_around_its_mistake() {
 fn the_dark_cells_are_the_lost_positions() {
     let svg = game_svg(&game(&[], 12, &[]), None).unwrap();
     let document = Document::parse(&svg).unwrap();
-    let lost = document.descendants().find(|node| node.attribute("id") == Some("lost")).unwrap();
+    let lost = document.descendants().find(|node| node.attribute("class") == Some("lost")).unwrap();
     assert_eq!(lost.attribute("d").unwrap(), "M0 0M0 0h31v31h-31zM186 0h31v31h-31zM372 0h31v31h-31z");
 }
 

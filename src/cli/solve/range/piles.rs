@@ -56,7 +56,9 @@ fn share<Item, Solver>(
 fn solve_fixed_piles(rules: &Rules, positions: &[Position], with_values: bool) -> Result<Vec<Limited<Finding>>> {
     let prepare = |largest: &Position| {
         let reference = with_values.then(|| Reference::new(rules, *largest)).transpose()?;
-        let method = if positions.len() == 1 {
+        let method = if positions.len() == 1
+            || (largest.sticks() > SWEPT_TOGETHER && rules.is_range() && rules.bans().eq([1]))
+        {
             Method::OneByOne
         } else {
             Method::Sweep(Box::new(Sweep::new(rules, largest.sticks())?))
@@ -73,6 +75,9 @@ fn solve_fixed_piles(rules: &Rules, positions: &[Position], with_values: bool) -
         }))
     })
 }
+
+/// Above this, following the chains of Nehmen to each pile beats one sweep to all.
+const SWEPT_TOGETHER: u64 = 100_000_000;
 
 enum Method {
     Sweep(Box<Sweep>),

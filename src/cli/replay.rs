@@ -1,7 +1,5 @@
 //! `nehmen replay`: verify recordings.
 
-mod find;
-
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,21 +9,21 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueHint};
 
-use self::find::{find_recordings, is_transcript};
 use super::audit::verdict_parser;
 use super::console;
 use super::drive;
 use super::drive_flags::{DialectFile, ProgramFlags};
+use super::recordings::{Dialects, Unread, find_recordings, read_cast};
 use super::results::{Batch, ResultFlags, Shape};
 use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
 use crate::outcome::{Ending, Mistake, Report, Verdict};
-use crate::record::{Cast, CastError, Header, MAX_CAST_BYTES, Replay};
+use crate::record::{Cast, Header, Replay};
 use crate::referee::Reply;
 use crate::report::{Graded, Kind, explain, map};
 use crate::session::{Entrant, Pool, replay_live};
 use crate::solver::Table;
-use crate::store::{check_writable, read_text, write_whole};
+use crate::store::{check_writable, write_whole};
 use crate::text::inert;
 
 const EXAMPLES: &str = "\
@@ -79,7 +77,7 @@ pub(super) fn run(args: &ReplayArgs) -> Result<ExitCode> {
     // A mistake in the user's file is bad usage, not the fault of the first recording.
     dialect_file.over(Source::default())?;
     let mut verifier =
-        Verifier { args, dialect_file, dialects: Vec::new(), batch: Batch::default(), rematches: Vec::new() };
+        Verifier { args, dialect_file, dialects: Dialects::default(), batch: Batch::default(), rematches: Vec::new() };
     files.iter().try_for_each(|file| verifier.grade(file))?;
     let Verifier { mut batch, rematches, .. } = verifier;
     if !rematches.is_empty() {
@@ -121,8 +119,7 @@ async fn play_live(rematches: Vec<Rematch>, results: &mut [Graded], pool: &Pool,
 struct Verifier<'a> {
     args: &'a ReplayArgs,
     dialect_file: DialectFile,
-    /// Recordings mostly share one dialect, and compiling it costs more than replaying them.
-    dialects: Vec<Arc<Dialect>>,
+    dialects: Dialects,
     batch: Batch,
     rematches: Vec<Rematch>,
 }
@@ -155,40 +152,18 @@ impl Verifier<'_> {
 
     /// The error says why the file is no usable recording.
     fn open(&mut self, file: &Path) -> Result<(Cast, Arc<Dialect>), String> {
-        // These are no verdict on the recording, so they also make the command fail as a whole.
-        let mut refuse = |why: String| {
-            self.batch.unfinished.push((file.display().to_string(), why.clone()));
+        let cast = read_cast(file).map_err(|Unread { why, is_damaged }| {
+            // That is no verdict on the recording, so it also makes the command fail as a whole.
+            self.batch.unfinished.extend((!is_damaged).then(|| (file.display().to_string(), why.clone())));
             why
-        };
-        let text = read_text(file, MAX_CAST_BYTES).map_err(|error| refuse(error.to_string()))?;
-        let cast = Cast::parse(&text).map_err(|error| match error {
-            CastError::Newer(_) => refuse(error.to_string()),
-            CastError::Damaged(..) if is_transcript(file) && !text.trim_start().starts_with('{') => format!(
-                "A transcript is verified through the recording beside it, and {} is missing.",
-                file.with_extension("cast").display()
-            ),
-            CastError::Damaged(..) => error.to_string(),
         })?;
-        let dialect = (cast.header.source().map_err(Error::from))
-            .and_then(|source| self.compiled(&source))
-            .map_err(|error| format!("line 1: the header's dialect is damaged: {error}"))?;
+        let dialect = self.dialects.of(&cast.header)?;
         Ok((cast, dialect))
-    }
-
-    fn compiled(&mut self, source: &Source) -> Result<Arc<Dialect>> {
-        const KEPT: usize = 8;
-        if let Some(known) = self.dialects.iter().find(|dialect| dialect.source() == source) {
-            return Ok(Arc::clone(known));
-        }
-        let dialect = Arc::new(Dialect::compile(source.clone())?);
-        self.dialects.truncate(KEPT);
-        self.dialects.insert(0, Arc::clone(&dialect));
-        Ok(dialect)
     }
 
     fn verify(&mut self, file: &Path, cast: &Cast, recorded: &Dialect) -> Result<Report> {
         let (args, header) = (self.args, &cast.header);
-        let dialect = self.compiled(&self.dialect_file.over(recorded.source().clone())?)?;
+        let dialect = self.dialects.compiled(&self.dialect_file.over(recorded.source().clone())?)?;
         let replay = Replay::of(cast, recorded, Arc::clone(&dialect));
         if args.explain {
             let story =

@@ -1,0 +1,157 @@
+//! `nehmen coach`: a person plays, with hints.
+
+mod desk;
+mod keyboard;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+use tokio::runtime::Handle;
+
+use self::desk::Terminal;
+use self::keyboard::Keyboard;
+use super::drive_flags::{DriveFlags, First};
+use super::game_flags::GameFlags;
+use super::results::{Batch, ResultFlags, Shape, interrupted, text_width};
+use super::{console, drive, host};
+use crate::advice;
+use crate::coach::Remote;
+use crate::error::{Error, Result};
+use crate::game::{Game, Player};
+use crate::outcome::{Report, Verdict};
+use crate::report::table::wrap;
+use crate::report::{Graded, Kind};
+use crate::session::{Coached, Desk, Entrant, Pool, coach, learn_entrant};
+use crate::solver::Table;
+use crate::store::name_of;
+use crate::text::inert;
+
+/// After a signal, a game that was waiting for the person has this long to be saved.
+const GRACE: Duration = Duration::from_millis(500);
+
+const EXAMPLES: &str = "\
+Examples:
+  nehmen coach -- ./game                     Learn the program, then play it with hints
+  nehmen coach --game nehmen3 -- ./nehmen3
+  nehmen coach --game nehmen3                The program is elsewhere: type both sides' moves
+
+At a move, ? gives a hint, auto lets the solver finish, and quit leaves.";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct CoachArgs {
+    /// The program to play, with its arguments; with none, you type its moves too
+    #[arg(last = true, value_name = "COMMAND", value_hint = ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    drive: DriveFlags,
+
+    #[command(flatten)]
+    results: ResultFlags,
+}
+
+pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
+    if args.command.is_empty() {
+        return without_program(args);
+    }
+    let (setup, profile) = args.game.setup(&args.drive.trial)?;
+    args.results.check()?;
+    let launch = args.drive.trial.program.launch(args.command.clone());
+    let mut entrant = Entrant { profile, ..args.drive.entrant(name_of(&launch), launch, setup, true)? };
+    entrant.check()?;
+    let (mut must_learn, mut lesson) = (!entrant.setup.basis.is_complete() || !entrant.setup.has_form(), None);
+    loop {
+        if must_learn {
+            match learn(args, &mut entrant)? {
+                Ok(words) => lesson = Some(words),
+                Err(signal) => return Ok(interrupted(signal)),
+            }
+        }
+        match play(args, entrant.clone(), lesson.clone())? {
+            (Some(Coached::NeedsLearning), None) => must_learn = true,
+            (Some(Coached::Done(report)), signal) => {
+                let report = Report { plays: entrant.setup.learnt_plays().map(|plays| plays.words()), ..*report };
+                let results = vec![Graded { passed: report.verdict == Verdict::Won, report }];
+                return args.results.publish(&Batch { results, signal, ..Batch::default() }, Kind::Hunt, Shape::One);
+            }
+            (_, signal) => return Ok(signal.map_or(ExitCode::FAILURE, interrupted)),
+        }
+    }
+}
+
+/// Gives what was learnt in words, or the signal that stopped it. Hints by other rules than the program's would mislead.
+fn learn(args: &CoachArgs, entrant: &mut Entrant) -> Result<Result<String, i32>> {
+    let (titles, room) = ([entrant.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits()));
+    let (outcomes, signal) = drive::all(vec![entrant.clone()], &titles, room, learn_entrant)?;
+    let Some((learnt, other)) = outcomes.into_iter().flatten().next().transpose()?.filter(|_| signal.is_none()) else {
+        return signal.map(Err).ok_or_else(|| Error::io("finish a game", std::io::ErrorKind::Interrupted));
+    };
+    if let Some(other) = other {
+        return Err(Error::Invalid(format!(
+            "{} Change the flags, or leave them out.",
+            advice::contrast(&other, &entrant.setup)
+        )));
+    }
+    let words = advice::learnt(&learnt, &entrant.setup);
+    (entrant.setup, entrant.profile) = (learnt.setup, learnt.profile);
+    Ok(Ok(words))
+}
+
+/// `lesson` tells what was learnt, if that has been tried.
+fn play(args: &CoachArgs, entrant: Entrant, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
+    let (pool, timeout) = (Pool::new(Some(NonZeroUsize::MIN)), args.drive.trial.program.timeout);
+    let (mut desk, own_pool) = (Terminal::new(args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
+    let game = async move || -> Result<_> {
+        lesson.iter().filter(|words| !words.is_empty()).for_each(|words| desk.say(words));
+        desk.say("At your move, type ? for a hint, auto to let the solver finish, or quit.");
+        let coached = tokio::select! {
+            biased;
+            coached = coach(entrant, timeout, lesson.is_none(), &mut desk) => Some(coached?),
+            () = async { own_pool.interruption().await; tokio::time::sleep(GRACE).await } => None,
+        };
+        desk.tidy();
+        if matches!(coached, Some(Coached::NeedsLearning)) {
+            desk.say("I have to learn this program first. Then we start again.");
+        }
+        Ok(coached)
+    };
+    // The wait for the person blocks, and signals have to be heard meanwhile.
+    let (coached, signal) = drive::supervise(&pool, async {
+        let runtime = Handle::current();
+        tokio::task::spawn_blocking(move || runtime.block_on(game())).await
+    })?;
+    Ok((coached.map_err(|error| Error::io("finish a game", error))??, signal))
+}
+
+fn without_program(args: &CoachArgs) -> Result<ExitCode> {
+    if args.results.json {
+        return Err(Error::Invalid("--json reports a game against a program; give one after `--`".to_owned()));
+    }
+    let (rules, heaps) = args.game.rules.own_game()?;
+    let opening = host::opening(&rules, &heaps)?;
+    let first = args.drive.trial.first.and_then(First::player).or(args.game.rules.game.map(|preset| preset.first));
+    let table = Table::of(&rules, opening)?;
+    let mut remote = Remote::new(Game::from(rules, opening, first.unwrap_or(Player::Human)), table);
+    let (mut keyboard, mut said) = (Keyboard::new(Pool::new(Some(NonZeroUsize::MIN))), remote.open());
+    loop {
+        said.iter().try_for_each(|words| console::print(&wrap(words, "", text_width())))?;
+        if remote.is_over() {
+            return Ok(if remote.is_won() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+        }
+        console::print(&remote.prompt())?;
+        let Some(line) = keyboard.line() else { return console::print("\n").map(|()| ExitCode::FAILURE) };
+        if !std::io::stdin().is_terminal() {
+            console::print(&format!("{}\n", inert(&line)))?;
+        }
+        said = remote.respond(&line);
+    }
+}

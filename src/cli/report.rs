@@ -1,0 +1,101 @@
+//! `nehmen report`: one page to hand in, from each game's best recording.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::SystemTime;
+
+use clap::Args;
+
+use super::console;
+use super::recordings::{Dialects, find_recordings, read_cast, recordings_in};
+use crate::error::{Error, Result};
+use crate::game::Preset;
+use crate::outcome::Verdict;
+use crate::record::{Header, Replay};
+use crate::report::pages::hand_in::{self, Session};
+use crate::store::{check_writable, write_whole};
+use crate::text::count;
+
+const PAGE: &str = "report.html";
+
+const EXAMPLES: &str = "\
+Examples:
+  nehmen report sessions
+  nehmen report sessions/nehmen2.cast sessions/nehmen3.cast --html two.html";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct ReportArgs {
+    /// Recordings, or folders to search for them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// The page to write [default: report.html in the first folder]
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &ReportArgs) -> Result<ExitCode> {
+    let files = find_recordings(&args.paths)?;
+    let beside = || files.first().map_or(PAGE.into(), |file| file.with_file_name(PAGE));
+    let in_folder = || args.paths.iter().find(|path| path.is_dir()).map_or_else(beside, |folder| folder.join(PAGE));
+    let page = args.html.clone().unwrap_or_else(in_folder);
+    check_writable(&page)?;
+    let (sessions, are_all_read) = best_sessions(&files, |header| !header.is_from_audit());
+    if sessions.is_empty() {
+        return Err(Error::Invalid("no recording of `run`, `play` or `coach` could be read".to_owned()));
+    }
+    write_whole(&page, |out| hand_in::write(&sessions, out))?;
+    let wins = sessions.iter().filter(|session| session.is_won()).count();
+    console::tell(&format!("{} has {}, {wins} won.", page.display(), count(sessions.len() as u64, "game")));
+    Ok(if are_all_read && sessions.iter().all(Session::is_verified) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Writes the page for the assignment's games in `folder`, if it has any, whichever run saved them.
+pub(super) fn write_for_assignment(folder: &Path) -> Result<Option<PathBuf>> {
+    let is_assigned =
+        |header: &Header| !header.is_from_audit() && Preset::ASSIGNMENT.iter().any(|preset| preset.name == header.game);
+    let ((sessions, _), page) = (best_sessions(&recordings_in(folder), is_assigned), folder.join(PAGE));
+    (!sessions.is_empty()).then(|| write_whole(&page, |out| hand_in::write(&sessions, out)).map(|()| page)).transpose()
+}
+
+/// For each program, its latest win, or else its latest game. Also tells whether every file could be read.
+fn best_sessions(files: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> (Vec<Session>, bool) {
+    let (mut best, mut dialects, mut are_all_read) = (BTreeMap::new(), Dialects::default(), true);
+    for file in files {
+        let session = match replay(file, &mut dialects, &is_wanted) {
+            Ok(Some(session)) => session,
+            Ok(None) => continue,
+            Err(why) => {
+                console::tell(&format!("warning: {} is left out: {why}", file.display()));
+                are_all_read = false;
+                continue;
+            }
+        };
+        let header = &session.cast.header;
+        // A stand-in's file is nehmen's own, which changes with each release.
+        let program = (header.stand_in, header.game.clone(), header.sha256.clone().filter(|_| !header.stand_in));
+        let saved = file.metadata().and_then(|found| found.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+        let is_played_out = session.report.verdict == Verdict::Lost;
+        let merit = (session.is_won(), session.is_verified(), session.report.conceded, is_played_out, saved);
+        if best.get(&program).is_none_or(|(earlier, _)| *earlier <= merit) {
+            best.insert(program, (merit, session));
+        }
+    }
+    (best.into_values().map(|(_, session)| session).collect(), are_all_read)
+}
+
+fn replay(
+    file: &Path,
+    dialects: &mut Dialects,
+    is_wanted: impl Fn(&Header) -> bool,
+) -> Result<Option<Session>, String> {
+    let cast = read_cast(file).map_err(|unread| unread.why)?;
+    if !is_wanted(&cast.header) {
+        return Ok(None);
+    }
+    let dialect = dialects.of(&cast.header)?;
+    let replay = Replay::of(&cast, &dialect, dialect.clone());
+    Ok(Some(Session { report: replay.report(&cast.header, false), game: replay.game, cast }))
+}

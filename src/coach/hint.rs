@@ -1,0 +1,87 @@
+//! Which move to make, and why.
+
+use crate::game::{Amounts, Family, Move, Position};
+use crate::solver::Table;
+use crate::text::list;
+
+/// Of more moves than this, a lost position's are not compared.
+const MOST_COMPARED: usize = 200;
+
+/// A move that wins, or else the one that leaves the opponent the most ways to go wrong.
+pub(super) fn best_move(table: &Table, position: Position) -> Option<Move> {
+    let rules = table.rules();
+    let chance_of_slip = |&chosen: &Move| {
+        let left = rules.after(position, chosen);
+        let slips: Vec<_> =
+            rules.moves(left).take(MOST_COMPARED).map(|answer| table.wins(rules.after(left, answer))).collect();
+        // The larger the pile that is left, the more turns it has to slip in.
+        (slips.iter().filter(|&&is_slip| is_slip).count() * 100 / slips.len().max(1), left.sticks())
+    };
+    let winning = table.winning_moves(position).pop();
+    winning.or_else(|| rules.moves(position).take(MOST_COMPARED).max_by_key(chance_of_slip))
+}
+
+/// "Take 16. That leaves 84, …". `how` says what to type for the move, where that is not plain.
+pub(super) fn hint(table: &Table, position: Position, how: impl Fn(Move) -> String) -> String {
+    let Some(chosen) = best_move(table, position) else { return "No move is left.".to_owned() };
+    if table.wins(position) {
+        return format!("Take {chosen}{}. {}", how(chosen), reason(table, table.rules().after(position, chosen)));
+    }
+    format!(
+        "Against perfect play every move loses here, so you need a mistake. Take {chosen}{}, which leaves it the most \
+         ways to make one.",
+        how(chosen)
+    )
+}
+
+/// For a move from a won position that does not win.
+pub(super) fn warning(table: &Table, position: Position, chosen: Move) -> Option<String> {
+    let left = table.rules().after(position, chosen);
+    (table.wins(position) && table.wins(left)).then(|| {
+        let answer = table.winning_moves(left).pop().map(|answer| format!(", and it can win by taking {answer}"));
+        format!("Taking {chosen} throws your win away: that leaves {}{}.", left.describe(), answer.unwrap_or_default())
+    })
+}
+
+/// Why `left` is lost for the opponent.
+fn reason(table: &Table, left: Position) -> String {
+    let (rules, shown) = (table.rules(), left.describe());
+    let forgotten = left.without_history();
+    let is_xor_zero = left.sizes().into_iter().fold(0, |sum, size| sum ^ size) == 0;
+    if rules.is_stuck(left) {
+        "It then has no move, so you win.".to_owned()
+    } else if rules.bans().next().is_some() && table.wins(forgotten) {
+        let moves = list(&table.winning_moves(forgotten), "or");
+        format!("That leaves {shown}, where it could win only by taking {moves}, which would be a banned repeat.")
+    } else if left.has_heaps() && *rules.kind() == Amounts::Any && is_xor_zero {
+        format!("That leaves {shown}, whose XOR is 0. Any move of its own spoils that, and you can restore it.")
+    } else {
+        format!("That leaves {shown}, and whatever it takes from there, you still have a way to win.")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    fn table(max: u32) -> Table {
+        Table::new(&Rules::up_to(max).unwrap().forbid_ago(&[1]).unwrap(), 100).unwrap()
+    }
+
+    #[test]
+    fn a_hint_names_a_winning_move_and_its_reason() {
+        let plain = |_| String::new();
+        assert!(hint(&table(20), Position::opening(100), plain).starts_with("Take 16. That leaves 84, and whatever"));
+        let banned = hint(&table(30), Position::opening(100), plain);
+        assert!(banned.starts_with("Take 19. That leaves 81, where it could win only by taking 19"), "{banned}");
+        assert!(hint(&table(20), Position::opening(84), plain).starts_with("Against perfect play every move loses"));
+    }
+
+    #[test]
+    fn only_a_move_that_gives_up_a_win_is_warned_of() {
+        let warns = |pile, take: u32| warning(&table(20), Position::opening(pile), take.into());
+        assert_eq!([warns(100, 16), warns(84, 3)], [None, None]);
+        assert!(warns(100, 3).unwrap().contains("leaves 97, and it can win by taking"));
+    }
+}

@@ -1,0 +1,4 @@
+//! Self-contained HTML pages. The templates, in `templates/`, escape all text unless told otherwise.
+
+pub(crate) mod hand_in;
+mod moves;

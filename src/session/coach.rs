@@ -1,0 +1,158 @@
+//! One game with a person in the human's seat.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::game::{Played, converse, play_watched};
+use super::opponent::{Entrant, Opponent};
+use crate::coach::{Coach, Response, hint_for_words};
+use crate::error::Result;
+use crate::game::Game;
+use crate::outcome::{Coverage, Ending, Report, Verdict};
+use crate::record::passages;
+use crate::referee::{Cue, Event, Referee, Reply, Setup, Wait};
+
+/// Where the person sits.
+pub(crate) trait Desk {
+    fn show(&mut self, output: &str);
+    /// Shows what the program was sent, unless the person has just typed it.
+    fn echo(&mut self, typed: &str);
+    fn say(&mut self, words: &str);
+    /// A line from the person, at the program's prompt or at `own`. `None` if they have left.
+    fn ask(&mut self, own: Option<&str>) -> Option<String>;
+}
+
+pub(crate) enum Coached {
+    Done(Box<Report>),
+    /// The game could not be found, and the person has yet to move.
+    NeedsLearning,
+}
+
+/// With `may_learn`, a program that cannot be read from the start is given up at once.
+pub(crate) async fn coach(
+    entrant: Entrant,
+    timeout: Duration,
+    may_learn: bool,
+    desk: &mut dyn Desk,
+) -> Result<Coached> {
+    let opponent = match Opponent::prepare(entrant, timeout)? {
+        Ok(opponent) => opponent,
+        Err(report) => return Ok(Coached::Done(report)),
+    };
+    let setup = Arc::new(opponent.entrant.setup.clone());
+    if !setup.basis.is_complete() || !setup.has_form() {
+        return unfollowed(&opponent, desk).await.map(|report| Coached::Done(report.into()));
+    }
+    let (desk, mut coach) = (RefCell::new(desk), Coach::default());
+    let seat = |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
+    let watch = |event: &Event| display(*desk.borrow_mut(), event);
+    let profile = Arc::clone(&opponent.entrant.profile);
+    let (mut played, _, mut leftover) = play_watched(&opponent.program, &setup, profile, timeout, seat, watch).await?;
+    let (desk, is_unread) = (desk.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
+    if is_unread && may_learn && coach.chosen_by.is_empty() {
+        leftover.stop().await;
+        return Ok(Coached::NeedsLearning);
+    }
+    played.chosen_by = coach.chosen_by;
+    let mut report = opponent.conclude(&played, played.ending.clone(), 1, Coverage::default())?;
+    if is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut))) {
+        desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
+        let cue = relay(desk, &setup);
+        let rest = leftover.go_on(cue, |event| Ok(by_hand(desk, &setup, event))).await?;
+        keep_by_hand(&opponent, Some(&played), &rest, &mut report)?;
+    }
+    leftover.stop().await;
+    Ok(Coached::Done(report.into()))
+}
+
+fn ask_for_move(
+    opponent: &Opponent,
+    coach: &mut Coach,
+    desk: &mut dyn Desk,
+    game: &Game,
+    referee: &Referee,
+) -> Result<Option<Reply>> {
+    let (table, position, mut own_prompt) = (opponent.table_for(game)?, game.position(), None);
+    if let Some(chosen) = coach.automatic_move(&table, position) {
+        return Ok(Some(chosen.into()));
+    }
+    while let Some(line) = desk.ask(own_prompt.take()) {
+        match coach.respond(&line, &table, position, |chosen| referee.parts(chosen.into())) {
+            Response::Play(chosen) => return Ok(Some(chosen.into())),
+            Response::Say(words) => desk.say(&words),
+            Response::AskOn(prompt) => own_prompt = Some(prompt),
+            Response::Quit => break,
+        }
+    }
+    Ok(None)
+}
+
+fn display(desk: &mut dyn Desk, event: &Event) {
+    match event {
+        Event::Output(output) => desk.show(output),
+        _ => event.typed().into_iter().for_each(|typed| desk.echo(typed)),
+    }
+}
+
+/// A game that is only relayed, as its rules or its way of typing a move are unknown.
+async fn unfollowed(opponent: &Opponent, desk: &mut dyn Desk) -> Result<Report> {
+    let setup = &opponent.entrant.setup;
+    desk.say(&format!("I cannot follow this program. {}", by_hand_usage(setup)));
+    match converse(&opponent.program, opponent.timeout, |event| Ok(by_hand(desk, setup, event))).await? {
+        Ok((events, leftover)) => {
+            leftover.stop().await;
+            let ending = Ending::new(Verdict::NotUnderstood, "The game was not judged.");
+            let mut report = Report { attempts: 1, ..opponent.entrant.report(ending) };
+            keep_by_hand(opponent, None, &events, &mut report).map(|()| report)
+        }
+        Err(cause) => Ok(opponent.entrant.report(Ending::new(Verdict::CannotStart, cause))),
+    }
+}
+
+fn by_hand_usage(setup: &Setup) -> String {
+    format!("What you type now goes to it as it is, until you type quit. {}", hint_by_hand(setup, ""))
+}
+
+fn hint_by_hand(setup: &Setup, words: &str) -> String {
+    if setup.basis.is_complete() {
+        hint_for_words(&setup.rules, setup.opening.has_heaps(), words)
+    } else {
+        "For hints, start again with its rules as flags.".to_owned()
+    }
+}
+
+fn by_hand(desk: &mut dyn Desk, setup: &Setup, event: &Event) -> Cue {
+    display(desk, event);
+    match event {
+        Event::Waiting(Wait::Quiet(quiet)) if *quiet < Wait::LONG => Cue::Listen,
+        Event::Waiting(_) | Event::TimedOut => relay(desk, setup),
+        Event::Exited(_) | Event::Left => Cue::End,
+        _ => Cue::Listen,
+    }
+}
+
+fn relay(desk: &mut dyn Desk, setup: &Setup) -> Cue {
+    while let Some(line) = desk.ask(None).filter(|line| line.trim() != "quit") {
+        match line.trim_start().strip_prefix('?') {
+            Some(words) => desk.say(&hint_by_hand(setup, words)),
+            None => return Cue::Give(Event::Answer(line)),
+        }
+    }
+    Cue::End
+}
+
+/// Nobody judged such a game, so it gets a transcript and no recording.
+fn keep_by_hand(
+    opponent: &Opponent,
+    judged: Option<&Played>,
+    rest: &[(Duration, Event)],
+    report: &mut Report,
+) -> Result<()> {
+    let Some(shelf) = opponent.shelf.as_ref().filter(|_| !rest.is_empty()) else { return Ok(()) };
+    let events = judged.into_iter().flat_map(|played| &played.events).chain(rest).map(|(_, event)| event);
+    let path = shelf.save_unjudged(&passages(events, false).concat())?;
+    report.detail += &format!(" All that you played by hand is in {}.", path.display());
+    report.transcript = Some(path);
+    Ok(())
+}

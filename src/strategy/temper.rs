@@ -1,0 +1,100 @@
+//! Whether a program's choices are fixed, random or seeded by the clock, by how it answers the same game twice.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use crate::game::{Game, Player};
+
+const MOST_REMEMBERED: usize = 200_000;
+/// So many repeats have to be seen before anything is said.
+const ENOUGH: u32 = 8;
+/// A game that begins as the second ends is seeded by the next, so a few changes within a second mean nothing.
+const RARER_BY: u64 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Temper {
+    Steady,
+    Random,
+    Clocked,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Observer {
+    /// For each game so far, hashed: when it was last seen, and what came next.
+    sequels: FxHashMap<u64, (u64, u64)>,
+    within_second: Repeats,
+    across_seconds: Repeats,
+}
+
+#[derive(Debug, Default)]
+struct Repeats {
+    all: u32,
+    changed: u32,
+}
+
+impl Observer {
+    /// `second` is when the game began.
+    pub fn note(&mut self, game: &Game, second: u64) {
+        let mut so_far = FxHasher::default();
+        (game.opening(), game.first()).hash(&mut so_far);
+        self.compare(0, so_far.finish(), second);
+        for turn in game.turns() {
+            let before = so_far.finish();
+            turn.chosen.hash(&mut so_far);
+            if turn.player == Player::Computer {
+                self.compare(before, so_far.finish(), second);
+            }
+        }
+    }
+
+    fn compare(&mut self, before: u64, after: u64, second: u64) {
+        if self.sequels.len() >= MOST_REMEMBERED && !self.sequels.contains_key(&before) {
+            return;
+        }
+        if let Some((then, earlier)) = self.sequels.insert(before, (second, after)) {
+            let repeats = if then == second { &mut self.within_second } else { &mut self.across_seconds };
+            repeats.all = repeats.all.saturating_add(1);
+            repeats.changed = repeats.changed.saturating_add((earlier != after).into());
+        }
+    }
+
+    /// `None` if too little was seen.
+    pub fn temper(&self) -> Option<Temper> {
+        let (within, across) = (&self.within_second, &self.across_seconds);
+        let is_far_rarer_within = RARER_BY * u64::from(within.changed) * u64::from(across.all)
+            < u64::from(across.changed) * u64::from(within.all);
+        match (within.changed, across.changed) {
+            (0, 0) => (within.all.saturating_add(across.all) >= ENOUGH && across.all > 0).then_some(Temper::Steady),
+            _ if within.all < ENOUGH => None,
+            _ if is_far_rarer_within => Some(Temper::Clocked),
+            _ => Some(Temper::Random),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    /// Twenty games a second, in which the program opens with what `choose` gives for that second.
+    fn temper(seconds: u64, mut choose: impl FnMut(u64) -> u32) -> Option<Temper> {
+        let mut observer = Observer::default();
+        for second in (0..20 * seconds).map(|game| game / 20) {
+            let mut game = Game::new(Rules::up_to(5).unwrap(), 30, Player::Computer);
+            game.play(choose(second).into()).unwrap();
+            observer.note(&game, second);
+        }
+        observer.temper()
+    }
+
+    #[test]
+    fn the_three_tempers_are_told_apart_once_a_second_has_passed() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        assert_eq!(temper(4, |_| 2), Some(Temper::Steady));
+        assert_eq!(temper(4, |_| rng.u32(1..=3)), Some(Temper::Random));
+        assert_eq!(temper(4, |second| 1 + second as u32), Some(Temper::Clocked));
+        assert_eq!(temper(1, |second| 1 + second as u32), None);
+    }
+}

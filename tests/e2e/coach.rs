@@ -1,0 +1,74 @@
+//! `nehmen coach`, with a program and without one.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{RULES, Ran, Scratch, assert_has, fixture};
+
+fn coach(scratch: &Scratch, args: &str, typed: &str) -> Ran {
+    scratch.write("typed", typed);
+    let input = Stdio::from(File::open(scratch.path("typed")).unwrap());
+    scratch.command(&format!("coach {args}")).stdin(input).output().unwrap().into()
+}
+
+#[test]
+fn a_coached_win_is_saved_with_who_chose_its_moves() {
+    let scratch = Scratch::new();
+    let ran = coach(&scratch, &format!("{RULES} --json -- ./game ledger=ledger"), "9\n1\n?\n3\nauto\n").exits(0);
+    for said in ["The heap holds 23 pebbles", "not an amount the rules allow", "throws your win away", "Take 5."] {
+        assert_has(&ran.stderr, said);
+    }
+    let report = ran.report().is("won");
+    scratch.confirm_win(&report);
+    scratch.verify(report.cast()).is("won");
+    let chosen_by = &scratch.cast(report.cast()).header["chosen_by"];
+    assert_eq!([&chosen_by[0], &chosen_by[1]], [&json!("person-with-help"), &json!("solver")]);
+
+    scratch.nehmen("report sessions").exits(0);
+    assert_has(&scratch.read("sessions/report.html"), "0 unaided, 1 with help");
+}
+
+#[test]
+fn no_hint_is_given_unasked_and_leaving_wins_nothing() {
+    let scratch = Scratch::new();
+    let ran = coach(&scratch, &format!("{RULES} -- ./game"), "").exits(1);
+    assert!(!ran.stdout.contains("Take 5"), "{}", ran.stdout);
+    assert_has(&ran.stdout, "left unfinished");
+}
+
+#[test]
+fn what_is_not_told_is_learnt_first() {
+    let scratch = Scratch::with_parlour();
+    scratch.write("quarry.py", fs::read(fixture("games/quarry.py")).unwrap());
+    let ran = coach(&scratch, "--budget 600 -- ./python3 -IS quarry.py labels=A", "?\na\n2\nauto\n").exits(0);
+    assert_has(&ran.stdout, "Take 2 from heap 1 (type A, then 2).");
+    assert_has(&ran.stdout, "You win!");
+}
+
+#[test]
+fn a_program_that_cannot_be_read_is_relayed_with_hints_on_request() {
+    let scratch = Scratch::new();
+    let args = format!("{RULES} --json -- ./game fault=mumbles");
+    let ran = coach(&scratch, &args, "auto\n? 23\n1\nquit\n").exits(1);
+    assert_has(&ran.stderr, "I cannot follow this game any more");
+    assert_has(&ran.stderr, "Take 5.");
+    let report = ran.report().is("not-understood");
+    assert_eq!(report.transcript.as_deref(), Some("sessions/game.by-hand.txt"));
+    assert!(scratch.read("sessions/game.by-hand.txt").len() > scratch.read("sessions/game.not-understood.txt").len());
+}
+
+#[test]
+fn a_programs_escape_codes_do_not_reach_a_file() {
+    let ran = coach(&Scratch::new(), &format!("{RULES} -- ./game fault=escapes"), "auto\n");
+    assert_has(&ran.stdout, "Boo");
+    assert!(!ran.stdout.contains('\x1b'), "{:?}", ran.stdout);
+}
+
+#[test]
+fn without_a_program_the_person_types_both_sides() {
+    let ran = coach(&Scratch::new(), "--sticks 9 --max 3 --rule plain", "\n3\n1\n= 2\n\n").exits(0);
+    assert_has(&ran.stdout, "Left: 9. Take 1.");
+    assert_has(&ran.stdout, "You have won.");
+}
