@@ -130,7 +130,7 @@ fn is_barely_stated(reading: &Reading) -> bool {
 }
 
 fn size(reading: &Reading, given: Given<'_>, turn: &Turn) -> Size {
-    let is_answered = given.answered.contains(&reading.flow.sticks) && !given.opening.has_heaps();
+    let is_answered = reading.flow.at.sources().all(|(_, size)| given.answered.contains(&size.cast_signed()));
     let piles = reading.pile.into_iter().chain(reading.between);
     let of_pile = piles.filter(|one| matches!(one.testimony, Testimony::Pile(_))).map(|one| one.trust).max();
     let is_counted = |shown: &Shown| {
@@ -138,7 +138,7 @@ fn size(reading: &Reading, given: Given<'_>, turn: &Turn) -> Size {
     };
     let is_known = is_answered
         || turn.slots.iter().any(is_counted)
-        || (reading.account.is_given && trust(reading.pile) >= Some(Trust::Firm));
+        || (reading.account.is_given && trust(reading.pile) >= Some(Trust::Firm) && !given.opening.has_heaps());
     // "20 of 21" that comes only once shows no change.
     let comes_once = |left: Witness| turn.slots.iter().any(|shown| shown.slot == left.slot && shown.earlier.is_empty());
     let is_beside = (reading.pile.zip(reading.between))

@@ -148,7 +148,11 @@ impl Theories {
             return match tested {
                 _ if is_free && reaches(first.largest()) => Ok((Rules::of(Amounts::Any), Footing::Learnt)),
                 _ if is_free && seems_free => Ok((Rules::of(Amounts::Any), Footing::Inferred)),
-                Some(rules) if first.is_bounded() && rules.amounts().len() > 1 => Ok((rules, Footing::Learnt)),
+                Some(rules)
+                    if first.is_bounded() && rules.amounts().len() > 1 && is_limit(evidence, rules.max_take()) =>
+                {
+                    Ok((rules, Footing::Learnt))
+                }
                 _ => Err(if is_free { Gap::Unbounded } else { Gap::Irregular }),
             };
         }
@@ -179,6 +183,11 @@ impl Theories {
         // With one amount nobody has a choice, and a limit of the whole pile ends the game at once.
         if rules.amounts().len() != 1 { Ok((rules, footing)) } else { Err(Gap::Irregular) }
     }
+}
+
+/// Whether both sides keep to `most` on a heap. Heaps are small, so one misread game could be all that suggests it.
+fn is_limit(evidence: &Evidence, most: u32) -> bool {
+    evidence.its_largest() <= most && evidence.offers.iter().filter(|offer| offer.chosen.take > most).count() > 1
 }
 
 /// The largest amount worth offering to a program that keeps to its own words, but has yet to refuse anything.

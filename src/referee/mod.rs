@@ -8,6 +8,7 @@ mod ending;
 mod event;
 mod finding;
 mod frame;
+mod instructions;
 mod judge;
 mod menu;
 mod page;
@@ -28,6 +29,7 @@ pub(crate) use basis::{ALL_TRIED, Basis, Footing};
 pub(crate) use event::{Cue, Event, Exit, Reply, Step, Wait};
 pub(crate) use finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
 pub(crate) use frame::{frame_lines, frame_of};
+pub(crate) use instructions::Setup;
 use menu::Menu;
 pub(crate) use page::{FLOOD_BYTES, Page, Text};
 use questions::Questions;
@@ -36,8 +38,8 @@ pub(crate) use trial::{Trial, TrialEnd};
 use typing::Typing;
 
 use crate::belief::{Belief, Profile, Prompt, Reading, Readings, Wording};
-use crate::dialect::{Dialect, Form, Key};
-use crate::game::{Bid, Family, Game, Move, Opening, Player, Plays, Position, Rules};
+use crate::dialect::Key;
+use crate::game::{Bid, Family, Game, Move, Player, Position};
 use crate::view::Screen;
 
 /// The most output that one game's recording may hold.
@@ -45,54 +47,6 @@ pub(crate) const MAX_GAME_BYTES: usize = 32 << 20;
 
 /// More pauses and questions than this in a row are a loop.
 const MOST_ANSWERS: usize = 64;
-
-/// Everything that the referee is told before a game.
-#[derive(Clone, Debug)]
-pub(crate) struct Setup {
-    pub rules: Rules,
-    pub opening: Opening,
-    /// `None` goes by what the program shows.
-    pub first: Option<Player>,
-    /// Another starter than `first` is the program's fault, not our misreading.
-    pub enforce_first: bool,
-    pub answers: Vec<String>,
-    /// How a move is typed. `None` leaves that to the dialect.
-    pub form: Option<Form>,
-    pub dialect: Arc<Dialect>,
-    pub basis: Basis,
-    /// The rules only bound the amounts. Any move of ours may be refused, and nothing is judged.
-    pub is_trial: bool,
-}
-
-impl Setup {
-    /// For rules that the user gave.
-    pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
-        let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
-        Self { rules, opening, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
-    }
-
-    pub fn plays(&self) -> Plays {
-        Plays { opening: self.opening, rules: self.rules.clone() }
-    }
-
-    pub fn learnt_plays(&self) -> Option<Plays> {
-        self.basis.was_learnt().then(|| self.plays())
-    }
-
-    /// The same, but with nothing of the rules taken for known.
-    pub fn blank(&self) -> Self {
-        Self { basis: Basis::UNKNOWN, first: None, ..self.clone() }
-    }
-
-    /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.
-    pub fn has_form(&self) -> bool {
-        self.opening.has_heaps() == self.form().first_label().is_some()
-    }
-
-    pub fn form(&self) -> &Form {
-        self.form.as_ref().unwrap_or(self.dialect.form())
-    }
-}
 
 /// What the output that is being gathered responds to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -252,8 +206,8 @@ impl Referee {
             Event::Move { bid, .. } => self.replied(Some(*bid), ""),
             Event::Junk(text) => self.replied(None, text),
             Event::Answer(answer) => {
-                if let Some(number) = answer.trim().parse().ok().filter(|_| self.phase == Phase::SetUp) {
-                    self.questions.note_number(number, &self.page.text(&self.setup.dialect));
+                if self.phase == Phase::SetUp && answer.contains(|c: char| c.is_ascii_digit()) {
+                    self.questions.note_numbers(answer, &self.page.text(&self.setup.dialect));
                 }
                 let lines = self.page.answered();
                 if self.phase == Phase::SetUp {

@@ -26,7 +26,7 @@ pub(super) struct Questions {
     doubtful: Option<u64>,
     /// Questions that the dialect answered, with its answers.
     invented: Vec<(String, String)>,
-    /// The numbers that we typed where it may have asked for the pile.
+    /// The numbers that we typed where it may have asked for the pile or the heaps.
     pub piles: Vec<i64>,
 }
 
@@ -69,10 +69,10 @@ impl Questions {
         if known.is_none() && is_question { Err(Doubt::Question) } else { Ok(known) }
     }
 
-    /// Notes a number that is about to answer `text`, unless that plainly asks for something else, such as an age.
-    pub fn note_number(&mut self, number: i64, text: &Text) {
+    /// Notes the numbers that are about to answer `text`, unless that plainly asks for something else, such as an age.
+    pub fn note_numbers(&mut self, answer: &str, text: &Text) {
         if Question::read(&text.plain_lines(), &Wish::default()).topic.may_set_pile() {
-            self.piles.push(number);
+            self.piles.extend(answer.split([' ', ',']).filter_map(|word| word.parse::<i64>().ok()));
         }
     }
 

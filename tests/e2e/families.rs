@@ -191,6 +191,12 @@ fn a_plain_board_outweighs_the_heaps_that_were_given() {
 }
 
 #[test]
+fn a_heap_that_was_given_too_large_is_no_silent_first_move() {
+    let report = drive(&quarry(), "play --heaps 3,4,6 --attempts 5", "bars=yes silent=yes", 1);
+    assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
+}
+
+#[test]
 fn wrong_heaps_are_diagnosed() {
     let scratch = quarry();
     let played = drive(&scratch, "play --attempts 10 --heaps 3,4,6", "", 1);

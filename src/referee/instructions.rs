@@ -1,0 +1,54 @@
+//! What the referee is told before a game.
+
+use std::sync::Arc;
+
+use super::basis::Basis;
+use crate::dialect::{Dialect, Form};
+use crate::game::{Opening, Player, Plays, Rules};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub rules: Rules,
+    pub opening: Opening,
+    /// `None` goes by what the program shows.
+    pub first: Option<Player>,
+    /// Another starter than `first` is the program's fault, not our misreading.
+    pub enforce_first: bool,
+    pub answers: Vec<String>,
+    /// How a move is typed. `None` leaves that to the dialect.
+    pub form: Option<Form>,
+    pub dialect: Arc<Dialect>,
+    pub basis: Basis,
+    /// The rules only bound the amounts. Any move of ours may be refused, and nothing is judged.
+    pub is_trial: bool,
+}
+
+impl Setup {
+    /// For rules that the user gave.
+    pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
+        let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
+        Self { rules, opening, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
+    }
+
+    pub fn plays(&self) -> Plays {
+        Plays { opening: self.opening, rules: self.rules.clone() }
+    }
+
+    pub fn learnt_plays(&self) -> Option<Plays> {
+        self.basis.was_learnt().then(|| self.plays())
+    }
+
+    /// The same, but with nothing of the rules taken for known.
+    pub fn blank(&self) -> Self {
+        Self { basis: Basis::UNKNOWN, first: None, ..self.clone() }
+    }
+
+    /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.
+    pub fn has_form(&self) -> bool {
+        self.opening.has_heaps() == self.form().first_label().is_some()
+    }
+
+    pub fn form(&self) -> &Form {
+        self.form.as_ref().unwrap_or(self.dialect.form())
+    }
+}
