@@ -317,6 +317,17 @@ impl Mistake {
         )
     }
 
+    /// "took 5 from 62, after a move of 12, when taking 19 would have won".
+    pub(crate) fn in_words(&self) -> String {
+        let after = match self.last.as_slice() {
+            [] => String::new(),
+            [last] => format!(", after a move of {last}"),
+            recent => format!(", after moves of {}", list(recent, "and")),
+        };
+        let (took, better) = (self.position.describe_move(self.chosen.into()), list(&self.better, "or"));
+        format!("took {took}{after}, when taking {better} would have won")
+    }
+
     /// The last mistake of a game that the computer went on to lose.
     pub(crate) fn decisive(table: &Table, game: &Game) -> Option<Self> {
         let human_wins = table.wins(game.position()) == (game.to_move() == Player::Human);
@@ -324,16 +335,14 @@ impl Mistake {
     }
 }
 
-/// "took 5 from 62, after a move of 12, when taking 19 would have won".
+/// In short: "took 5 from 62 after 12; 19 wins".
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "took {}", self.position.describe_move(self.chosen.into()))?;
-        match self.last.as_slice() {
-            [] => {}
-            [last] => write!(f, ", after a move of {last}")?,
-            recent => write!(f, ", after moves of {}", list(recent, "and"))?,
+        if !self.last.is_empty() {
+            write!(f, " after {}", list(&self.last, "and"))?;
         }
-        write!(f, ", when taking {} would have won", list(&self.better, "or"))
+        write!(f, "; {} wins", list(&self.better, "or"))
     }
 }
 

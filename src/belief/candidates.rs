@@ -28,11 +28,13 @@ pub(super) fn after_reply(account: &Arc<Account>, turn: &Turn, bid: Bid) -> Vec<
         readings.push(Reading::test(account, turn, flow));
         // Where its moves have been shown well, or the game may be over, a bare number in a new place is no move.
         let is_wary = account.slots.habits.shows_moves || turn.is_closing;
+        // Many programs skip a forced last move, so no bare number is taken for it.
+        let is_decided = turn.is_closing && rules.decided(flow.position_between(), Player::Computer).is_some();
         let is_heard = |reading: &Reading| {
             let mut witnesses = reading.pile.into_iter().chain(reading.stated);
             let is_usual =
                 |one: Witness| !is_wary || (one.trust > Trust::Echo && account.slots.records.contains_key(&one.slot));
-            reading.told() >= Some(Trust::Likely) || witnesses.any(is_usual)
+            reading.told() >= Some(Trust::Likely) || (!is_decided && witnesses.any(is_usual))
         };
         readings.extend(with_its_move(account, turn, flow).filter(is_heard));
     }

@@ -217,13 +217,15 @@ fn piles(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<u64> {
         let sizes = shown.earlier.iter().rev().take(1).chain([&shown.value]).filter(|&&size| size > usual || is_worded);
         found.extend(sizes.map(|&size| (Some(as_pile).filter(|_| record.roles.contains(Roles::PILE)), size)));
         if record.roles.contains(Roles::ITS_MOVE) && (1..=max).contains(&shown.value) {
-            takes.push((record.trust_as_move(shown), shown.value));
+            takes.push((record.trust_as_move(shown), shown.value, words_for_move(&shown.place) > Trust::Bare));
         }
     }
     found.extend(given.answered.iter().filter(|&&size| size > usual).map(|&size| (Some(Trust::Hinted), size)));
-    let stated = takes.into_iter().max_by_key(|&(trust, _)| trust).map(|(_, take)| take);
+    let stated = takes.into_iter().max_by_key(|&(trust, ..)| trust);
+    // A pile that is both drawn and counted is not half taken.
+    let whole = |left| stated.filter(|&(_, take, is_worded)| is_worded || take != left).map(|(_, take, _)| left + take);
     found.sort_by_key(|&(trust, _)| trust);
-    let sizes = found.into_iter().rev().flat_map(|(_, size)| [Some(size), stated.map(|take| size + take)]).flatten();
+    let sizes = found.into_iter().rev().flat_map(|(_, size)| [Some(size), whole(size)]).flatten();
     let mut piles: Vec<_> = given.opening.sticks().into_iter().collect();
     for size in sizes.filter_map(|size| u64::try_from(size).ok()).filter(|size| (1..=MAX_STICKS).contains(size)) {
         if piles.len() <= MOST_PILES && !piles.contains(&size) {

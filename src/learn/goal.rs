@@ -54,7 +54,9 @@ impl Goal {
     /// Whether another way into the game promises more than `best`, whose rules are known.
     pub fn is_worth(&self, best: &Learnt, entry: &Entry) -> bool {
         let (opening, first) = entry.start();
-        entry.answers() != best.setup.answers
+        // Answers that stop short of a known game's, or go on past them, are another reading of that same game.
+        let is_other_way = entry.answers().iter().zip(&best.setup.answers).any(|(new, old)| new != old);
+        is_other_way
             && match self.told {
                 Some(ref told) => told.opening.fixed().is_none_or(|wished| wished == opening),
                 None => self.is_good(best, opening, first),

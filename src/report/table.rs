@@ -127,7 +127,7 @@ pub(super) fn finding_lines(findings: &Findings) -> Vec<(String, Option<&Path>)>
     let mistakes = findings
         .mistakes
         .iter()
-        .map(|mistake| (format!("mistake: it {}", mistake.finding), mistake.recording.as_deref()));
+        .map(|mistake| (format!("mistake: it {}", mistake.finding.in_words()), mistake.recording.as_deref()));
     faults.chain(mistakes).collect()
 }
 

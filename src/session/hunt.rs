@@ -156,7 +156,7 @@ impl Hunter {
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
             (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.temper(), interrupted)),
-            (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {mistake}.")),
+            (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {}.", mistake.in_words())),
             (Verdict::Won, None) => won("The win was forced from the start.".to_owned()),
             _ => played.ending,
         };

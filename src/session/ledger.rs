@@ -176,7 +176,7 @@ impl Ledger {
         let Findings { mistakes, faults } = &self.findings;
         let thrown_away = mistakes.first().map(|first| {
             let positions = count(mistakes.len() as u64, "won position");
-            format!("It threw away {positions} in {extent}. For one, it {}.", first.finding)
+            format!("It threw away {positions} in {extent}. For one, it {}.", first.finding.in_words())
         });
         match (verdict.is_fault(), thrown_away) {
             (true, thrown_away) => (played.ending.clone())

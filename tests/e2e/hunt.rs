@@ -12,7 +12,7 @@ fn a_single_flaw_in_game_5_is_found_within_600_games() {
     for (sticks, last, jobs) in [(15, 4, 1), (56, 6, 4)] {
         let flags = format!("--game nehmen5 --attempts 600 --seed 1 --jobs {jobs}");
         let report = Scratch::new().play(&flags, &format!("{GAME_5} flaw={sticks},{last}"));
-        let report = report.is("won").says(&format!("from {sticks} after {last}"));
+        let report = report.is("won").says(&format!("from {sticks}, after a move of {last}"));
         assert_eq!(report.forced_win, Some(false));
     }
 }

@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{RULES, Ran, Scratch, assert_has, game};
 
-const ONE_WIN: [&str; 2] = ["nehmen2.cast", "nehmen2.txt"];
+const ONE_WIN: [&str; 3] = ["nehmen2.cast", "nehmen2.txt", "report.html"];
 
 /// `dl/nehmen2`, which `link` also leads to.
 fn with_a_download() -> Scratch {
@@ -63,7 +63,7 @@ fn every_spelling_of_an_a_out_has_one_name() {
 fn a_win_saved_by_0_1_is_known_under_another_spelling() {
     let old = fs::read_to_string(crate::support::fixture("recordings/0.1/nehmen2.cast")).unwrap();
     let (header, events) = old.split_once('\n').unwrap();
-    for (saved_for, files) in [("./dl/nehmen2", 2), ("elsewhere/nehmen2", 4)] {
+    for (saved_for, files) in [("./dl/nehmen2", 3), ("elsewhere/nehmen2", 5)] {
         let scratch = with_a_download();
         let mut header: serde_json::Value = serde_json::from_str(header).unwrap();
         header["nehmen"]["command"] = vec![saved_for].into();

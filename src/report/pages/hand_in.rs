@@ -114,7 +114,7 @@ fn chapter(session: &Session, strategies: &mut BTreeMap<String, Vec<String>>) ->
 
 fn summary(session: &Session, solved: Option<(&Game, &Table)>, mistake: Option<&Mistake>) -> String {
     let is_forced = solved.map(|(game, table)| table.wins(game.opening()) == (game.first() == Player::Human));
-    let theory = match (is_forced, mistake.filter(|_| session.is_won())) {
+    let theory = match (is_forced, mistake.filter(|_| session.is_won()).map(Mistake::in_words)) {
         _ if !session.is_verified() => "This recording does not replay as it says, so it shows nothing:".to_owned(),
         (Some(false), Some(mistake)) => format!("Perfect play would beat the human here, but the program {mistake}."),
         (Some(true), Some(mistake)) => format!("The human gave up a forced win, but then the program {mistake}."),
