@@ -127,10 +127,12 @@ impl Record {
 
     pub fn trust_as_move(&self, shown: &Shown) -> Trust {
         let has_varied = self.has_varied(shown);
+        // A perfect answer often follows from the heap that we chose, and then that heap's label passes for it.
+        let may_be_label = self.roles.contains(Roles::HEAP);
         match (words_for_move(&shown.place), self.moves, self.checked) {
             (Trust::Own, ..) => Trust::Own,
             (Trust::Likely, 1.., _) => Trust::Firm,
-            (Trust::Hinted, _, 2..) | (_, _, Self::ENOUGH..) if has_varied => Trust::Firm,
+            (Trust::Hinted, _, 2..) | (_, _, Self::ENOUGH..) if has_varied && !may_be_label => Trust::Firm,
             (_, _, 1..) | (_, 2.., _) if has_varied => Trust::Likely,
             (words, ..) => words,
         }

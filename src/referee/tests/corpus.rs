@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::truth::{Mark, Read, Truth};
 use super::{Setup, dialect, referee, script, setup};
-use crate::game::{Player, Position, Rules};
+use crate::game::{Amounts, Move, Opening, Player, Position, Rules};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,7 @@ struct Dialogue {
     dialect: Option<String>,
     script: String,
     verdict: String,
-    moves: Vec<u32>,
+    moves: Vec<Move>,
     #[serde(default)]
     last_optional: bool,
     conceded: Option<bool>,
@@ -40,6 +40,8 @@ struct Flags {
     sticks: u64,
     /// The referee is not told `sticks`.
     auto: bool,
+    heaps: Vec<u64>,
+    half: bool,
     max: Option<u32>,
     moves: Vec<u32>,
     ban: Vec<usize>,
@@ -48,8 +50,16 @@ struct Flags {
 
 impl Flags {
     fn rules(&self) -> Rules {
-        let amounts = self.max.map_or_else(|| Rules::with_moves(self.moves.clone()), Rules::up_to);
+        let amounts = match self.max {
+            Some(max) => Rules::up_to(max),
+            None if self.moves.is_empty() => Ok(Rules::of(if self.half { Amounts::Half } else { Amounts::Any })),
+            None => Rules::with_moves(self.moves.clone()),
+        };
         amounts.and_then(|rules| rules.forbid_ago(&self.ban)).unwrap().misere(self.misere)
+    }
+
+    fn opening(&self) -> Position {
+        if self.heaps.is_empty() { Position::opening(self.sticks) } else { Position::of_heaps(&self.heaps).unwrap() }
     }
 }
 
@@ -58,8 +68,8 @@ impl Dialogue {
     fn check_itself(&self) -> Result<(), String> {
         let flags = self.plays.as_ref().unwrap_or(&self.rules);
         let rules = flags.rules();
-        let end = self.moves.iter().try_fold(Position::opening(flags.sticks), |position, &take| {
-            rules.play(position, take).map_err(|why| format!("its own move {take} is illegal: {why}"))
+        let end = self.moves.iter().try_fold(flags.opening(), |position, &take| {
+            rules.try_move(position, take).map_err(|why| format!("its own move {take} is illegal: {why}"))
         })?;
         if self.verdict == "won" && end.sticks() > rules.max_take().into() {
             return Err(format!("it is called won with {} left", end.sticks()));
@@ -69,7 +79,9 @@ impl Dialogue {
 
     fn setup(&self) -> Result<Setup, String> {
         let mut setup = setup(self.rules.rules(), self.rules.sticks);
-        setup.opening = crate::game::Opening::pile(setup.opening.sticks().filter(|_| !self.rules.auto));
+        let opening = self.rules.opening();
+        setup.opening = if self.rules.auto { Opening::dealt_like(opening) } else { Opening::Fixed(opening) };
+        setup.form = opening.has_heaps().then(|| "{heap} {take}".parse().unwrap());
         (setup.first, setup.enforce_first) = (self.first, self.enforce_first);
         setup.answers.clone_from(&self.answers);
         if let Some(file) = &self.dialect {
@@ -83,7 +95,7 @@ impl Dialogue {
         let played = script::play(&mut referee, &self.script)?;
         let read = Read::new(&played.ruling);
         let Self { verdict, moves, last_optional, conceded, .. } = self;
-        let truth = Truth { verdict, moves, last_optional, conceded };
+        let truth = Truth { verdict, moves: moves.iter().map(|one| one.take).collect(), last_optional, conceded };
         match truth.mark(&read) {
             Mark::Abstained if self.may_miss => Ok(()),
             Mark::Right if played.cut_short && read.verdict != "not-understood" => {

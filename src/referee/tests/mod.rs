@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::{Event, Exit, Referee, Reply, Setup, Step, Wait};
 use crate::dialect::{Dialect, Source, for_tests};
-use crate::game::{Opening, Rules};
+use crate::game::{Bid, Opening, Rules};
 
 fn setup(rules: Rules, sticks: u64) -> Setup {
     Setup::new(rules, Opening::pile(Some(sticks)), for_tests())
@@ -58,6 +58,10 @@ impl Referee {
     /// Our move, or an audit's illegal amount.
     fn take(&mut self, take: i64) -> Step {
         self.feed(&self.event_for(Reply::Take(take.into())))
+    }
+
+    fn take_from(&mut self, heap: u8, take: i64) -> Step {
+        self.feed(&self.event_for(Reply::Take(Bid { heap: Some(heap - 1), take })))
     }
 
     /// An audit's reply that is no amount.

@@ -10,6 +10,8 @@ const FLOOD_BYTES: usize = 2 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cue<'a> {
     Take(i64),
+    /// The heap, counted from 1, and the amount.
+    TakeFrom(u8, i64),
     Junk(&'a str),
     Answer(&'a str),
     Leave,
@@ -32,6 +34,7 @@ impl<'a> Cue<'a> {
             (_, Some(answer), _) => Self::Answer(answer),
             (_, _, Some(("junk", typed))) => Self::Junk(typed),
             (_, _, Some(("status", status))) => Self::Exit(Exit::Status(status.parse().expect(word))),
+            (_, _, Some((heap, take))) => Self::TakeFrom(heap.parse().expect(word), take.parse().expect(word)),
             _ => Self::Take(word.parse().expect(word)),
         }
     }
@@ -46,6 +49,7 @@ impl<'a> Cue<'a> {
         };
         match (self, wanted) {
             (Self::Take(take), Step::Move) => referee.take(take),
+            (Self::TakeFrom(heap, take), Step::Move) => referee.take_from(heap, take),
             (Self::Junk(typed), Step::Move) => referee.junk(typed),
             (Self::Leave, Step::Move) => referee.give_up(),
             (Self::Answer(answer), Step::Answer(wanted)) if wanted == answer => referee.answer(answer),
@@ -81,7 +85,8 @@ pub(super) fn play(referee: &mut Referee, script: &str) -> Result<Played, String
         match step {
             Step::Listen => {}
             Step::Done(ruling) => {
-                let cut_short = parts[at..].iter().any(|(_, cue)| matches!(cue, Cue::Take(_) | Cue::Junk(_)));
+                let cut_short =
+                    parts[at..].iter().any(|(_, cue)| matches!(cue, Cue::Take(_) | Cue::TakeFrom(..) | Cue::Junk(_)));
                 return Ok(Played { ruling, cut_short });
             }
             step => return Err(format!("it wants {step:?} in place of {cue:?}, after {output:?}")),
