@@ -82,7 +82,9 @@ impl Reading {
             words_for_move(&shown.place) < Trust::Likely && self.rules().decided(self.position, self.to_move).is_some();
         let is_due = self.to_move == Player::Computer && !self.rules().is_stuck(self.position) && !may_be_stale;
         let roles = flow.roles_left(shown, &record, past, is_due);
-        let pile = self.hear_position(shown, &record, roles);
+        // At the end some stray numbers fit as the empty heaps, so only what may be the board is heard.
+        let is_stray = turn.is_closing && flow.typed.is_some() && !shown.boards.is_empty() && !shown.is_board(&record);
+        let pile = if is_stray { None } else { self.hear_position(shown, &record, roles) };
         // A slot that has always shown the newest pile is wrong to show an older one after the move.
         let is_overdue = pile.is_none() && !record.lags && record.positions > 1 && !turn.is_closing;
         if is_overdue && trust(self.stated) >= Some(Trust::Likely) {
@@ -117,7 +119,7 @@ impl Reading {
         let is_too_late = self.stated.is_some_and(|stated| stated.trust > Trust::Echo && stated.line < shown.line);
         let is_as_given = flow.typed.is_none() && self.account.is_given && shown.value == flow.sticks;
         // Near the end, almost any two small numbers fit as the heaps.
-        let is_board = shown.boards.last().is_some_and(|board| board.likeness > 0 || record.positions > 0);
+        let is_board = shown.is_board(record);
         for role in (record.roles & Roles::POSITION).iter() {
             let witness = (Witness::to_position(shown, record, role).anchored_by(shown, role, flow))
                 // Few numbers fall just below the pile by chance, but many are small enough to be a move or a total.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::slot::Record;
 use crate::board::{Board, boards};
 use crate::dialect::{Line, Mention, Subject};
 use crate::game::{Opening, Player};
@@ -86,6 +87,11 @@ impl Shown {
     /// Whether it can hardly be anything but the heaps.
     pub fn is_plain_board(&self) -> bool {
         self.boards.last().is_some_and(|board| board.likeness > 1)
+    }
+
+    /// Whether it looks like the heaps, or has shown them.
+    pub fn is_board(&self, record: &Record) -> bool {
+        self.boards.last().is_some_and(|board| board.likeness > 0 || record.positions > 0)
     }
 
     /// Its value as a running total.

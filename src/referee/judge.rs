@@ -114,6 +114,8 @@ fn offer(reading: &Reading, scene: &Scene<'_>) -> Finding {
         }
         (_, ..=0) => is_shown,
         _ if has_moved => is_shown || !scene.has_news,
+        // One that makes both moves add up to a fixed sum answers one over the limit with 0.
+        _ if reading.flow.its == Some(0) => is_shown,
         _ => scene.stop.is_some() && scene.refusal.is_none() && trust(reading.between) >= Some(Trust::Firm),
     };
     if plays_on && scene.asked_for_move { Finding::Fault(Fault::Accepted(why)) } else { Finding::Tolerated }

@@ -147,6 +147,7 @@ topics!(
     auto,
     dialects,
     endings,
+    families,
     faults,
     flags,
     guards,
