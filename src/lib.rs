@@ -33,6 +33,7 @@ compile_error!("nehmen needs Linux: it drives programs through ptys and /proc");
 mod advice;
 mod belief;
 mod board;
+mod class;
 mod cli;
 mod coach;
 mod dialect;

@@ -4,7 +4,7 @@ use super::flags::for_ending;
 use crate::game::{Family, Player};
 use crate::learn::{Gap, Learnt};
 use crate::referee::{Footing, Setup};
-use crate::text::{list, quote};
+use crate::text::{list, quote, shell_line};
 
 /// In sentences. Nothing is said of the rules that `told` already gave.
 pub(crate) fn learnt(learnt: &Learnt, told: &Setup) -> String {
@@ -67,9 +67,7 @@ pub(crate) fn command_line(
         .filter(|&form| form != setup.dialect.form())
         .flat_map(|form| ["--reply".to_owned(), form.to_string()]);
     let words = flags.into_iter().chain(answers).chain(form).chain(more.iter().cloned()).chain(["--".to_owned()]);
-    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,/:+@".contains(c));
-    let quoted = |word: String| if is_plain(&word) { word } else { format!("'{}'", word.replace('\'', r"'\''")) };
-    format!("nehmen {verb} {}", words.chain(command.iter().cloned()).map(quoted).collect::<Vec<_>>().join(" "))
+    format!("nehmen {verb} {}", shell_line(&words.chain(command.iter().cloned()).collect::<Vec<_>>()))
 }
 
 fn settled(learnt: &Learnt) -> Vec<String> {

@@ -1,11 +1,13 @@
 //! Rulings into sentences and next steps, apart from the logic that reaches them.
 
+mod complaint;
 mod doubts;
 mod faults;
 mod flags;
 mod learnt;
 mod loss;
 
+pub(crate) use complaint::{Complaint, assigned_game, complaint, other_game};
 pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules};
 pub(crate) use loss::loss;
 

@@ -1,4 +1,4 @@
-//! `nehmen audit`: grade programs.
+//! `nehmen audit`: look for faults and mistakes in programs.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -9,12 +9,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, ValueHint};
 
 use super::drive;
-use super::drive_flags::{DriveFlags, First};
+use super::drive_flags::DriveFlags;
 use super::game_flags::GameFlags;
 use super::results::{ResultFlags, Shape};
 use crate::error::Result;
 use crate::outcome::{Report, Verdict};
-use crate::referee::Setup;
 use crate::report::Kind;
 use crate::session::{Entrant, audit};
 use crate::store::names_of;
@@ -28,11 +27,11 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, override_usage = "nehmen audit [OPTIONS] <PATH>...\n       nehmen audit [OPTIONS] -- <COMMAND>...", group = ArgGroup::new("programs").required(true))]
 pub(super) struct AuditArgs {
-    /// The programs to grade
+    /// The programs to audit
     #[arg(value_name = "PATH", group = "programs")]
     paths: Vec<PathBuf>,
 
-    /// One program to grade, with its arguments
+    /// One program to audit, with its arguments
     #[arg(last = true, value_name = "COMMAND", group = "programs", value_hint = ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
 
@@ -56,10 +55,8 @@ pub(super) struct AuditArgs {
 }
 
 pub(super) fn run(args: AuditArgs) -> Result<ExitCode> {
-    let (setup, profile) = args.game.setup(&args.drive.trial)?;
+    let (setup, profile) = args.game.audit_setup(&args.drive.trial)?;
     args.results.check()?;
-    let first = args.drive.trial.first.map_or(args.game.rules.game.map(|preset| preset.first), First::player);
-    let setup = Setup { first, enforce_first: true, ..setup };
     let command = Some(args.command)
         .filter(|command| !command.is_empty())
         .map(|command| args.drive.trial.program.launch(command));

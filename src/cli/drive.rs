@@ -104,8 +104,9 @@ where
                     (outcomes[index], finished) = (Some(outcome), finished + 1);
                 }
                 Ok(Some(Err(_panic_has_been_printed))) => {}
-                Err(_) => display.show(finished, running.values()),
+                Err(_time_to_redraw) => {}
             }
+            display.show(finished, running.values());
         }
     })?;
     Ok((outcomes, signal))

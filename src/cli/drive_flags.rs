@@ -61,7 +61,7 @@ pub(super) struct TrialFlags {
     #[command(flatten)]
     pub program: ProgramFlags,
 
-    /// Who starts [default: auto, as each game shows; audit takes a preset's starter]
+    /// Who starts [default: auto, as each game shows; audit and grade take a preset's starter]
     #[arg(long, value_name = "WHO", ignore_case = true, help_heading = "Program")]
     pub first: Option<First>,
 

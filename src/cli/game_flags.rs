@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::drive_flags::TrialFlags;
+use super::drive_flags::{First, TrialFlags};
 use super::rule_flags::RuleFlags;
 use crate::belief::Profile;
 use crate::dialect::{Dialect, Source};
@@ -29,6 +29,13 @@ pub(super) struct GameFlags {
 }
 
 impl GameFlags {
+    /// As [`Self::setup`], but a program is also held to the starter that a flag or a preset names.
+    pub fn audit_setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Profile>)> {
+        let (setup, profile) = self.setup(flags)?;
+        let first = flags.first.map_or(self.rules.game.map(|preset| preset.first), First::player);
+        Ok((Setup { first, enforce_first: true, ..setup }, profile))
+    }
+
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Profile>)> {
         let Some(path) = &self.profile else {
             let (plays, basis) = self

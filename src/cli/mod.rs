@@ -7,6 +7,8 @@ mod drive;
 mod drive_flags;
 mod game_flags;
 mod generate;
+mod grade;
+mod gradebook;
 mod host;
 mod learn;
 mod play;
@@ -36,6 +38,7 @@ Examples:
   nehmen run ~/assignment              Win against nehmen1 to nehmen5 there
   nehmen play -- ./game                Learn any such program, and win against it
   nehmen coach -- ./game               Play it yourself, with hints
+  nehmen grade --game flags21 all.zip  Mark a class, and write its feedback
   nehmen replay sessions               Verify what was saved
   nehmen solve --game nehmen2          Who wins, and with which moves
   nehmen host --game flags21           Play 21 Flags yourself
@@ -45,7 +48,8 @@ Exit status:
   2 bad usage, a request past a limit, or a failure to read or write;
   130 or 143 stopped by Ctrl-C or SIGTERM
 
-Programs run with your rights, unless you add --sandbox.";
+grade confines programs. Elsewhere they run with your rights, unless you add
+--sandbox.";
 
 /// Beat, record and audit console programs that play take-away games
 #[derive(Parser)]
@@ -77,8 +81,10 @@ enum Command {
     Solve(solve::SolveArgs),
     /// Be the computer, for a person or a harness to play against
     Host(host::HostArgs),
-    /// Grade programs: is their play legal, and is it perfect?
+    /// Check programs: is their play legal, and is it perfect?
     Audit(audit::AuditArgs),
+    /// Build and mark a class's submissions, with feedback for each
+    Grade(grade::GradeArgs),
     /// Print the built-in dialect file, as a starting point for your own
     #[command(after_help = "Examples:\n  nehmen dialect > mine.toml\n  nehmen run ~/assignment --dialect mine.toml")]
     Dialect,
@@ -113,6 +119,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Solve(args) => solve::run(args),
         Command::Host(args) => host::run(&args),
         Command::Audit(args) => audit::run(args),
+        Command::Grade(args) => grade::run(&args),
         Command::Dialect => console::print(BUILT_IN).map(|()| ExitCode::SUCCESS),
         Command::Completions(args) => generate::completions(&args),
         Command::Man(args) => generate::man(&args),

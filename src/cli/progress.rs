@@ -26,7 +26,6 @@ pub(super) fn start_logging(verbosity: u8) {
 /// It clears itself when dropped.
 pub(super) struct Display {
     bar: ProgressBar,
-    programs: usize,
 }
 
 impl Display {
@@ -34,8 +33,10 @@ impl Display {
         // A trace would tear the live lines apart.
         let wanted = io::stderr().is_terminal() && !tracing::enabled!(Level::DEBUG);
         let bar = if wanted { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{spinner} {prefix}, {elapsed}\n{msg}");
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())), programs }
+        bar.set_length(programs as u64);
+        let head = if programs == 1 { "playing" } else { "{bar:30} {pos} of {len} done" };
+        let style = ProgressStyle::with_template(&format!("{{spinner}} {head}, {{elapsed}}\n{{msg}}"));
+        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner())) }
     }
 
     pub fn show<'a>(&self, finished: usize, running: impl Iterator<Item = &'a (String, Arc<Progress>)>) {
@@ -43,7 +44,7 @@ impl Display {
             return;
         }
         let line = |(name, progress): &(String, Arc<Progress>)| {
-            if let Some(doing) = progress.learning() {
+            if let Some(doing) = progress.doing() {
                 return format!("  {}: {}", inert(name), inert(&doing));
             }
             let (games, coverage) = (count(progress.attempts(), "game"), progress.coverage());
@@ -54,11 +55,7 @@ impl Display {
                 coverage.total
             )
         };
-        self.bar.set_prefix(if self.programs == 1 {
-            "playing".to_owned()
-        } else {
-            format!("{finished} of {} done", self.programs)
-        });
+        self.bar.set_position(finished as u64);
         self.bar.set_message(running.map(line).collect::<Vec<_>>().join("\n"));
         self.bar.tick();
     }

@@ -21,7 +21,7 @@ pub(super) struct ResultFlags {
 
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
 }
 
 /// All that a command has to report.

@@ -39,14 +39,8 @@ impl From<toml::de::Error> for Problem {
 impl File {
     /// Patterns are checked only against a `budget`, which our own files can do without.
     pub fn read(text: &str, mut budget: Option<Budget>) -> Result<Self, DialectError> {
-        // Otherwise CRLF would show inside multi-line patterns, and classic Mac endings not parse.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        // Text pasted from a web page is laid out with spaces that TOML does not know.
-        let tidied: String = text.chars().filter_map(visible).collect();
-        let (text, table) = match DeTable::parse(&text) {
-            Ok(table) => (&text, table),
-            Err(_) => (&tidied, DeTable::parse(&tidied).map_err(|error| DialectError::syntax(&tidied, &error))?),
-        };
+        let text = &tidied(text);
+        let table = DeTable::parse(text).map_err(|error| DialectError::syntax(text, &error))?;
         let mut entries: Vec<_> = table.into_inner().into_iter().collect();
         // A newer file is refused for its version, not for the keys that came with it.
         entries.sort_by_cached_key(|(key, _)| (respelled(key.get_ref()) != "version", key.span().start));
@@ -104,6 +98,19 @@ impl File {
         }
         Ok(())
     }
+}
+
+/// Any TOML file, read as leniently as a dialect.
+pub(crate) fn parse_toml(text: &str) -> Result<toml::Table, DialectError> {
+    let text = tidied(text);
+    text.parse().map_err(|error| DialectError::syntax(&text, &error))
+}
+
+fn tidied(text: &str) -> String {
+    // Otherwise CRLF would show inside multi-line patterns, and classic Mac endings not parse.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Text pasted from a web page is laid out with spaces that TOML does not know.
+    if text.is_ascii() || DeTable::parse(&text).is_ok() { text } else { text.chars().filter_map(visible).collect() }
 }
 
 fn one<T: DeserializeOwned>(value: Spanned<DeValue<'_>>) -> Result<T, Problem> {

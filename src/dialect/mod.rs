@@ -24,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use endings::{Said, Seen};
 pub(crate) use error::DialectError;
+pub(crate) use file::parse_toml;
 pub(crate) use form::{Clues, Form, label};
 pub(crate) use key::Key;
 pub(crate) use line::{Label, Line, Mention};

@@ -1,18 +1,21 @@
 //! A running program as a stream of the referee's events.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::pin::Pin;
 use std::sync::Once;
 use std::time::Duration;
 
 use rustix::io::Errno;
-use tokio::time::{Instant, Sleep};
+use tokio::time::Sleep;
 use tracing::warn;
 
 use super::activity::{Activity, Watcher};
 use super::diagnose;
 use super::leader::Leader;
 use super::lull::Lull;
+use super::patience::{Allowance, Patience};
+use super::procfs;
 use super::program::Program;
 use super::pty::Pty;
 use super::queries::Queries;
@@ -48,14 +51,12 @@ pub(crate) struct Child {
     /// The replies that it took with no Enter, less those that needed one.
     bare_keys: i64,
     timer: Pin<Box<Sleep>>,
-    timeout: Duration,
-    deadline: Instant,
+    allowance: Allowance,
     queued: Option<Event>,
 }
 
 impl Child {
-    /// `timeout` is the longest wait for one turn.
-    pub async fn start(program: &Program, timeout: Duration) -> Result<Self, StartError> {
+    pub async fn start(program: &Program, patience: Patience) -> Result<Self, StartError> {
         let harness = |action, error| StartError::Harness(Error::io(action, error));
         let pty = Pty::open().map_err(|error| harness("open a terminal (fewer --jobs may help)", error))?;
         let mut retries = 0..BUSY_RETRIES;
@@ -73,7 +74,7 @@ impl Child {
                 _ => return Err(StartError::Program(diagnose::failed_start(program.executable(), &error))),
             }
         };
-        let deadline = Instant::now() + timeout;
+        let allowance = Allowance::new(patience);
         Ok(Self {
             watcher: Watcher::new(leader.pid(), pty.path()),
             leader,
@@ -86,9 +87,8 @@ impl Child {
             enter_withheld: false,
             keys: Keys::default(),
             bare_keys: 0,
-            timer: Box::pin(tokio::time::sleep_until(deadline)),
-            timeout,
-            deadline,
+            timer: Box::pin(tokio::time::sleep_until(allowance.deadline)),
+            allowance,
             queued: None,
         })
     }
@@ -104,7 +104,7 @@ impl Child {
             (true, true) => "",
         };
         self.bare_keys += if enter.is_empty() { 1 } else { -1 };
-        self.deadline = Instant::now() + self.timeout;
+        self.allowance = Allowance::new(self.allowance.patience);
         self.write(&[text, enter].concat())
     }
 
@@ -131,6 +131,16 @@ impl Child {
         self.leader.breach().map(str::to_owned)
     }
 
+    /// The processor time that it has used, with the children that it has waited for.
+    pub fn work(&self) -> Option<Duration> {
+        procfs::work_of(self.leader.pid())
+    }
+
+    /// Ends a confined program, and gives its private folder, which nothing can change any more.
+    pub fn into_folder(self) -> Option<io::Result<OwnedFd>> {
+        self.leader.folder()
+    }
+
     /// Asks a program that still runs to stop. Dropping the child does the rest.
     pub async fn stop(mut self) {
         if matches!(self.leader.exit(), Ok(None)) {
@@ -143,7 +153,7 @@ impl Child {
     async fn advance(&mut self, output: &mut String) -> io::Result<Option<Event>> {
         let (mut readable, mut may_have_exited) = (None, false);
         if let Some(at) = self.lull.next_look(self.last_seen) {
-            self.timer.as_mut().reset(at.min(self.deadline));
+            self.timer.as_mut().reset(at.min(self.allowance.deadline));
             tokio::select! {
                 biased;
                 () = self.leader.exited() => may_have_exited = true,
@@ -183,7 +193,7 @@ impl Child {
             activity = Activity::Uncertain;
         }
         self.last_seen = activity;
-        let wait = if drained { self.lull.news(activity, self.timeout) } else { None };
+        let wait = if drained { self.lull.news(activity, self.allowance.patience.time) } else { None };
         if let Some(wait) = self.serve_terminal(wait)? {
             if self.watcher.is_hidden() {
                 announce_slow_way();
@@ -191,7 +201,8 @@ impl Child {
             self.decoder.flush(output);
             return Ok(Some(Event::Waiting(wait)));
         }
-        Ok((Instant::now() >= self.deadline).then_some(Event::TimedOut))
+        let work = || thorough.then(|| procfs::work_of(self.leader.pid())).flatten();
+        Ok(self.allowance.is_spent(work).then_some(Event::TimedOut))
     }
 
     /// Gives the program what it expects of a terminal. Passes `wait` on unless that was all it waited for.

@@ -43,6 +43,11 @@ impl Leader {
         self.cell.as_ref()?.breach()
     }
 
+    /// Its private folder, if it is confined.
+    pub fn folder(&self) -> Option<io::Result<OwnedFd>> {
+        self.cell.as_ref().map(Cell::folder)
+    }
+
     pub fn pid(&self) -> Pid {
         self.claim.pid
     }

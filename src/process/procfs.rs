@@ -33,8 +33,13 @@ pub(super) fn stat(pid: Pid) -> Option<Stat> {
 
 /// The processor time of this process, and of all the children that have ended and been waited for.
 pub(crate) fn work_so_far() -> Option<Duration> {
+    work_of(rustix::process::getpid())
+}
+
+/// The same for any process.
+pub(super) fn work_of(pid: Pid) -> Option<Duration> {
     const TICK: Duration = Duration::from_millis(10);
-    let stat = fs::read("/proc/self/stat").ok()?;
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
     let ticks = after_name.split_whitespace().skip(11).take(4).map(|field| field.parse::<u32>().ok());
     ticks.map(|ticks| Some(TICK * ticks?)).sum()

@@ -141,6 +141,25 @@ impl Program {
         Ok(Self { exec, is_confined: launch.sandbox, executable, game, sha256, _private_copy })
     }
 
+    /// A command that works on the files in `folder` and reads no input, such as a compiler. In the sandbox it gets a
+    /// copy of them in its private folder, and may read the installations of `tools`.
+    pub fn for_build(command: &[OsString], folder: &Path, tools: &[PathBuf], sandbox: bool) -> Result<Self, String> {
+        const SHELL: &str = "/bin/sh";
+        // The locale keeps messages in the words that the languages' patterns expect.
+        const RUN: &str = r#"export TERM=dumb LC_ALL=C.UTF-8; exec "$@" </dev/null"#;
+        let script = if sandbox { format!(r#"cp -Rp "$0"/. . || exit; {RUN}"#) } else { RUN.to_owned() };
+        let words = [SHELL.into(), "-c".into(), script.into(), folder.into()].into_iter().chain(command.to_vec());
+        let launch = Launch { command: words.collect(), cwd: Some(folder.to_owned()), ..Launch::default() };
+        let mut exec = launch.exec(None, Loading::default(), SHELL.as_ref())?;
+        if sandbox {
+            let mut reach = Reach { readable: vec![folder.to_owned()], home: None };
+            tools.iter().for_each(|tool| reach.add_tool(tool));
+            exec = sandbox::confine(exec, reach)?;
+        }
+        let (executable, game) = (PathBuf::from(SHELL), (PathBuf::from(SHELL), folder.to_owned()));
+        Ok(Self { exec, is_confined: sandbox, executable, game, sha256: None, _private_copy: None })
+    }
+
     pub(super) fn is_confined(&self) -> bool {
         self.is_confined
     }
@@ -170,7 +189,7 @@ pub(super) fn is_interpreter(program: &Path) -> bool {
     INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
-pub(super) fn on_path(word: &OsStr) -> Option<PathBuf> {
+pub(crate) fn on_path(word: &OsStr) -> Option<PathBuf> {
     let search_path = std::env::var_os("PATH").filter(|_| !word.as_bytes().contains(&b'/'))?;
     let mut installed = std::env::split_paths(&search_path).map(|folder| folder.join(word));
     std::path::absolute(installed.find(|path| path.is_file() && is_executable(path))?).ok()

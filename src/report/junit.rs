@@ -34,9 +34,13 @@ pub(crate) fn write(
         case.set_classname(name);
         suite.add_test_case(case);
     }
-    let mut report = quick_junit::Report::new("nehmen");
     suite.set_time(total);
-    report.set_time(total).add_test_suite(suite);
+    write_suites(vec![suite], out)
+}
+
+pub(super) fn write_suites(suites: Vec<TestSuite>, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = quick_junit::Report::new("nehmen");
+    report.set_time(suites.iter().filter_map(|suite| suite.time).sum()).add_test_suites(suites);
     let xml = report.to_string().map_err(io::Error::other)?;
     // The library always counts skipped tests on the root, where Jenkins's schema forbids it.
     out.write_all(xml.replacen(r#" skipped="0""#, "", 1).as_bytes())

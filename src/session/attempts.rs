@@ -11,10 +11,11 @@ use super::fairness::{Charge, Fairness};
 use super::game::{Leftover, Played};
 use super::lock;
 use super::opponent::Opponent;
-use super::pool::Slot;
+use super::pool::{MOST_SLEEPERS, Slot};
 use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::outcome::{Coverage, Verdict};
+use crate::referee::{Event, Fault};
 use crate::strategy::Explorer;
 
 /// After so many games with nothing new, the program is probably waiting for the clock or for luck.
@@ -30,6 +31,8 @@ pub(super) enum Next {
     Stop,
     /// While no attempt has yet said otherwise, they run one at a time.
     Alone,
+    /// The program mostly sleeps, so several of its games may share a slot.
+    Drowsy,
     Continue {
         coverage: Coverage,
         games_without_news: u64,
@@ -131,15 +134,16 @@ pub(super) async fn run<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: b
 
 impl<C: Campaign> Schedule<C> {
     async fn run(self: &Arc<Self>, workers: &mut JoinSet<Result<bool>>) -> Result<()> {
-        loop {
-            match self.attempt().await? {
+        let is_drowsy = loop {
+            match self.attempt(false).await? {
                 None | Some(Next::Stop) => return Ok(()),
-                Some(Next::Alone) => {}
-                Some(Next::Continue { .. }) => break,
+                Some(Next::Drowsy) if self.venue.pool.may_share_slots() => break true,
+                Some(Next::Alone | Next::Drowsy) => {}
+                Some(Next::Continue { .. }) => break false,
             }
-        }
-        for _ in 0..self.venue.pool.jobs() {
-            workers.spawn(Arc::clone(self).work());
+        };
+        for _ in 0..if is_drowsy { MOST_SLEEPERS } else { self.venue.pool.jobs() } {
+            workers.spawn(Arc::clone(self).work(is_drowsy));
         }
         while let Some(joined) = workers.join_next().await {
             if joined.map_err(|error| Error::io("finish a game", error))?? {
@@ -150,10 +154,10 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// Tells whether the campaign said to stop, as opposed to the limits, which let running games finish.
-    async fn work(self: Arc<Self>) -> Result<bool> {
+    async fn work(self: Arc<Self>, is_drowsy: bool) -> Result<bool> {
         loop {
             let began = Instant::now();
-            match self.attempt().await? {
+            match self.attempt(is_drowsy).await? {
                 None => return Ok(false),
                 Some(Next::Stop) => return Ok(true),
                 // Full coverage proves nothing, so go on, but spare the machine. A set count is wanted promptly.
@@ -168,11 +172,11 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// A slot of the pool, and the lock on playing at all if the program's copies disturb each other.
-    async fn wait_for_turn(&self) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
+    async fn wait_for_turn(&self, is_drowsy: bool) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
         let is_disturbed = || lock(&self.fairness).is_disturbed();
         loop {
             let turn = if is_disturbed() { Some(self.single_file.lock().await) } else { None };
-            let slot = self.venue.pool.slot().await?;
+            let slot = if is_drowsy { self.venue.pool.berth().await } else { self.venue.pool.slot().await }?;
             if turn.is_some() || !is_disturbed() {
                 return Some((turn, slot));
             }
@@ -180,13 +184,13 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// `None` once a limit is reached.
-    async fn attempt(&self) -> Result<Option<Next>> {
-        let Some((turn, slot)) = self.wait_for_turn().await else { return Ok(None) };
+    async fn attempt(&self, is_drowsy: bool) -> Result<Option<Next>> {
+        let Some((turn, slot)) = self.wait_for_turn(is_drowsy).await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
         let span = debug_span!("game", name = ?self.campaign.opponent().entrant.name, attempt = number);
         let (attempt, leftover) = self.campaign.play(number, None).instrument(span.clone()).await?;
-        if attempt.played.breakdown() == Some(Verdict::Timeout) {
-            slot.book_stall(&self.venue.clock, self.venue.limits.timeout);
+        if let [.., (at, Event::TimedOut)] = attempt.played.events[..] {
+            slot.book_stall(&self.venue.clock, at.min(self.venue.limits.timeout));
         }
         let next = if let Some(charge) = self.doubtful_charge(number, &attempt, slot.has_been_alone()) {
             lock(&self.fairness).set_aside(&charge);
@@ -236,7 +240,7 @@ impl<C: Campaign> Schedule<C> {
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, leftover: Leftover) -> Result<Next> {
         let verdict = attempt.played.ending.verdict;
-        lock(&self.run).misfits.other_winners += u64::from(attempt.played.names_other_winner);
+        lock(&self.run).misfits.other_winners += u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         leftover.stop().await;
         next

@@ -48,7 +48,8 @@ pub(crate) async fn coach(
     let seat = |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
     let watch = |event: &Event| display(*desk.borrow_mut(), event);
     let profile = Arc::clone(&opponent.entrant.profile);
-    let (mut played, _, mut leftover) = play_watched(&opponent.program, &setup, profile, timeout, seat, watch).await?;
+    let (mut played, _, mut leftover) =
+        play_watched(&opponent.program, &setup, profile, timeout.into(), seat, watch).await?;
     let (desk, is_unread) = (desk.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
     if is_unread && may_learn && coach.chosen_by.is_empty() {
         leftover.stop().await;
@@ -99,7 +100,7 @@ fn display(desk: &mut dyn Desk, event: &Event) {
 async fn unfollowed(opponent: &Opponent, desk: &mut dyn Desk) -> Result<Report> {
     let setup = &opponent.entrant.setup;
     desk.say(&format!("I cannot follow this program. {}", by_hand_usage(setup)));
-    match converse(&opponent.program, opponent.timeout, |event| Ok(by_hand(desk, setup, event))).await? {
+    match converse(&opponent.program, opponent.timeout.into(), |event| Ok(by_hand(desk, setup, event))).await? {
         Ok((events, leftover)) => {
             leftover.stop().await;
             let ending = Ending::new(Verdict::NotUnderstood, "The game was not judged.");

@@ -107,6 +107,25 @@ impl<C> Examined<C> {
         self.other.is_some() || self.may_end_otherwise
     }
 
+    /// How the program really opens, and the way to get there, if that alone keeps the given rules from applying.
+    pub fn own_opening(&self) -> Option<Setup> {
+        let (seen, told) = (&self.other.as_ref()?.setup, &self.told);
+        let Setup { opening, answers, form, .. } = seen.clone();
+        let differs = seen.basis.opening != Footing::Unknown && opening != told.opening;
+        (differs && opening.has_heaps() == told.opening.has_heaps()).then(|| Setup {
+            opening,
+            answers,
+            form,
+            first: None,
+            ..told.clone()
+        })
+    }
+
+    /// For the program's author, if it plays other rules than those that were given.
+    pub fn other_game(&self) -> Option<String> {
+        self.other.as_ref().map(|other| advice::other_game(other, &self.told))
+    }
+
     /// Adds to a report what was learnt.
     pub fn annotate(&self, mut report: Report, command: &[String]) -> Report {
         let is_unread = report.verdict == Verdict::NotUnderstood;

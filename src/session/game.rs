@@ -5,19 +5,22 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use tracing::debug;
 
-use crate::advice;
+use crate::advice::{self, Complaint};
 use crate::belief::Profile;
 use crate::error::{Error, Result};
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, Program, StartError};
+use crate::process::{Child, Patience, Program, StartError};
 use crate::record::Chooser;
 use crate::referee::{Cue, Event, Exit, Fault, Finding, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
 
 /// A game that has ended, with all that a recording of it needs.
+#[derive(Clone)]
 pub(super) struct Played {
     pub ending: Ending,
+    /// Its fault, if it had one, for the program's author.
+    pub complaint: Option<Complaint>,
     pub game: Option<Game>,
     /// The last amount that we typed, if it is not among the moves.
     pub offered: Option<Bid>,
@@ -30,8 +33,8 @@ pub(super) struct Played {
     pub timestamp: u64,
     /// What it showed of the rules, if it was played for that.
     pub trial: Option<Trial>,
-    /// It named the winner whom the opposite ending would give.
-    pub names_other_winner: bool,
+    /// What it is surely to blame for.
+    pub fault: Option<Fault>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
     /// Our first reply in each position that we met, from the largest pile down.
@@ -42,6 +45,7 @@ impl Played {
     fn unstarted(cause: String, profile: Arc<Profile>, timestamp: u64) -> Self {
         Self {
             ending: Ending::new(Verdict::CannotStart, cause),
+            complaint: None,
             game: None,
             offered: None,
             chosen_by: Vec::new(),
@@ -49,14 +53,15 @@ impl Played {
             events: Vec::new(),
             timestamp,
             trial: None,
-            names_other_winner: false,
+            fault: None,
             has_taught: false,
             replies: Vec::new(),
         }
     }
 
     fn rule(&mut self, ruling: Ruling) {
-        self.names_other_winner = matches!(ruling.finding, Finding::Fault(Fault::WrongWinner(_)));
+        self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
+        self.complaint = advice::complaint(&ruling);
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
     }
 
@@ -77,6 +82,13 @@ impl Played {
     pub fn reply_in(&self, position: Position) -> Option<&Reply> {
         let at = self.replies.partition_point(|(met, _)| met.sticks() > position.sticks());
         self.replies.get(at).filter(|(met, _)| *met == position).map(|(_, reply)| reply)
+    }
+
+    /// The longest that the program took over a turn that it finished.
+    pub fn slowest_turn(&self) -> Duration {
+        let typings = self.events.iter().filter(|(_, event)| event.typed().is_some()).map(|&(at, _)| at);
+        let turns = typings.scan(Duration::ZERO, |last, at| Some(at.saturating_sub(std::mem::replace(last, at))));
+        turns.max().unwrap_or_default()
     }
 
     /// How the program broke down, if it did, whether or not that is the game's verdict.
@@ -108,6 +120,11 @@ impl Leftover {
         self.0.as_ref().is_some_and(Child::reads_keys)
     }
 
+    /// The processor time that the program has used.
+    pub fn work(&self) -> Option<Duration> {
+        self.0.as_ref()?.work()
+    }
+
     /// Takes up the talk again, with `cue`.
     pub async fn go_on(
         &mut self,
@@ -128,11 +145,11 @@ impl Leftover {
 /// Starts the program, and passes each event to `react` until that ends the talk. The inner error says why it cannot start.
 pub(super) async fn converse(
     program: &Program,
-    timeout: Duration,
+    patience: Patience,
     react: impl FnMut(&Event) -> Result<Cue>,
 ) -> Result<Result<(Vec<(Duration, Event)>, Leftover), String>> {
     let began = Instant::now();
-    let mut child = match Child::start(program, timeout).await {
+    let mut child = match Child::start(program, patience).await {
         Ok(child) => child,
         Err(StartError::Harness(error)) => return Err(error),
         Err(StartError::Program(cause)) => return Ok(Err(cause)),
@@ -170,10 +187,10 @@ pub(super) async fn play(
     program: &Program,
     setup: &Arc<Setup>,
     profile: Arc<Profile>,
-    timeout: Duration,
+    patience: Patience,
     seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
 ) -> Result<(Played, Option<Profile>, Leftover)> {
-    play_watched(program, setup, profile, timeout, seat, |_| {}).await
+    play_watched(program, setup, profile, patience, seat, |_| {}).await
 }
 
 /// As [`play`], with each event shown to `watch` first.
@@ -181,7 +198,7 @@ pub(super) async fn play_watched(
     program: &Program,
     setup: &Arc<Setup>,
     profile: Arc<Profile>,
-    timeout: Duration,
+    patience: Patience,
     mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
     mut watch: impl FnMut(&Event),
 ) -> Result<(Played, Option<Profile>, Leftover)> {
@@ -206,7 +223,7 @@ pub(super) async fn play_watched(
             }
         })
     };
-    let talk = converse(program, timeout, react).await?;
+    let talk = converse(program, patience, react).await?;
     let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
     played.replies = replies;
     let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
@@ -219,7 +236,11 @@ pub(super) async fn play_watched(
     debug!("{}: {}", played.ending.verdict, inert(&played.ending.detail));
     let cure =
         (played.ending.verdict == Verdict::CannotStart).then(|| program.cure_for(&played.ending.detail)).flatten();
-    played.ending = played.ending.and(cure).and(leftover.0.as_ref().and_then(Child::breach));
+    let breach = leftover.0.as_ref().and_then(Child::breach);
+    if let Some((complaint, breach)) = played.complaint.as_mut().zip(breach.as_ref()) {
+        complaint.came = format!("{breach} {}", complaint.came);
+    }
+    played.ending = played.ending.and(cure).and(breach);
     Ok((played, lesson, leftover))
 }
 

@@ -7,7 +7,6 @@ use tokio::task::JoinSet;
 use tracing::{Instrument, debug, debug_span};
 
 use super::game::{converse, play};
-use super::lock;
 use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
 use super::venue::Venue;
@@ -56,7 +55,7 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
 pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
     let mut laboratory = Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng() };
     let learnt = laboratory.learn(told, goal).await;
-    *lock(&venue.progress.learning) = None;
+    venue.announce(None);
     learnt.map(|learnt| Learnt { games: laboratory.games, ..learnt })
 }
 
@@ -134,7 +133,7 @@ impl Laboratory<'_> {
     }
 
     async fn walk(&mut self, walkers: Vec<Walker>) -> Result<Vec<Result<Walker, String>>> {
-        let timeout = self.venue.limits.timeout;
+        let timeout = self.venue.limits.timeout.into();
         let walk = |mut walker: Walker| {
             let program = Arc::clone(self.program);
             async move {
@@ -164,7 +163,7 @@ impl Laboratory<'_> {
             if need == Need::LaterOpening {
                 tokio::time::sleep(rest_of_second()).await;
             }
-            let timeout = self.venue.limits.timeout;
+            let timeout = self.venue.limits.timeout.into();
             let trial = |_| {
                 let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need)?);
                 Some(async move {
@@ -235,6 +234,6 @@ impl Laboratory<'_> {
     }
 
     fn tell(&self, doing: &str) {
-        *lock(&self.venue.progress.learning) = Some(format!("{doing} ({} so far)", count(self.games, "game")));
+        self.venue.announce(Some(format!("{doing} ({} so far)", count(self.games, "game"))));
     }
 }

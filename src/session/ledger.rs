@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::game::Played;
 use super::opponent::Opponent;
+use super::survey::Probe;
 use crate::error::Result;
 use crate::game::{Game, Position};
 use crate::outcome::{Coverage, Ending, Fault, Findings, Mistake, Recorded, Report, Verdict};
@@ -22,14 +23,6 @@ const MOST_FAULTS: usize = 200;
 
 /// So many games in a row that teach nothing end the audit.
 const BARREN_GAMES: u32 = 3;
-
-/// A bad reply: where it was offered, and how many times in a row.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Probe {
-    pub kind: ProbeKind,
-    pub position: Position,
-    pub times: u64,
-}
 
 #[derive(Default)]
 pub(super) struct Ledger {

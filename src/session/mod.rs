@@ -3,26 +3,35 @@
 mod attempts;
 mod audit;
 mod builder;
+mod chore;
 mod coach;
 mod examine;
+mod exhibit;
 mod fairness;
 mod game;
 mod hunt;
+mod inspect;
 mod learn;
 mod ledger;
 mod live;
 mod opponent;
 mod pool;
+mod survey;
+mod syllabus;
 mod venue;
 
 pub(crate) use audit::audit;
 pub use builder::Hunt;
+pub(crate) use chore::{Chore, chore};
 pub(crate) use coach::{Coached, Desk, coach};
+pub(crate) use exhibit::Exhibit;
 pub(crate) use hunt::hunt;
+pub(crate) use inspect::{Dossier, inspect};
 pub(crate) use learn::learn_entrant;
 pub(crate) use live::replay_live;
 pub(crate) use opponent::Entrant;
 pub(crate) use pool::Pool;
+pub(crate) use syllabus::Offers;
 pub(crate) use venue::{Limits, Progress, Venue};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -11,7 +11,7 @@ use crate::dialect::untypable;
 use crate::error::{Error, Result};
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Launch, Program};
+use crate::process::{Launch, Patience, Program};
 use crate::record::{Header, Recording};
 use crate::referee::{Footing, Referee, Reply, Setup};
 use crate::solver::Table;
@@ -151,6 +151,14 @@ impl Opponent {
     /// `seat` gives our replies. Where the referee's accounts differ, it is also told the move that would tell them apart.
     pub async fn play(
         &self,
+        seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
+    ) -> Result<(Played, Leftover)> {
+        self.play_within(self.timeout.into(), seat).await
+    }
+
+    pub async fn play_within(
+        &self,
+        patience: Patience,
         mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<(Played, Leftover)> {
         let reply = |game: &Game, referee: &Referee| {
@@ -159,7 +167,7 @@ impl Opponent {
             Ok(seat(&table, game, telling.iter().find(wins).or(telling.first()).copied()))
         };
         let known = Arc::clone(&lock(&self.profile));
-        let (played, lesson, leftover) = game::play(&self.program, &self.setup, known, self.timeout, reply).await?;
+        let (played, lesson, leftover) = game::play(&self.program, &self.setup, known, patience, reply).await?;
         // A game that began before another's lesson would undo it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {

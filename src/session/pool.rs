@@ -19,6 +19,7 @@ pub(crate) struct Pool {
     jobs: u32,
     /// The user has set the number of jobs, so programs that sleep get no more.
     is_capped: bool,
+    /// [`MOST_SLEEPERS`] permits for each job.
     slots: Semaphore,
     begun: AtomicU64,
     ended: AtomicU64,
@@ -33,7 +34,7 @@ pub(super) struct Slot<'a> {
     pool: &'a Pool,
     number: u64,
     found_pool_empty: bool,
-    _permit: SemaphorePermit<'a>,
+    permit: SemaphorePermit<'a>,
 }
 
 /// What one program has spent of its budget. Time for which others reserve the pool, or hang in it, is not its loss.
@@ -64,7 +65,7 @@ impl Pool {
         Arc::new(Self {
             jobs: jobs.try_into().unwrap_or(1),
             is_capped,
-            slots: Semaphore::new(jobs),
+            slots: Semaphore::new(jobs * MOST_SLEEPERS),
             begun: AtomicU64::new(0),
             ended: AtomicU64::new(0),
             reservations: tokio::sync::Mutex::default(),
@@ -96,11 +97,20 @@ impl Pool {
     }
 
     pub(super) async fn slot(&self) -> Option<Slot<'_>> {
-        let permit = self.slots.acquire().await.ok()?;
+        self.take(MOST_SLEEPERS as u32).await
+    }
+
+    /// A share of a slot, for a game that mostly sleeps.
+    pub(super) async fn berth(&self) -> Option<Slot<'_>> {
+        self.take(1).await
+    }
+
+    async fn take(&self, permits: u32) -> Option<Slot<'_>> {
+        let permit = self.slots.acquire_many(permits).await.ok()?;
         // Read first, so that a game that begins and ends in between cannot hide one that is running.
         let ended = self.ended.load(Ordering::SeqCst);
         let number = self.begun.fetch_add(1, Ordering::SeqCst);
-        Some(Slot { pool: self, number, found_pool_empty: ended == number, _permit: permit })
+        Some(Slot { pool: self, number, found_pool_empty: ended == number, permit })
     }
 
     /// Waits until no game is running, and keeps it so. Only `clock` runs meanwhile.
@@ -119,7 +129,7 @@ impl Pool {
             permits: None,
             _turn: turn,
         })?;
-        reservation.permits = self.slots.acquire_many(self.jobs).await.ok();
+        reservation.permits = self.slots.acquire_many(self.jobs * MOST_SLEEPERS as u32).await.ok();
         Some(reservation)
     }
 }
@@ -145,7 +155,8 @@ impl Slot<'_> {
 
     /// Books this slot's share of a time-out to the program that hung, so that the others do not pay for it.
     pub fn book_stall(&self, clock: &Clock, timeout: Duration) {
-        clock.book(self.pool, timeout / self.pool.jobs);
+        let share = self.permit.num_permits() as f64 / (self.pool.jobs() * MOST_SLEEPERS) as f64;
+        clock.book(self.pool, timeout.mul_f64(share));
     }
 }
 

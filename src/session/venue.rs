@@ -35,7 +35,7 @@ impl Limits {
 pub(crate) struct Progress {
     pub(super) attempts: AtomicU64,
     pub(super) coverage: Mutex<Coverage>,
-    pub(super) learning: Mutex<Option<String>>,
+    doing: Mutex<Option<String>>,
 }
 
 impl Progress {
@@ -47,9 +47,9 @@ impl Progress {
         *lock(&self.coverage)
     }
 
-    /// What is being tried, while the program is being learnt.
-    pub fn learning(&self) -> Option<String> {
-        lock(&self.learning).clone()
+    /// What is being done, while the program is being built or learnt.
+    pub fn doing(&self) -> Option<String> {
+        lock(&self.doing).clone()
     }
 }
 
@@ -64,6 +64,11 @@ pub(crate) struct Venue {
 impl Venue {
     pub fn new(pool: Arc<Pool>, limits: Limits, progress: Arc<Progress>) -> Self {
         Self { pool, limits, progress, clock: Arc::default() }
+    }
+
+    /// Tells the display what is being done. `None` has it count games.
+    pub fn announce(&self, doing: Option<String>) {
+        *lock(&self.progress.doing) = doing;
     }
 
     /// What is left of the budget.

@@ -37,6 +37,29 @@ impl ProbeKind {
         amounts.into_iter().chain(junk).filter_map(|(kind, applies)| applies.then_some(kind)).collect()
     }
 
+    /// Whether the reply is no amount at all.
+    pub fn is_junk(self) -> bool {
+        matches!(self, Self::Letters | Self::Decimal | Self::Empty | Self::Huge)
+    }
+
+    /// The reply in words.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Repeat => "a banned repeat",
+            Self::Zero => "0",
+            Self::OverMax => "one over the limit",
+            Self::OverPile => "more than is left",
+            Self::Gap => "an amount that the rules skip",
+            Self::Negative => "-1",
+            Self::EmptyHeap => "an empty heap",
+            Self::MissingHeap => "a heap that does not exist",
+            Self::Letters => "letters",
+            Self::Decimal => "a decimal",
+            Self::Empty => "an empty line",
+            Self::Huge => "a huge number",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Repeat => "repeat",

@@ -4,8 +4,21 @@ use std::process::Command;
 
 use crate::support::{Ran, Scratch, assert_has};
 
-const COMMANDS: [&str; 12] =
-    ["run", "play", "learn", "coach", "report", "replay", "solve", "host", "audit", "dialect", "completions", "man"];
+const COMMANDS: [&str; 13] = [
+    "run",
+    "play",
+    "learn",
+    "coach",
+    "report",
+    "replay",
+    "solve",
+    "host",
+    "audit",
+    "grade",
+    "dialect",
+    "completions",
+    "man",
+];
 
 #[test]
 fn every_help_page_has_an_example() {

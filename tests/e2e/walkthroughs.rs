@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{NEHMEN, Ran, Scratch};
+use crate::support::{NEHMEN, Ran, Scratch, fixture};
 
 /// Runs the lines of each `sh` block, and those after `$` in each `console` block, whose output has to be as shown.
 pub fn follow(page: &str, scratch: &Scratch) {
@@ -48,4 +48,12 @@ fn the_assignment() {
     }
     follow(include_str!("../../docs/assignment.md"), &scratch);
     assert!(scratch.read("sessions/report.html").contains("Won: 5 of 5."));
+}
+
+#[test]
+#[ignore = "needs the sandbox, c++, java and node"]
+fn grading_a_class() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(fixture(""), scratch.path("fixtures")).unwrap();
+    follow(include_str!("../../docs/teaching.md"), &scratch);
 }

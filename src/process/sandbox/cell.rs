@@ -74,6 +74,11 @@ impl Cell {
     pub fn breach(&self) -> Option<&str> {
         self.0.breach.get().map(String::as_str)
     }
+
+    /// A handle that keeps the private folder after the cell is gone.
+    pub fn folder(&self) -> io::Result<OwnedFd> {
+        self.0.folder.try_clone()
+    }
 }
 
 impl Drop for Cell {

@@ -38,7 +38,7 @@ pub(super) fn check() -> Result<(), String> {
         let _reaped = shim.wait();
         entered
     };
-    OUTCOME.get_or_init(|| attempt().map_err(|error| format!("--sandbox cannot work here: {error}"))).clone()
+    OUTCOME.get_or_init(|| attempt().map_err(|error| format!("the sandbox cannot work here: {error}"))).clone()
 }
 
 /// `exec` as the shim would run it. It must be started with a [`Door`]'s descriptor as its stdin.

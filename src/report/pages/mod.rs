@@ -1,4 +1,6 @@
 //! Self-contained HTML pages. The templates, in `templates/`, escape all text unless told otherwise.
 
+pub(crate) mod class;
+pub(crate) mod feedback;
 pub(crate) mod hand_in;
 mod moves;

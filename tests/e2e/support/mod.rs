@@ -1,6 +1,7 @@
 //! What all topics share: the C game, a folder to work in, and checks of a command's output.
 
 mod cast;
+pub mod class;
 mod game;
 mod ran;
 mod scratch;

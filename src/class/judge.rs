@@ -1,0 +1,119 @@
+//! From what the games showed to the five checks. Only a fault of the program's own ever fails one.
+
+use super::check::{Check, Mark, Marked, Status};
+use super::language::Language;
+use super::rubric::Rubric;
+use crate::outcome::Verdict;
+use crate::session::{Dossier, Exhibit, Offers};
+use crate::text::{count, list, quote};
+
+const UNREAD: &str = "Its output could not be read well enough to tell.";
+const NO_TIME: &str = "The time ran out before this could be tested.";
+
+impl Dossier {
+    /// The game that fails `check`.
+    pub fn exhibit(&self, check: Check) -> Option<&Exhibit> {
+        let never_started = |fault: &&Exhibit| fault.verdict == Verdict::CannotStart;
+        match check {
+            Check::Builds => self.fault.as_ref().filter(never_started),
+            Check::FollowsRules => self.fault.as_ref().filter(|fault| !never_started(fault)),
+            Check::RejectsIllegal => self.accepted.as_ref(),
+            Check::SurvivesJunk => self.broken.as_ref(),
+            Check::Optimal => self.mistake.as_ref(),
+        }
+    }
+}
+
+/// For a submission that does not build or start, as `why` says.
+pub(super) fn unbuilt(student: String, why: &str, rubric: &Rubric) -> Mark {
+    let marked = |check| {
+        let detail = if check == Check::Builds { why } else { "This cannot be tested until it builds and starts." };
+        let cause = Some(Verdict::CannotStart).filter(|_| check == Check::Builds);
+        Marked { cause, ..Marked::new(check, Status::Failed, detail.to_owned(), rubric) }
+    };
+    Mark::new(student, Verdict::CannotStart, Check::ALL.map(marked).into())
+}
+
+pub(super) fn judge(student: String, dossier: &Dossier, language: &Language, rubric: &Rubric) -> Mark {
+    let exhibits = || {
+        [&dossier.fault, &dossier.unread, &dossier.accepted, &dossier.broken, &dossier.mistake].into_iter().flatten()
+    };
+    let broke_down = |exhibit: &&Exhibit| matches!(exhibit.verdict, Verdict::Crash | Verdict::CannotStart);
+    let unread = dossier.unread.iter().filter(|_| dossier.tally.finished == 0);
+    if let Some(line) =
+        dossier.fault.iter().filter(broke_down).chain(unread).find_map(|one| language.excuse(&one.lines))
+    {
+        return Mark::undecided(student, &format!("It may need something that is not here: {}.", quote(line)), rubric);
+    }
+    if let Some(exhibit) = dossier.exhibit(Check::Builds) {
+        return unbuilt(student, &came(exhibit), rubric);
+    }
+    if let Some(doubt) = dossier.doubt.as_ref().filter(|_| dossier.tally.finished == 0 && exhibits().next().is_none()) {
+        return Mark::undecided(student, &format!("It could not be started here. {doubt}"), rubric);
+    }
+    let marked = |check| {
+        let (status, detail) = status(check, dossier);
+        Marked {
+            cause: dossier.exhibit(check).map(|exhibit| exhibit.verdict),
+            ..Marked::new(check, status, detail, rubric)
+        }
+    };
+    let checks = Check::ALL.map(marked);
+    let is_unread = checks.iter().any(|check| check.status == Status::Unknown);
+    let verdicts = checks.iter().filter_map(|check| check.cause).chain(is_unread.then_some(Verdict::NotUnderstood));
+    let clean = if dossier.other_game.is_some() { Verdict::Misreport } else { Verdict::Flawless };
+    let mut mark = Mark::new(student, verdicts.chain([clean]).min().unwrap_or(clean), checks.into());
+    mark.review = mark.review.map(|why| match &dossier.doubt {
+        Some(doubt) => doubt.clone(),
+        None if why == NO_TIME => format!("{why} Raise --budget."),
+        None => why,
+    });
+    Mark { plays: dossier.plays.clone(), other_game: dossier.other_game.clone(), ..mark }
+}
+
+fn status(check: Check, dossier: &Dossier) -> (Status, String) {
+    if let Some(other) = dossier.other_game.as_ref().filter(|_| check == Check::FollowsRules) {
+        return (Status::Failed, other.clone());
+    }
+    if let Some(exhibit) = dossier.exhibit(check) {
+        return (Status::Failed, came(exhibit));
+    }
+    let (tally, coverage) = (dossier.tally, dossier.coverage);
+    let passed = match check {
+        Check::Builds => Some("It was built, and it started.".to_owned()),
+        // A game that was not read may hide a fault.
+        Check::FollowsRules => (tally.finished > 0 && tally.unread == 0).then(|| {
+            let caveat = dossier.uncounted.as_ref().map(|caveat| format!(" {caveat}")).unwrap_or_default();
+            format!("No fault was seen in {} of legal moves.{caveat}", count(tally.finished, "game"))
+        }),
+        Check::RejectsIllegal => tried(&dossier.amounts).map(|tried| format!("It was not seen to accept {tried}.")),
+        Check::SurvivesJunk => tried(&dossier.junk).map(|tried| format!("It did not crash, loop or hang on {tried}.")),
+        Check::Optimal => {
+            let was_seen = (tally.finished > 0 || coverage.seen > 0) && tally.unread <= tally.finished + tally.faulty;
+            was_seen.then(|| match coverage.seen {
+                0 => "It never had a win that it could throw away.".to_owned(),
+                seen => format!(
+                    "It chose a winning move in each of the {} where it could go wrong and was tried.",
+                    count(seen, "position")
+                ),
+            })
+        }
+    };
+    let is_blocked = tally.finished == 0 && tally.faulty > 0 && dossier.unread.is_none() && dossier.is_complete;
+    match passed {
+        Some(detail) => (Status::Passed, detail),
+        None if is_blocked => (Status::Failed, "This cannot be tested until it gets further in a game.".to_owned()),
+        None if dossier.unread.is_some() => (Status::Unknown, UNREAD.to_owned()),
+        None => (Status::Unknown, NO_TIME.to_owned()),
+    }
+}
+
+/// The replies in words, if all that have a place were tried.
+fn tried(offers: &Offers) -> Option<String> {
+    let kinds: Vec<_> = offers.settled.iter().map(|kind| kind.describe()).collect();
+    (offers.open.is_empty() && !kinds.is_empty()).then(|| list(&kinds, "or"))
+}
+
+fn came(exhibit: &Exhibit) -> String {
+    exhibit.complaint.as_ref().map(|complaint| complaint.came.clone()).unwrap_or_default()
+}

@@ -1,0 +1,36 @@
+//! Unpacking, building and marking a class's submissions.
+//!
+//! The [`roster`] says whose each file is. A [`Marker`] takes one submission through `unpack`, `plan` and `build`, has
+//! the program played, and turns what was seen into a [`Mark`].
+
+mod archive;
+mod build;
+mod check;
+mod judge;
+mod language;
+mod marker;
+mod names;
+mod plan;
+pub(crate) mod roster;
+mod rubric;
+mod sources;
+mod tools;
+mod trend;
+mod unpack;
+
+pub(crate) use check::{Check, Mark, Marked, Points, Status};
+pub(crate) use marker::{Assessment, Marker};
+pub(crate) use names::folder_names;
+pub(crate) use rubric::Rubric;
+pub(crate) use tools::Tools;
+pub(crate) use trend::trends;
+
+/// Why a submission cannot be marked without the teacher, as a sentence.
+#[derive(Debug)]
+struct Review(String);
+
+impl From<std::io::Error> for Review {
+    fn from(error: std::io::Error) -> Self {
+        Self(format!("Its files could not be read or copied: {error}."))
+    }
+}

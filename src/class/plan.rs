@@ -1,0 +1,170 @@
+//! Which of a submission's files is the program, and the commands that build and start it.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use super::Review;
+use super::language::Language;
+use super::sources::Source;
+use crate::text::{list, quote};
+
+const NAMED_FILES: usize = 5;
+
+pub(super) struct Plan {
+    pub language: Language,
+    /// Tried in turn until one succeeds. A language with no build has none.
+    pub builds: Vec<Vec<String>>,
+    pub run: Vec<String>,
+}
+
+/// The best first. A Makefile's plan is followed by the one to use if it fails.
+pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Plan, Review>> {
+    let imported = imported(sources);
+    let own: Vec<_> = sources.iter().filter(|source| !source.is_header && !imported.contains(&source.path)).collect();
+    let is_entry =
+        |source: &&Source<'_>| source.language.entry.as_ref().is_none_or(|entry| entry.is_match(&source.code));
+    let mut entries: Vec<_> = own.iter().copied().filter(is_entry).collect();
+    if entries.iter().all(|entry| entry.language.runs_what_it_builds()) {
+        // The compiler says best what is wrong with a program that has no beginning.
+        entries.extend(own.iter().find(|source| !is_entry(source) && !source.language.build.is_empty()));
+    }
+    entries.sort_by_key(|entry| Reverse(entry.language.priority));
+    let mut plans = Vec::new();
+    for rivals in entries.chunk_by(|a, b| a.language.priority == b.language.priority) {
+        let entry = the_one(rivals.to_vec());
+        let is_last = !entry.as_ref().is_ok_and(|entry| entry.language.runs_what_it_builds());
+        plans.push(entry.map(|entry| {
+            let helpers =
+                own.iter().filter(|source| std::ptr::eq(source.language, entry.language) && !is_entry(source));
+            Plan::new(entry, helpers.filter(|helper| helper.path != entry.path).copied(), sources)
+        }));
+        if is_last {
+            break;
+        }
+    }
+    if plans.is_empty() {
+        plans.push(Err(nothing_to_run(files)));
+    }
+    plans
+}
+
+fn imported<'a>(sources: &'a [Source<'_>]) -> HashSet<&'a PathBuf> {
+    let mut imported = HashSet::new();
+    for source in sources.iter().filter(|source| source.language.imports.is_some()) {
+        let imports: HashSet<_> = source.imports().into_iter().collect();
+        let is_used = |other: &&Source<'_>| {
+            // A test imports the program that it tests.
+            let may_use = other.path != source.path && !is_test(&source.path) && other.language.imports.is_some();
+            may_use && imports.iter().any(|import| other.is_named(import))
+        };
+        imported.extend(sources.iter().filter(is_used).map(|other| &other.path));
+    }
+    imported
+}
+
+/// A wrong guess would give wrong marks, so only plain signs count.
+fn the_one<'a, 'b>(mut rivals: Vec<&'a Source<'b>>) -> Result<&'a Source<'b>, Review> {
+    let signs: [fn(&Source<'_>) -> bool; 3] = [
+        |source| !source.code.trim().is_empty(),
+        |source| !is_test(&source.path),
+        |source| matches!(stem(&source.path).as_str(), "main" | "__main__"),
+    ];
+    for sign in signs {
+        if rivals.iter().any(|rival| sign(rival)) {
+            rivals.retain(|rival| sign(rival));
+        }
+    }
+    match rivals[..] {
+        [first, ..]
+            if rivals.len() == 1 || (!first.code.is_empty() && rivals.iter().all(|rival| rival.code == first.code)) =>
+        {
+            Ok(first)
+        }
+        _ => Err(ambiguous(rivals.iter().map(|rival| &rival.path))),
+    }
+}
+
+pub(super) fn ambiguous<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Review {
+    Review(format!("It is not clear which file is the program: {}.", some_of(paths, "or")))
+}
+
+fn nothing_to_run(files: &[PathBuf]) -> Review {
+    Review(if files.is_empty() {
+        "It holds no files.".to_owned()
+    } else {
+        format!("No program in a known language is among its files: {}.", some_of(files.iter(), "and"))
+    })
+}
+
+fn some_of<'a>(paths: impl Iterator<Item = &'a PathBuf>, conjunction: &str) -> String {
+    let mut names: Vec<_> = paths.map(|path| quote(&path.to_string_lossy())).collect();
+    if names.len() > NAMED_FILES {
+        let more = names.drain(NAMED_FILES - 1..).count();
+        names.push(format!("{more} more"));
+    }
+    list(&names, conjunction)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn is_test(path: &Path) -> bool {
+    let stem = stem(path);
+    let is_in_tests = path.iter().any(|part| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests"));
+    let is_named_so = stem.starts_with("test") || ["test", "tests", ".spec"].iter().any(|end| stem.ends_with(end));
+    is_in_tests || is_named_so || matches!(stem.as_str(), "setup" | "__init__")
+}
+
+impl Plan {
+    fn new<'a>(entry: &'a Source<'a>, helpers: impl Iterator<Item = &'a Source<'a>>, all: &[Source<'_>]) -> Self {
+        let language = entry.language;
+        let helpers = helpers.filter(|helper| !is_test(&helper.path));
+        let sources: Vec<_> = [entry].into_iter().chain(helpers).map(|source| as_word(&source.path)).collect();
+        let is_needed = |(pattern, _): &&(Regex, _)| all.iter().any(|source| pattern.is_match(&source.code));
+        let libraries: Vec<_> =
+            language.libraries.iter().filter(is_needed).flat_map(|(_, flags)| flags.clone()).collect();
+        let folder = entry.path.parent().map(as_word).filter(|folder| !folder.is_empty()).unwrap_or(".".to_owned());
+        let values = [("{entry}", as_word(&entry.path)), ("{folder}", folder), ("{class}", main_class(entry))];
+        let fill = |word: &String| match word.as_str() {
+            "{sources}" => sources.clone(),
+            "{libraries}" => libraries.clone(),
+            _ => vec![values.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))],
+        };
+        let command = |words: &[String]| words.iter().flat_map(fill).collect::<Vec<_>>();
+        let mut builds = vec![command(&language.build), command(&language.fallback)];
+        builds.retain(|build| !build.is_empty());
+        builds.dedup();
+        Self { language: language.clone(), builds, run: command(&language.run) }
+    }
+}
+
+/// A name that begins like an option is not to be taken for one.
+fn as_word(path: &Path) -> String {
+    let word = path.to_string_lossy();
+    if word.starts_with(['-', '@', '+']) { format!("./{word}") } else { word.into_owned() }
+}
+
+/// The package, and the outermost class around the entry point.
+fn main_class(source: &Source<'_>) -> String {
+    let start =
+        source.language.entry.as_ref().and_then(|entry| entry.find(&source.code)).map_or(0, |found| found.start());
+    let tokens = Regex::new(r#""(?:\\.|[^"\\\n])*"|'\\?.'|[{}]|\b(package|class|enum|interface|record)\s+([\w.$]+)"#);
+    let (mut depth, mut package, mut class) = (0_usize, String::new(), None);
+    for token in tokens.iter().flat_map(|tokens| tokens.captures_iter(&source.code[..start])) {
+        match (&token[0], token.get(1).map(|keyword| keyword.as_str())) {
+            ("{", _) => depth += 1,
+            ("}", _) => depth = depth.saturating_sub(1),
+            (_, Some("package")) if depth == 0 => package = format!("{}.", &token[2]),
+            (_, Some(_)) if depth == 0 => class = Some(token[2].to_owned()),
+            _ => {}
+        }
+    }
+    package + &class.unwrap_or_else(|| source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+#[cfg(test)]
+mod tests;

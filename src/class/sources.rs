@@ -1,0 +1,140 @@
+//! The source files in the copy of a submission, rewritten as the tools here expect them.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use walkdir::WalkDir;
+
+use super::language::{EXECUTABLE, Language};
+use crate::view::decode_file;
+
+/// A larger file is neither searched nor rewritten.
+const LARGEST_SOURCE: u64 = 4 << 20;
+/// These are kept for the program, but are not the student's work.
+const DEPENDENCIES: [&str; 3] = ["node_modules", "site-packages", "target"];
+const ELF: &[u8] = b"\x7fELF";
+
+pub(super) struct Source<'a> {
+    /// From the top of the submission.
+    pub path: PathBuf,
+    pub language: &'a Language,
+    pub is_header: bool,
+    /// Without its comments, and empty if it is no text.
+    pub code: String,
+}
+
+impl Source<'_> {
+    /// The files that it names, each as it is spelt there but without folders.
+    pub fn imports(&self) -> Vec<&str> {
+        let named = self.language.imports.iter().flat_map(|imports| imports.captures_iter(&self.code));
+        let names = named.filter_map(|found| found.get(1)).flat_map(|found| found.as_str().split([',', ' ']));
+        names.filter_map(|name| name.rsplit(['/', '\\']).next()).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// Whether an import means this file, as `helper.c`, `helper` or `package.helper` would.
+    pub fn is_named(&self, import: &str) -> bool {
+        let (name, stem) = (self.path.file_name().unwrap_or_default(), self.path.file_stem().unwrap_or_default());
+        name.eq_ignore_ascii_case(import) || import.rsplit('.').next().is_some_and(|last| stem == last)
+    }
+}
+
+pub(super) fn files_in(top: &Path) -> io::Result<Vec<PathBuf>> {
+    let is_own = |entry: &walkdir::DirEntry| !DEPENDENCIES.iter().any(|name| entry.file_name() == *name);
+    let mut files = Vec::new();
+    for entry in WalkDir::new(top).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own) {
+        let entry = entry?;
+        files.extend(entry.path().strip_prefix(top).ok().filter(|_| entry.file_type().is_file()).map(Path::to_owned));
+    }
+    Ok(files)
+}
+
+/// Whether it is a whole program, and not an object file or a library.
+pub(super) fn is_elf_program(path: &Path) -> bool {
+    let is_part = path.extension().is_some_and(|extension| extension == "o" || extension == "so");
+    !is_part && begins_with(path, ELF)
+}
+
+pub(super) fn prepare<'a>(top: &Path, languages: &'a [Language]) -> io::Result<Vec<Source<'a>>> {
+    let mut sources = Vec::new();
+    for path in files_in(top)? {
+        let Some((language, is_header)) = language_of(top, &path, languages) else { continue };
+        let code = language.code(&rewrite(&top.join(&path))?);
+        let path = if is_header { path } else { rename(top, path, language, &code)? };
+        sources.push(Source { path, language, is_header, code });
+    }
+    alias_headers(top, &sources)?;
+    Ok(sources)
+}
+
+/// Also tells whether it is a header.
+fn language_of<'a>(top: &Path, path: &Path, languages: &'a [Language]) -> Option<(&'a Language, bool)> {
+    let lower = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
+    let (name, extension, file) = (lower(path.file_name()), lower(path.extension()), top.join(path));
+    let executable = || languages.iter().find(|language| language.title == EXECUTABLE);
+    if is_elf_program(&file) {
+        return Some((executable()?, false));
+    }
+    let is_at_top = path.components().count() == 1;
+    let has = |language: &&Language| {
+        language.extensions.contains(&extension) || (is_at_top && language.files.contains(&name))
+    };
+    let script = || executable().filter(|_| extension.is_empty() && begins_with(&file, b"#!"));
+    let header = || languages.iter().find(|language| language.headers.contains(&extension)).map(|one| (one, true));
+    languages.iter().find(has).or_else(script).map(|language| (language, false)).or_else(header)
+}
+
+fn begins_with(path: &Path, magic: &[u8]) -> bool {
+    let mut start = vec![0; magic.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == magic
+}
+
+/// Makes a text file UTF-8 with plain line ends, and gives its text.
+fn rewrite(file: &Path) -> io::Result<String> {
+    if fs::metadata(file)?.len() > LARGEST_SOURCE {
+        return Ok(String::new());
+    }
+    let bytes = fs::read(file)?;
+    let mut text = decode_file(&bytes).replace("\r\n", "\n");
+    if text.contains('\0') {
+        return Ok(String::new());
+    }
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n");
+    }
+    if text.as_bytes() != bytes {
+        // Python and Ruby believe a comment that names the old encoding.
+        let named = Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)[-\w.]+").map_err(io::Error::other)?;
+        text = named.replace(&text, "${1}utf-8").into_owned();
+        fs::write(file, &text)?;
+    }
+    Ok(text)
+}
+
+/// Compilers want a lower-case extension, and Java the name of the class, which a platform may have changed.
+fn rename(top: &Path, path: PathBuf, language: &Language, code: &str) -> io::Result<PathBuf> {
+    let Some(extension) = path.extension().filter(|_| language.title != EXECUTABLE) else { return Ok(path) };
+    let wanted = language.name.as_ref().and_then(|name| name.captures(code)?.get(1)).map(|found| found.as_str());
+    let named = wanted.filter(|name| !name.contains(['/', '.'])).map_or(path.clone(), |name| path.with_file_name(name));
+    let new = named.with_extension(extension.to_ascii_lowercase());
+    if top.join(&new).exists() {
+        return Ok(path);
+    }
+    fs::rename(top.join(&path), top.join(&new)).map(|()| new)
+}
+
+/// On Windows and macOS, `#include "game.h"` finds Game.H.
+fn alias_headers(top: &Path, sources: &[Source<'_>]) -> io::Result<()> {
+    let imports: std::collections::BTreeSet<_> = sources.iter().flat_map(Source::imports).collect();
+    for header in sources.iter().filter(|source| source.is_header) {
+        let name = header.path.file_name().unwrap_or_default();
+        let spellings = imports.iter().filter(|import| name.eq_ignore_ascii_case(import));
+        for alias in
+            spellings.map(|import| top.join(header.path.with_file_name(import))).filter(|alias| !alias.exists())
+        {
+            fs::hard_link(top.join(&header.path), alias)?;
+        }
+    }
+    Ok(())
+}

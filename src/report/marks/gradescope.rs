@@ -1,0 +1,82 @@
+//! One student's marks as Gradescope's `results.json`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::class::{Assessment, Marked, Points, Status};
+use crate::report::evidence::Evidence;
+use crate::text::inert;
+
+const PROVISIONAL: &str =
+    "This could not be marked automatically, so its points are provisional until a person has looked.";
+
+#[derive(Serialize)]
+struct Results {
+    score: Points,
+    output: String,
+    /// In any other format a program's output could become markup.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    extra_data: Extra,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Extra {
+    needs_review: bool,
+    review: Option<String>,
+    plays: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    score: Points,
+    max_score: Points,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    output: String,
+    tags: Vec<&'static str>,
+    visibility: &'static str,
+}
+
+pub(crate) fn write(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
+    let mark = &assessment.mark;
+    let counted = mark.checks.iter().filter(|check| check.max_points.0 > 0.0);
+    let tests: Vec<_> = counted.map(|check| test(check, assessment)).collect();
+    let review = mark.needs_review.then(|| "Needs review: some of these points are provisional.".to_owned());
+    let results = Results {
+        score: tests.iter().map(|test| test.score).sum(),
+        output: review.into_iter().chain(mark.other_game.clone()).collect::<Vec<_>>().join("\n"),
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        extra_data: Extra { needs_review: mark.needs_review, review: mark.review.clone(), plays: mark.plays.clone() },
+        tests,
+    };
+    serde_json::to_writer_pretty(&mut *out, &results)?;
+    writeln!(out)
+}
+
+/// Gradescope has no empty score, and our failure must not cost marks, so an unknown check has its points.
+fn test(check: &Marked, assessment: &Assessment) -> Test {
+    let is_unknown = check.status == Status::Unknown;
+    let detail = if is_unknown { format!("{PROVISIONAL} {}", check.detail) } else { check.detail.clone() };
+    let evidence = Evidence::of(check, assessment).map(|evidence| format!("\n\n{evidence}")).unwrap_or_default();
+    Test {
+        name: format!(
+            "{}: {}{}",
+            check.name.name(),
+            check.name.title(),
+            if is_unknown { " (needs review)" } else { "" }
+        ),
+        score: check.points.unwrap_or(check.max_points),
+        max_score: check.max_points,
+        status: Some(check.status).filter(|_| !is_unknown),
+        output: inert(&detail) + &evidence,
+        tags: is_unknown.then_some("needs-review").into_iter().collect(),
+        visibility: "visible",
+    }
+}

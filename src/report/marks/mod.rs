@@ -1,0 +1,6 @@
+//! A class's marks for a terminal, a spreadsheet, Gradescope and CI.
+
+pub(crate) mod gradescope;
+pub(crate) mod junit;
+pub(crate) mod sheet;
+pub(crate) mod table;

@@ -1,0 +1,65 @@
+//! One game as evidence against a program, cut off where it has shown what it is to show.
+
+use super::game::Played;
+use super::opponent::Opponent;
+use crate::advice::Complaint;
+use crate::error::{Error, Result};
+use crate::game::Player;
+use crate::outcome::{Mistake, Verdict};
+use crate::record::passages;
+use crate::referee::Event;
+
+pub(crate) struct Exhibit {
+    pub verdict: Verdict,
+    /// Each line that was typed, answers before play included.
+    pub typed: Vec<String>,
+    /// `None` for a game that was not understood.
+    pub complaint: Option<Complaint>,
+    /// The session as a person would have seen it.
+    pub lines: Vec<String>,
+    /// The whole game's recording.
+    pub cast: Vec<u8>,
+}
+
+/// A game that may become an exhibit.
+pub(super) struct Candidate {
+    pub played: Played,
+    /// With one, the game is evidence of that, and not of how it ended.
+    pub mistake: Option<Mistake>,
+}
+
+impl Candidate {
+    /// Of two games that show the same, the one with fewer lines to type is easier to follow.
+    pub fn keep_if_shorter(self, kept: &mut Option<Self>) {
+        let length = |one: &Self| events_until(&one.played, one.mistake.as_ref()).filter_map(Event::typed).count();
+        if kept.as_ref().is_none_or(|kept| length(&self) < length(kept)) {
+            *kept = Some(self);
+        }
+    }
+
+    /// `command` stands in the recording for the one that was run, whose folder is gone by the time it is read.
+    pub fn exhibit(&self, opponent: &Opponent, command: &[String]) -> Result<Exhibit> {
+        let (played, mistake) = (&self.played, self.mistake.as_ref());
+        let (mut recording, mut cast) = (opponent.recording(played), Vec::new());
+        (recording.header.command, recording.header.cwd) = (command.to_vec(), None);
+        recording.write_cast(&mut cast).map_err(|error| Error::io("encode a recording", error))?;
+        Ok(Exhibit {
+            verdict: if mistake.is_some() { Verdict::Flawed } else { played.ending.verdict },
+            typed: events_until(played, mistake).filter_map(Event::typed).map(str::to_owned).collect(),
+            complaint: mistake.map(Complaint::from).or_else(|| played.complaint.clone()),
+            lines: passages(events_until(played, mistake), false).concat(),
+            cast,
+        })
+    }
+}
+
+/// Up to our reply to the mistake, or else all.
+fn events_until<'a>(played: &'a Played, mistake: Option<&Mistake>) -> impl Iterator<Item = &'a Event> + use<'a> {
+    let human_starts = played.game.as_ref().is_some_and(|game| game.first() == Player::Human);
+    let ours_before = mistake.map_or(usize::MAX, |mistake| (mistake.index + usize::from(human_starts)) / 2);
+    let mut replies = 0;
+    played.events.iter().map(|(_, event)| event).take_while(move |event| {
+        replies += usize::from(event.reply().is_some());
+        replies <= ours_before
+    })
+}

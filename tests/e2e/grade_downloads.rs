@@ -1,0 +1,95 @@
+//! `grade` takes submissions as they come, and nothing in one gets out of its folder.
+
+use std::os::unix::fs::symlink;
+
+use crate::support::class::{CAREFUL, GRADE, outlines, zipped};
+use crate::support::{Scratch, assert_has};
+
+const GOOD: &[u8] = CAREFUL.as_bytes();
+
+#[test]
+fn a_moodle_download_is_read_through_nested_zips_litter_and_encodings() {
+    let scratch = Scratch::new();
+    let windows = format!("\u{feff}/* Fähnchen */\n{CAREFUL}").replace('\n', "\r\n");
+    let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1 = [b"/* F\xe4hnchen */\n", GOOD].concat();
+    let inner = zipped(&[(r"lab 1\MY GAME.C", &utf16), ("__MACOSX/lab 1/._x.c", b"x"), (r"lab 1\old.c~", b"x")]);
+    let outer = zipped(&[("final.ZIP", &inner)]);
+    scratch.write(
+        "all.zip",
+        zipped(&[
+            ("week 3/Zoe\u{308} B_12_assignsubmission_file/work.zip", &outer),
+            ("week 3/twin_13_assignsubmission_file_/a.c", &latin1),
+            ("week 3/twin_14_assignsubmission_file_a.c", GOOD),
+            ("week 3/.DS_Store", b"x"),
+        ]),
+    );
+    assert_eq!(outlines(&scratch.grade("all.zip")), ["twin (13) 100", "twin (14) 100", "Zoë B 100"]);
+}
+
+#[test]
+fn a_canvas_download_has_each_students_files_side_by_side() {
+    let scratch = Scratch::new();
+    scratch.write("class/first_LATE_101_9001_main-2.c", "#include \"rules.h\"\nint main(void) { return play(); }");
+    scratch.write("class/first_101_9002_Rules.H", CAREFUL.replace("main", "play"));
+    scratch.write("class/second_102_9003_flags.c", CAREFUL);
+    assert_eq!(outlines(&scratch.grade("class")), ["first 100", "second 100"]);
+}
+
+#[test]
+fn our_own_files_are_no_submissions_and_theirs_stay_as_they_are() {
+    let scratch = Scratch::new();
+    scratch.write("class/one/FLAGS.C", CAREFUL.replace('\n', "\r\n"));
+    scratch.write("class/rubric.toml", "[points]\nbuilds = 1");
+    for _ in 0..2 {
+        assert_eq!(outlines(&scratch.grade("class --out class/marks --rubric class/rubric.toml")), ["one 1"]);
+    }
+    assert_eq!(scratch.list("class/one"), ["FLAGS.C"]);
+    assert!(scratch.read("class/one/FLAGS.C").contains('\r'));
+}
+
+#[test]
+fn a_path_in_a_zip_cannot_lead_out_and_no_link_is_followed() {
+    let scratch = Scratch::new();
+    let outside = scratch.path("outside.c").display().to_string();
+    scratch.write("class/climber.zip", zipped(&[(&format!("../../../../../..{outside}"), GOOD), ("../a.c", GOOD)]));
+    scratch.write("secret.c", CAREFUL);
+    scratch.write("class/linker/README", "");
+    symlink(scratch.path("secret.c"), scratch.path("class/linker/flags.c")).unwrap();
+    symlink(scratch.path("secret.c"), scratch.path("class/pointer.c")).unwrap();
+    assert_eq!(outlines(&scratch.grade("class")), ["climber 100", "linker review", "pointer review"]);
+    assert!(!scratch.has("outside.c"));
+}
+
+#[test]
+fn a_submission_past_a_limit_needs_a_review_and_the_limit_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("class/1-large.c", "");
+    std::fs::File::options().write(true).open(scratch.path("class/1-large.c")).unwrap().set_len(201 << 20).unwrap();
+    let names: Vec<_> = (0..10_001).map(|number| number.to_string()).collect();
+    scratch.write("class/2-many.zip", zipped(&names.iter().map(|name| (name.as_str(), &b""[..])).collect::<Vec<_>>()));
+    scratch.write("class/3-deep.zip", zipped(&[(&format!("{}a.c", "d/".repeat(40)), GOOD)]));
+    scratch.write("class/4-nested.zip", (0..3).fold(zipped(&[("a.c", GOOD)]), |zip, _| zipped(&[("a.zip", &zip)])));
+    scratch.write("class/5-damaged.zip", &zipped(&[("a.c", GOOD)])[..100]);
+    scratch.write("class/6-other.rar", "Rar!");
+    let reasons = ["200 MiB", "10000 files", "32 deep", "3 deep", "cannot be opened as a zip", "6-other.rar"];
+    let marks = scratch.grade("class");
+    assert_eq!(marks.len(), reasons.len());
+    for (mark, reason) in marks.iter().zip(reasons) {
+        assert_eq!((mark.score, mark.needs_review), (None, true));
+        assert_has(mark.review.as_deref().unwrap(), reason);
+    }
+}
+
+#[test]
+fn a_class_that_is_none_is_refused_before_anything_is_written() {
+    let scratch = Scratch::new();
+    scratch.write("empty/.hidden", "");
+    scratch.write("flags.c", CAREFUL);
+    for (class, cause) in
+        [("missing", "cannot read"), ("empty", "holds no submission"), ("flags.c", "neither a folder")]
+    {
+        assert_has(&scratch.nehmen(&format!("{GRADE} --no-sandbox {class}")).exits(2).stderr, cause);
+    }
+    assert!(!scratch.has("grades"));
+}
