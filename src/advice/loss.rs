@@ -1,7 +1,10 @@
 //! Why a hunt was lost, and whether trying longer can help.
 
+use crate::game::{Family, Game, Player, Turn};
 use crate::outcome::Report;
+use crate::solver::Table;
 use crate::strategy::Temper;
+use crate::text::list;
 
 pub(crate) fn loss(report: &Report, temper: Option<Temper>, was_interrupted: bool) -> String {
     let theory = match report.forced_win {
@@ -25,4 +28,23 @@ pub(crate) fn loss(report: &Report, temper: Option<Temper>, was_interrupted: boo
         (Some(Temper::Steady), true) => "Trying longer is unlikely to help.",
     };
     format!("{theory} None led to a win in {}. {looks} {advice}", report.coverage.describe(report.attempts))
+}
+
+/// For one game with a person in the human's seat. `None` if it was left while it could be won.
+pub(crate) fn coached_loss(game: &Game, table: &Table) -> Option<String> {
+    if table.wins(game.position()) == (game.to_move() == Player::Human) {
+        return None;
+    }
+    let chances = game.turns().filter(|turn| turn.player == Player::Human && table.wins(turn.before));
+    let gave_away = |turn: &Turn| table.wins(game.rules().after(turn.before, turn.chosen));
+    Some(match chances.filter(gave_away).last() {
+        Some(Turn { before, chosen, .. }) => format!(
+            "You took {}, when taking {} would have won.",
+            before.describe_move(chosen.into()),
+            list(&table.winning_moves(before), "or")
+        ),
+        None => {
+            "Perfect play beats you from this start, and it made no mistake. `nehmen play` can hunt for one.".to_owned()
+        }
+    })
 }

@@ -9,7 +9,7 @@ mod loss;
 
 pub(crate) use complaint::{Complaint, assigned_game, complaint, other_game};
 pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules};
-pub(crate) use loss::loss;
+pub(crate) use loss::{coached_loss, loss};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
@@ -17,7 +17,8 @@ use crate::referee::{Finding, Ground, Note, Ruling, Stop};
 use crate::text::{list, quote};
 
 const EXPLAIN: &str = "`nehmen replay --explain` on the saved game shows how each line was read, and --dialect FILE \
-    teaches it new wording. To play it by hand, with the moves told to you, use `nehmen coach`.";
+    teaches it new wording.";
+pub(crate) const BY_HAND: &str = "To play it by hand, with the moves told to you, use `nehmen coach`.";
 
 /// More questions than this that were answered for the user are not listed.
 const LISTED_ANSWERS: usize = 4;

@@ -41,6 +41,11 @@ pub(super) fn run(args: &ReportArgs) -> Result<ExitCode> {
     let beside = || files.first().map_or(PAGE.into(), |file| file.with_file_name(PAGE));
     let in_folder = || args.paths.iter().find(|path| path.is_dir()).map_or_else(beside, |folder| folder.join(PAGE));
     let page = args.html.clone().unwrap_or_else(in_folder);
+    if page.extension().is_some_and(|extension| extension == "cast" || extension == "txt")
+        && page.with_extension("cast").exists()
+    {
+        return Err(Error::Invalid(format!("{} is a saved session; give the page another name", page.display())));
+    }
     check_writable(&page)?;
     let (sessions, are_all_read) = best_sessions(&files, |header| !header.is_from_audit());
     if sessions.is_empty() {

@@ -1,6 +1,6 @@
 //! Which move to make, and why.
 
-use crate::game::{Amounts, Family, Move, Position};
+use crate::game::{Amounts, Family, Move, Player, Position};
 use crate::solver::Table;
 use crate::text::list;
 
@@ -21,25 +21,39 @@ pub(super) fn best_move(table: &Table, position: Position) -> Option<Move> {
     winning.or_else(|| rules.moves(position).take(MOST_COMPARED).max_by_key(chance_of_slip))
 }
 
-/// "Take 16. That leaves 84, …". `how` says what to type for the move, where that is not plain.
-pub(super) fn hint(table: &Table, position: Position, how: impl Fn(Move) -> String) -> String {
+/// "Take 16. That leaves 84, …". `name` puts a move into words.
+pub(super) fn hint(table: &Table, position: Position, name: impl Fn(Move) -> String) -> String {
     let Some(chosen) = best_move(table, position) else { return "No move is left.".to_owned() };
+    let (rules, left, chosen) = (table.rules(), table.rules().after(position, chosen), name(chosen));
     if table.wins(position) {
-        return format!("Take {chosen}{}. {}", how(chosen), reason(table, table.rules().after(position, chosen)));
+        format!("Take {chosen}. {}", reason(table, left))
+    } else if rules.decided(position, Player::Human).is_some() {
+        format!("The game is lost, whatever you do. Take {chosen}.")
+    } else {
+        format!(
+            "Against perfect play every move loses here, so you need a mistake. Take {chosen}, which leaves it the most \
+             ways to make one."
+        )
     }
-    format!(
-        "Against perfect play every move loses here, so you need a mistake. Take {chosen}{}, which leaves it the most \
-         ways to make one.",
-        how(chosen)
-    )
 }
 
 /// For a move from a won position that does not win.
-pub(super) fn warning(table: &Table, position: Position, chosen: Move) -> Option<String> {
+pub(super) fn warning(
+    table: &Table,
+    position: Position,
+    chosen: Move,
+    name: impl Fn(Move) -> String,
+) -> Option<String> {
     let left = table.rules().after(position, chosen);
     (table.wins(position) && table.wins(left)).then(|| {
-        let answer = table.winning_moves(left).pop().map(|answer| format!(", and it can win by taking {answer}"));
-        format!("Taking {chosen} throws your win away: that leaves {}{}.", left.describe(), answer.unwrap_or_default())
+        let answer =
+            table.winning_moves(left).pop().map(|answer| format!(", and it can win by taking {}", name(answer)));
+        format!(
+            "Taking {} throws your win away: that leaves {}{}.",
+            name(chosen),
+            left.describe(),
+            answer.unwrap_or_default()
+        )
     })
 }
 
@@ -71,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_hint_names_a_winning_move_and_its_reason() {
-        let plain = |_| String::new();
+        let plain = |chosen: Move| chosen.to_string();
         assert!(hint(&table(20), Position::opening(100), plain).starts_with("Take 16. That leaves 84, and whatever"));
         let banned = hint(&table(30), Position::opening(100), plain);
         assert!(banned.starts_with("Take 19. That leaves 81, where it could win only by taking 19"), "{banned}");
@@ -80,7 +94,7 @@ mod tests {
 
     #[test]
     fn only_a_move_that_gives_up_a_win_is_warned_of() {
-        let warns = |pile, take: u32| warning(&table(20), Position::opening(pile), take.into());
+        let warns = |pile, take: u32| warning(&table(20), Position::opening(pile), take.into(), |one| one.to_string());
         assert_eq!([warns(100, 16), warns(84, 3)], [None, None]);
         assert!(warns(100, 3).unwrap().contains("leaves 97, and it can win by taking"));
     }

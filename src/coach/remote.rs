@@ -27,19 +27,20 @@ impl Remote {
 
     /// How it works, and the first advice.
     pub fn open(&self) -> Vec<String> {
+        let starter = match self.game.first() {
+            Player::Human => "You start; if the program does, use --first computer.",
+            Player::Computer => "The program starts; if you do, use --first human.",
+        };
+        vec![format!("Rules: {}. {starter}", self.game.rules()), self.usage(), String::new(), self.advice()]
+    }
+
+    fn usage(&self) -> String {
         let (form, rest) = if self.game.position().has_heaps() {
             ("a heap and an amount, as in `2 1`", "= 3 3 5")
         } else {
             ("an amount", "= 17")
         };
-        let starter = match self.game.first() {
-            Player::Human => "You start; if the program does, use --first computer.",
-            Player::Computer => "The program starts; if you do, use --first human.",
-        };
-        let usage = format!(
-            "Type each side's move as {form}, or what it leaves, as in `{rest}`. You can also `undo` and `quit`."
-        );
-        vec![format!("Rules: {}. {starter}", self.game.rules()), usage, String::new(), self.advice()]
+        format!("Type each side's move as {form}, or what it leaves, as in `{rest}`. You can also `undo` and `quit`.")
     }
 
     pub fn prompt(&self) -> String {
@@ -65,7 +66,9 @@ impl Remote {
             "" if is_ours => best_move(&self.table, position).map(Bid::from),
             line => line.strip_prefix('=').map_or_else(|| read_move(line, position), |left| move_to(position, left)),
         };
-        let Some(bid) = bid else { return vec![format!("That is no move from {}.", position.describe())] };
+        let Some(bid) = bid else {
+            return vec![format!("That is no move from {}. {}", position.describe(), self.usage())];
+        };
         if let Some(why) = self.game.rules().objection_to(position, bid) {
             return vec![format!("Taking {bid} is not allowed: {why}. After a slip of the finger, type `undo`.")];
         }
@@ -73,7 +76,8 @@ impl Remote {
     }
 
     fn play(&mut self, chosen: Move) -> Vec<String> {
-        let (mover, mistake) = (self.game.to_move(), warning(&self.table, self.game.position(), chosen));
+        let (mover, mistake) =
+            (self.game.to_move(), warning(&self.table, self.game.position(), chosen, |one| one.to_string()));
         if let Some(warning) = mistake.as_ref().filter(|_| mover == Player::Human && self.warned_of != Some(chosen)) {
             self.warned_of = Some(chosen);
             return vec![format!("{warning} Type it again to play it anyway.")];
@@ -91,7 +95,7 @@ impl Remote {
         match (self.game.winner(), self.game.to_move()) {
             (Some(Player::Human), _) => format!("{left} You have won."),
             (Some(Player::Computer), _) => format!("{left} The program has won."),
-            (None, Player::Human) => format!("{left} {}", hint(&self.table, position, |_| String::new())),
+            (None, Player::Human) => format!("{left} {}", hint(&self.table, position, |chosen| chosen.to_string())),
             (None, Player::Computer) => left,
         }
     }

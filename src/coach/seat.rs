@@ -2,6 +2,7 @@
 
 use super::hint::{best_move, hint, warning};
 use super::{read_move, words};
+use crate::dialect::label;
 use crate::game::{Family, Move, Position};
 use crate::record::Chooser;
 use crate::solver::Table;
@@ -23,6 +24,8 @@ pub(crate) enum Response {
 #[derive(Debug, Default)]
 pub(crate) struct Coach {
     pub chosen_by: Vec<Chooser>,
+    /// What the program calls its first heap.
+    first_label: Option<char>,
     is_automatic: bool,
     turn: Turn,
 }
@@ -35,6 +38,16 @@ struct Turn {
 }
 
 impl Coach {
+    pub fn new(first_label: Option<char>) -> Self {
+        Self { first_label, ..Self::default() }
+    }
+
+    /// With the heap as the screen has it.
+    fn name(&self, Move { heap, take }: Move) -> String {
+        let from = heap.map(|heap| format!(" from heap {}", label(self.first_label.unwrap_or('1'), heap)));
+        format!("{take}{}", from.unwrap_or_default())
+    }
+
     /// The solver's move, once the person has handed over.
     pub fn automatic_move(&mut self, table: &Table, position: Position) -> Option<Move> {
         let chosen = best_move(table, position).filter(|_| self.is_automatic)?;
@@ -54,7 +67,9 @@ impl Coach {
         match line.trim().to_lowercase().as_str() {
             "?" | "hint" | "help" => {
                 self.turn.has_helped = true;
-                return Response::Say(hint(table, position, |chosen| how_to_type(chosen, parts(chosen))));
+                return Response::Say(hint(table, position, |chosen| {
+                    self.name(chosen) + &how_to_type(chosen, parts(chosen))
+                }));
             }
             "auto" => {
                 self.is_automatic = true;
@@ -77,11 +92,13 @@ impl Coach {
             self.turn.first_part = Some(typed);
             return Response::AskOn("and for its next prompt: ");
         }
-        Response::Say(refusal(&typed, table, position, parts))
+        Response::Say(refusal(&typed, table, position, parts, |one| self.name(one)))
     }
 
     fn choose(&mut self, chosen: Move, table: &Table, position: Position) -> Response {
-        if let Some(warning) = warning(table, position, chosen).filter(|_| self.turn.warned_of != Some(chosen)) {
+        if let Some(warning) =
+            warning(table, position, chosen, |one| self.name(one)).filter(|_| self.turn.warned_of != Some(chosen))
+        {
             (self.turn.warned_of, self.turn.has_helped) = (Some(chosen), true);
             return Response::Say(format!("{warning} Type it again to play it anyway, or ? for a hint."));
         }
@@ -100,12 +117,20 @@ fn how_to_type(chosen: Move, parts: Parts) -> String {
 }
 
 /// An illegal move is never passed on, since not every program would refuse it.
-fn refusal(typed: &str, table: &Table, position: Position, parts: impl Fn(Move) -> Parts) -> String {
+fn refusal(
+    typed: &str,
+    table: &Table,
+    position: Position,
+    parts: impl Fn(Move) -> Parts,
+    name: impl Fn(Move) -> String,
+) -> String {
     let rules = table.rules();
     let example = rules.moves(position).next().map(|chosen| (chosen, how_to_type(chosen, parts(chosen))));
     let objection = read_move(typed, position).and_then(|bid| rules.objection_to(position, bid));
     let why = match (example, objection) {
-        (Some((chosen, how)), _) if !how.is_empty() => format!("That is no legal move. One is to take {chosen}{how}."),
+        (Some((chosen, how)), _) if !how.is_empty() => {
+            format!("That is no legal move. One is to take {}{how}.", name(chosen))
+        }
         (_, Some(why)) => format!("You cannot take {}: {why}.", typed.trim()),
         _ => "Type the amount that you take.".to_owned(),
     };
@@ -132,11 +157,11 @@ mod tests {
     #[test]
     fn a_move_for_two_prompts_is_typed_as_the_program_wants_it() {
         let position = Position::of_heaps(&[3, 4, 5]).unwrap();
-        let (table, mut coach) = (Table::of(&Rules::of(Amounts::Any), position).unwrap(), Coach::default());
+        let (table, mut coach) = (Table::of(&Rules::of(Amounts::Any), position).unwrap(), Coach::new(Some('A')));
         let parts = |chosen: Move| (char::from(b'A' + chosen.heap.unwrap()).to_string(), Some(chosen.take.to_string()));
         let mut respond = |line| coach.respond(line, &table, position, parts);
         assert!(
-            matches!(respond("?"), Response::Say(words) if words.starts_with("Take 2 from heap 1 (type A, then 2)."))
+            matches!(respond("?"), Response::Say(words) if words.starts_with("Take 2 from heap A (type A, then 2)."))
         );
         assert!(matches!(respond("a"), Response::AskOn(_)));
         let winning = Response::Play(Move { heap: Some(0), take: 2 });

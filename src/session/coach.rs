@@ -5,10 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::game::{Played, converse, play_watched};
+use super::learn::learn;
 use super::opponent::{Entrant, Opponent};
+use super::venue::Venue;
+use crate::advice;
 use crate::coach::{Coach, Response, hint_for_words};
 use crate::error::Result;
 use crate::game::Game;
+use crate::learn::Goal;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::record::passages;
 use crate::referee::{Cue, Event, Referee, Reply, Setup, Wait};
@@ -30,12 +34,8 @@ pub(crate) enum Coached {
 }
 
 /// With `may_learn`, a program that cannot be read from the start is given up at once.
-pub(crate) async fn coach(
-    entrant: Entrant,
-    timeout: Duration,
-    may_learn: bool,
-    desk: &mut dyn Desk,
-) -> Result<Coached> {
+pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk: &mut dyn Desk) -> Result<Coached> {
+    let timeout = venue.limits.timeout;
     let opponent = match Opponent::prepare(entrant, timeout)? {
         Ok(opponent) => opponent,
         Err(report) => return Ok(Coached::Done(report)),
@@ -44,7 +44,8 @@ pub(crate) async fn coach(
     if !setup.basis.is_complete() || !setup.has_form() {
         return unfollowed(&opponent, desk).await.map(|report| Coached::Done(report.into()));
     }
-    let (desk, mut coach) = (RefCell::new(desk), Coach::default());
+    desk.say("At your move, type ? for a hint, auto to let the solver finish, or quit.");
+    let (desk, mut coach) = (RefCell::new(desk), Coach::new(setup.form().first_label()));
     let seat = |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
     let watch = |event: &Event| display(*desk.borrow_mut(), event);
     let profile = Arc::clone(&opponent.entrant.profile);
@@ -56,7 +57,16 @@ pub(crate) async fn coach(
         return Ok(Coached::NeedsLearning);
     }
     played.chosen_by = coach.chosen_by;
-    let mut report = opponent.conclude(&played, played.ending.clone(), 1, Coverage::default())?;
+    if may_learn && matches!(played.ending.verdict, Verdict::IllegalMove | Verdict::Misreport) {
+        leftover.stop().await;
+        desk.say("That went against the rules, so I am checking whether it plays others.");
+        return accusation(&opponent, played, venue).await.map(|report| Coached::Done(report.into()));
+    }
+    let mut ending = played.ending.clone();
+    if let Some(game) = played.game.as_ref().filter(|_| ending.verdict == Verdict::Lost) {
+        ending = ending.and(advice::coached_loss(game, &*opponent.table_for(game)?));
+    }
+    let mut report = opponent.conclude(&played, ending, 1, Coverage::default())?;
     if is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut))) {
         desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
         let cue = relay(desk, &setup);
@@ -65,6 +75,17 @@ pub(crate) async fn coach(
     }
     leftover.stop().await;
     Ok(Coached::Done(report.into()))
+}
+
+/// As in a hunt, a game is not held against a program that plays other rules than those given.
+async fn accusation(opponent: &Opponent, played: Played, venue: &Venue) -> Result<Report> {
+    let told = &opponent.entrant.setup;
+    let seen = learn(&opponent.program, &told.blank(), &Goal::find(told, true), venue).await?;
+    if seen.differences(told).is_empty() {
+        return opponent.conclude(&played, played.ending.clone(), 1, Coverage::default());
+    }
+    let detail = format!("{} Start again with those flags, or with none.", advice::contrast(&seen, told));
+    Ok(Report { detail, plays: seen.plays().map(|plays| plays.words()), ..opponent.conclude_unjudged(played, 1)? })
 }
 
 fn ask_for_move(

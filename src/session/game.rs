@@ -31,6 +31,8 @@ pub(super) struct Played {
     /// Empty if the program never ran.
     pub events: Vec<(Duration, Event)>,
     pub timestamp: u64,
+    /// That second, if the program had asked for our first reply before it ended.
+    pub seeded_in: Option<u64>,
     /// What it showed of the rules, if it was played for that.
     pub trial: Option<Trial>,
     /// What it is surely to blame for.
@@ -52,6 +54,7 @@ impl Played {
             profile,
             events: Vec::new(),
             timestamp,
+            seeded_in: None,
             trial: None,
             fault: None,
             has_taught: false,
@@ -202,7 +205,8 @@ pub(super) async fn play_watched(
     mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
     mut watch: impl FnMut(&Event),
 ) -> Result<(Played, Option<Profile>, Leftover)> {
-    let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+    let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let timestamp = began.as_secs();
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
     let (mut replies, mut ruling) = (Vec::new(), None);
     let react = |event: &Event| {
@@ -227,6 +231,8 @@ pub(super) async fn play_watched(
     let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
     played.replies = replies;
     let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
+    let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
+    played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == timestamp);
     played.events = events;
     played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();
     played.trial.iter().for_each(|trial| debug!("{trial}"));

@@ -1,7 +1,7 @@
 //! The hunt: play until one game is won.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::attempts::{Attempt, Campaign, Next};
 use super::examine::examine;
@@ -12,8 +12,8 @@ use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
 use crate::advice;
 use crate::error::Result;
-use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::referee::{Basis, Reply, Setup};
+use crate::outcome::{Ending, Report, Verdict};
+use crate::referee::Reply;
 use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
@@ -54,7 +54,13 @@ pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report
     } else {
         hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
     };
-    Ok(report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command())))
+    let mut report = report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command()));
+    if let Some(unread) = report.as_mut().filter(|report| report.verdict == Verdict::NotUnderstood)
+        && !examined.may_play_other_rules()
+    {
+        unread.detail = format!("{} {}", unread.detail, advice::BY_HAND);
+    }
+    Ok(report)
 }
 
 impl Campaign for Hunter {
@@ -107,7 +113,7 @@ impl Tally {
 
     fn enter(&mut self, number: u64, played: Played) -> Option<Next> {
         let verdict = played.ending.verdict;
-        played.understood().into_iter().for_each(|game| self.observer.note(game, played.timestamp));
+        played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
         self.faulty.extend(verdict.is_fault().then_some(number));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
@@ -138,11 +144,7 @@ impl Hunter {
             return self.report(attempts, false, None);
         }
         let Some(played) = faults.pop_first().map(|(_, (played, _))| played).or(decisive) else { return Ok(None) };
-        let setup = Setup { basis: Basis::UNKNOWN, ..self.opponent.entrant.setup.clone() };
-        let played = played.rejudged(&setup);
-        let (opponent, ending) =
-            (self.opponent.retold(setup, Arc::default())?, Ending::new(Verdict::NotUnderstood, ""));
-        opponent.conclude(&played, ending, attempts, Coverage::default()).map(Some)
+        self.opponent.conclude_unjudged(played, attempts).map(Some)
     }
 
     fn report(&self, attempts: u64, interrupted: bool, uncounted: Option<String>) -> Result<Option<Report>> {

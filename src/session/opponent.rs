@@ -13,7 +13,7 @@ use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::process::{Launch, Patience, Program};
 use crate::record::{Header, Recording};
-use crate::referee::{Footing, Referee, Reply, Setup};
+use crate::referee::{Basis, Footing, Referee, Reply, Setup};
 use crate::solver::Table;
 use crate::store::{Saved, Shelf};
 use crate::strategy::{Explorer, Plan};
@@ -232,6 +232,13 @@ impl Opponent {
             report.set_game(game, Some(&*self.table_for(game)?));
         }
         Ok(Report { duration: self.began.elapsed(), ..report })
+    }
+
+    /// As [`Self::conclude`], for a game that was played by the wrong rules. The caller gives the detail.
+    pub fn conclude_unjudged(&self, played: Played, attempts: u64) -> Result<Report> {
+        let setup = Setup { basis: Basis::UNKNOWN, ..self.entrant.setup.clone() };
+        let (played, ending) = (played.rejudged(&setup), Ending::new(Verdict::NotUnderstood, ""));
+        self.retold(setup, Arc::default())?.conclude(&played, ending, attempts, Coverage::default())
     }
 
     /// For an audit that ran to its end, after `conclude`: removes what is left of the program's earlier audits.

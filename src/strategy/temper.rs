@@ -9,7 +9,7 @@ use crate::game::{Game, Player};
 const MOST_REMEMBERED: usize = 200_000;
 /// So many repeats have to be seen before anything is said.
 const ENOUGH: u32 = 8;
-/// A game that begins as the second ends is seeded by the next, so a few changes within a second mean nothing.
+/// The clock that programs read lags a little, so a few changes within a second mean nothing.
 const RARER_BY: u64 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(crate) enum Temper {
 #[derive(Debug, Default)]
 pub(crate) struct Observer {
     /// For each game so far, hashed: when it was last seen, and what came next.
-    sequels: FxHashMap<u64, (u64, u64)>,
+    sequels: FxHashMap<u64, (Option<u64>, u64)>,
     within_second: Repeats,
     across_seconds: Repeats,
 }
@@ -34,8 +34,8 @@ struct Repeats {
 }
 
 impl Observer {
-    /// `second` is when the game began.
-    pub fn note(&mut self, game: &Game, second: u64) {
+    /// `second` is the one in which the program would have read the clock, if that is sure.
+    pub fn note(&mut self, game: &Game, second: Option<u64>) {
         let mut so_far = FxHasher::default();
         (game.opening(), game.first()).hash(&mut so_far);
         self.compare(0, so_far.finish(), second);
@@ -48,12 +48,13 @@ impl Observer {
         }
     }
 
-    fn compare(&mut self, before: u64, after: u64, second: u64) {
+    fn compare(&mut self, before: u64, after: u64, second: Option<u64>) {
         if self.sequels.len() >= MOST_REMEMBERED && !self.sequels.contains_key(&before) {
             return;
         }
         if let Some((then, earlier)) = self.sequels.insert(before, (second, after)) {
-            let repeats = if then == second { &mut self.within_second } else { &mut self.across_seconds };
+            let repeats =
+                if then == second && then.is_some() { &mut self.within_second } else { &mut self.across_seconds };
             repeats.all = repeats.all.saturating_add(1);
             repeats.changed = repeats.changed.saturating_add((earlier != after).into());
         }
@@ -84,7 +85,7 @@ mod tests {
         for second in (0..20 * seconds).map(|game| game / 20) {
             let mut game = Game::new(Rules::up_to(5).unwrap(), 30, Player::Computer);
             game.play(choose(second).into()).unwrap();
-            observer.note(&game, second);
+            observer.note(&game, Some(second));
         }
         observer.temper()
     }

@@ -43,7 +43,7 @@ fn what_is_not_told_is_learnt_first() {
     let scratch = Scratch::with_parlour();
     scratch.write("quarry.py", fs::read(fixture("games/quarry.py")).unwrap());
     let ran = coach(&scratch, "--budget 600 -- ./python3 -IS quarry.py labels=A", "?\na\n2\nauto\n").exits(0);
-    assert_has(&ran.stdout, "Take 2 from heap 1 (type A, then 2).");
+    assert_has(&ran.stdout, "Take 2 from heap A (type A, then 2).");
     assert_has(&ran.stdout, "You win!");
 }
 
@@ -57,6 +57,22 @@ fn a_program_that_cannot_be_read_is_relayed_with_hints_on_request() {
     let report = ran.report().is("not-understood");
     assert_eq!(report.transcript.as_deref(), Some("sessions/game.by-hand.txt"));
     assert!(scratch.read("sessions/game.by-hand.txt").len() > scratch.read("sessions/game.not-understood.txt").len());
+}
+
+#[test]
+fn wrong_flags_are_named_and_not_held_against_the_program() {
+    let scratch = Scratch::new();
+    let ran = coach(&scratch, "--sticks 23 --max 4 --rule plain --budget 600 --json -- ./game", "auto\n").exits(1);
+    scratch.verify(ran.report().is("not-understood").says("It plays `--max 5`, not 4").cast());
+}
+
+#[test]
+fn a_loss_says_whose_doing_it_was() {
+    let lose = |args, typed| {
+        coach(&Scratch::new(), &format!("--max 5 --rule nehmen --json {args}"), typed).report().is("lost")
+    };
+    lose("--sticks 20 -- ./game sticks=20", "auto\n").says("Perfect play beats you from this start");
+    lose("--sticks 23 -- ./game", "1\n1\nauto\n").says("You took 1 from 23, when taking");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn run_writes_a_page_that_names_stand_ins_and_keeps_earlier_wins() {
     for wanted in [
         "Won: 2 of 2.",
         "Stand-ins, not the original programs.",
-        "no session was saved:</strong> nehmen1, nehmen4 and nehmen5",
+        "is on this page for:</strong> nehmen1, nehmen4 and nehmen5",
         "With 100 left, the human takes 16. <span>It was a won position: taking 16 wins.",
         "How to win",
         "<svg",
@@ -47,6 +47,18 @@ fn a_game_that_was_not_won_or_does_not_verify_is_never_shown_as_won() {
     let page = scratch.read("forged/report.html");
     assert_has(&page, "Won: 0 of 1.");
     assert_has(&page, "not verified");
+}
+
+#[test]
+fn namesakes_are_told_apart_and_no_recording_is_overwritten() {
+    let scratch = Scratch::new();
+    scratch.install("old/nim", "");
+    scratch.install("new/nim", "fault=crash");
+    scratch.play_command(RULES, "old/nim").is("won");
+    scratch.play_command(RULES, "new/nim").is("crash");
+    scratch.nehmen("report sessions").exits(0);
+    assert_has(&scratch.read("sessions/report.html"), "<strong>Not won:</strong> nim (SHA-256 ");
+    assert_has(&scratch.nehmen("report sessions --html sessions/nim.cast").exits(2).stderr, "is a saved session");
 }
 
 #[test]

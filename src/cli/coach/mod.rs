@@ -23,10 +23,11 @@ use crate::advice;
 use crate::coach::Remote;
 use crate::error::{Error, Result};
 use crate::game::{Game, Player};
+use crate::learn::Gap;
 use crate::outcome::{Report, Verdict};
 use crate::report::table::wrap;
 use crate::report::{Graded, Kind};
-use crate::session::{Coached, Desk, Entrant, Pool, coach, learn_entrant};
+use crate::session::{Coached, Desk, Entrant, Pool, Venue, coach, learn_entrant};
 use crate::solver::Table;
 use crate::store::name_of;
 use crate::text::inert;
@@ -79,7 +80,8 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
         match play(args, entrant.clone(), lesson.clone())? {
             (Some(Coached::NeedsLearning), None) => must_learn = true,
             (Some(Coached::Done(report)), signal) => {
-                let report = Report { plays: entrant.setup.learnt_plays().map(|plays| plays.words()), ..*report };
+                let learnt = || entrant.setup.learnt_plays().map(|plays| plays.words());
+                let report = Report { plays: report.plays.clone().or_else(learnt), ..*report };
                 let results = vec![Graded { passed: report.verdict == Verdict::Won, report }];
                 return args.results.publish(&Batch { results, signal, ..Batch::default() }, Kind::Hunt, Shape::One);
             }
@@ -101,21 +103,23 @@ fn learn(args: &CoachArgs, entrant: &mut Entrant) -> Result<Result<String, i32>>
             advice::contrast(&other, &entrant.setup)
         )));
     }
-    let words = advice::learnt(&learnt, &entrant.setup);
+    // The result will say why a program cannot start.
+    let has_started = !matches!(learnt.gap, Some(Gap::CannotStart(_)));
+    let words = if has_started { advice::learnt(&learnt, &entrant.setup) } else { String::new() };
     (entrant.setup, entrant.profile) = (learnt.setup, learnt.profile);
     Ok(Ok(words))
 }
 
 /// `lesson` tells what was learnt, if that has been tried.
 fn play(args: &CoachArgs, entrant: Entrant, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
-    let (pool, timeout) = (Pool::new(Some(NonZeroUsize::MIN)), args.drive.trial.program.timeout);
+    let pool = Pool::new(Some(NonZeroUsize::MIN));
+    let venue = Venue::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
     let (mut desk, own_pool) = (Terminal::new(args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
     let game = async move || -> Result<_> {
         lesson.iter().filter(|words| !words.is_empty()).for_each(|words| desk.say(words));
-        desk.say("At your move, type ? for a hint, auto to let the solver finish, or quit.");
         let coached = tokio::select! {
             biased;
-            coached = coach(entrant, timeout, lesson.is_none(), &mut desk) => Some(coached?),
+            coached = coach(entrant, &venue, lesson.is_none(), &mut desk) => Some(coached?),
             () = async { own_pool.interruption().await; tokio::time::sleep(GRACE).await } => None,
         };
         desk.tidy();

@@ -38,7 +38,7 @@ struct Page {
     chapters: Vec<Chapter>,
     stand_ins: Vec<String>,
     not_won: Vec<String>,
-    /// The games of the assignment that have no recording, if any has.
+    /// The games of the assignment that are not on the page, if any is.
     missing: Vec<String>,
 }
 
@@ -57,13 +57,13 @@ struct Chapter {
 
 pub(crate) fn write(sessions: &[Session], out: &mut dyn Write) -> io::Result<()> {
     let names = |is_wanted: fn(&Session) -> bool| {
-        sessions.iter().filter(|session| is_wanted(session)).map(|session| inert(&session.cast.header.game)).collect()
+        sessions.iter().filter(|session| is_wanted(session)).map(|session| title(session, sessions)).collect()
     };
     let has = |preset: &Preset| sessions.iter().any(|session| session.cast.header.game == preset.name);
     let absent = Preset::ASSIGNMENT.iter().filter(|preset| !has(preset) && Preset::ASSIGNMENT.iter().any(has));
     let mut strategies = BTreeMap::new();
     let page = Page {
-        chapters: sessions.iter().map(|session| chapter(session, &mut strategies)).collect(),
+        chapters: sessions.iter().map(|session| chapter(session, title(session, sessions), &mut strategies)).collect(),
         stand_ins: names(|session| session.cast.header.stand_in),
         not_won: names(|session| !session.is_won()),
         missing: absent.map(|preset| preset.name.to_owned()).collect(),
@@ -81,8 +81,17 @@ impl Page {
     }
 }
 
+/// Two programs of one name are told apart by their digests.
+fn title(session: &Session, all: &[Session]) -> String {
+    let header = &session.cast.header;
+    let is_namesake = |other: &&Session| (&other.cast.header.game, other.cast.header.stand_in) == (&header.game, false);
+    let digest = header.sha256.as_ref().filter(|_| !header.stand_in && all.iter().filter(is_namesake).count() > 1);
+    let digest = digest.map(|digest| format!(" (SHA-256 {digest:.8}…)")).unwrap_or_default();
+    inert(&marked(format!("{}{digest}", header.game), header.stand_in))
+}
+
 /// `strategies` keeps those worked out so far, since one can take a second.
-fn chapter(session: &Session, strategies: &mut BTreeMap<String, Vec<String>>) -> Chapter {
+fn chapter(session: &Session, title: String, strategies: &mut BTreeMap<String, Vec<String>>) -> Chapter {
     let Session { cast, report, .. } = session;
     let (header, game) = (&cast.header, session.game.as_ref().filter(|_| session.is_verified()));
     let table = game.and_then(|game| Table::of(game.rules(), game.opening()).ok());
@@ -95,7 +104,7 @@ fn chapter(session: &Session, strategies: &mut BTreeMap<String, Vec<String>>) ->
     });
     let solved = solved.filter(|_| header.knows_rules());
     Chapter {
-        title: marked(inert(&header.game), header.stand_in),
+        title,
         is_won: session.is_won(),
         result: match report.verdict {
             _ if !session.is_verified() => "not verified".to_owned(),
@@ -138,5 +147,9 @@ fn facts(header: &Header, game: Option<&Game>) -> Vec<(&'static str, String)> {
     let rules = header.knows_rules().then(|| ("Rules", header.rules.to_string()));
     let program =
         if header.stand_in { "a stand-in built into nehmen".to_owned() } else { inert(&header.command.join(" ")) };
-    [rules, start, Some(("Moves chosen by", chooser)), Some(("Program", program))].into_iter().flatten().collect()
+    let has_moved = game.is_some_and(|game| game.turns().any(|turn| turn.player == Player::Human));
+    [rules, start, has_moved.then_some(("Moves chosen by", chooser)), Some(("Program", program))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
