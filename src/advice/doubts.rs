@@ -48,9 +48,8 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
             format!("By the rules the human won, but it said {words}, which may dispute that. {}", for_result())
         }
         Doubt::Unconfirmed => format!(
-            "{after} it stopped with {words}, which does not show how the game ended. {} {}",
-            flags::for_refusal(ruling).unwrap_or_default(),
-            for_result()
+            "{after} it stopped with {words}, which does not show how the game ended. {}",
+            flags::for_refusal(ruling).unwrap_or_else(for_result)
         ),
         Doubt::Question => format!("It asked {words}, which is no request for a move. Give the reply with --answer."),
         Doubt::MayBeQuestion => format!(

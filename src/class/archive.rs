@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use super::names::{ENVIRONMENT_MARK, is_litter};
+use super::names::{ENVIRONMENT_MARK, is_nobodys};
 
 /// More than any submission may have, so cutting a name here only bounds the work of refusing it.
 const MOST_PARTS: usize = 64;
@@ -41,7 +41,7 @@ impl Archive {
             let name = str::from_utf8(file.name_raw())
                 .map_or_else(|_| file.name().map(Into::into), |name| Ok(name.to_owned()))?;
             let parts = parts_of(&name);
-            if !file.is_symlink() && !parts.is_empty() && !parts.iter().any(|part| is_litter(part)) {
+            if !file.is_symlink() && !parts.is_empty() && !parts.iter().any(|part| is_nobodys(part)) {
                 members.push(Member { index, parts, is_folder: name.ends_with(['/', '\\']), size: file.size() });
             }
         }

@@ -1,8 +1,8 @@
 //! From the copy of a submission to a program that can be started.
 
-use std::fs;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::Review;
 use super::language::{BUILT, Language};
@@ -20,6 +20,7 @@ use crate::text::quote;
 pub(super) struct Built {
     pub language: Language,
     pub folder: PathBuf,
+    pub entry: PathBuf,
     /// As the student would type them. There may be no build.
     pub build: Vec<String>,
     pub run: Vec<String>,
@@ -90,7 +91,13 @@ impl Builder<'_> {
                 done => return Ok(done),
             }
         }
-        Ok(first_failure.unwrap_or(Outcome::Interrupted))
+        Ok(match (first_failure, &plan.left_out) {
+            (Some(Outcome::Failed(log)), Some(other)) => {
+                let why = format!("It does not build without {}, which is in another language.", name(other));
+                Outcome::Undecided(Review(why), Some(log))
+            }
+            (failure, _) => failure.unwrap_or(Outcome::Interrupted),
+        })
     }
 
     async fn attempt(&self, plan: &Plan, command: &[String], folder: &Path) -> Result<Outcome> {
@@ -148,5 +155,22 @@ fn finish(plan: &Plan, folder: PathBuf, build: Vec<String>) -> Result<Outcome, R
         };
         run.iter_mut().for_each(|word| *word = word.replace(BUILT, &program));
     }
-    Ok(Outcome::Built(Box::new(Built { language: plan.language.clone(), folder, build, run })))
+    share_with_top(&folder, &plan.entry)?;
+    let (language, entry) = (plan.language.clone(), plan.entry.clone());
+    Ok(Outcome::Built(Box::new(Built { language, folder, entry, build, run })))
+}
+
+/// A program in a folder of its own may look for its data there or at the top, so it finds them at the top too.
+fn share_with_top(top: &Path, entry: &Path) -> io::Result<()> {
+    let Some(own) = entry.parent().filter(|own| *own != Path::new("")).map(|own| top.join(own)) else { return Ok(()) };
+    for file in files_in(&own)? {
+        let alias = top.join(&file);
+        let _a_name_at_the_top_stays =
+            fs::create_dir_all(alias.parent().unwrap_or(top)).and_then(|()| fs::hard_link(own.join(&file), &alias));
+    }
+    Ok(())
+}
+
+fn name(path: &Path) -> String {
+    quote(&path.to_string_lossy())
 }

@@ -150,7 +150,8 @@ impl Mark {
 
     /// What the teacher should know of it, beyond the checks.
     pub fn note(&self) -> Option<&str> {
-        self.review.as_deref().or(self.other_game.as_deref())
+        let unbuilt = self.checks.first().filter(|builds| builds.status == Status::Failed);
+        self.review.as_deref().or(self.other_game.as_deref()).or(unbuilt.map(|builds| builds.detail.as_str()))
     }
 
     /// The checks that cost it points.

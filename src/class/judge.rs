@@ -9,6 +9,9 @@ use crate::text::{count, list, quote};
 
 const UNREAD: &str = "Its output could not be read well enough to tell.";
 const NO_TIME: &str = "The time ran out before this could be tested.";
+/// A crash with these words may come from the sandbox, or from the folder that it was started in.
+const OUT_OF_REACH: [&str; 5] =
+    ["No such file or directory", "NoSuchFile", "ENOENT", "Read-only file system", "Permission denied"];
 
 impl Dossier {
     /// The game that fails `check`.
@@ -40,10 +43,10 @@ pub(super) fn judge(student: String, dossier: &Dossier, language: &Language, rub
     };
     let broke_down = |exhibit: &&Exhibit| matches!(exhibit.verdict, Verdict::Crash | Verdict::CannotStart);
     let unread = dossier.unread.iter().filter(|_| dossier.tally.finished == 0);
-    if let Some(line) =
-        dossier.fault.iter().filter(broke_down).chain(unread).find_map(|one| language.excuse(&one.lines))
-    {
-        return Mark::undecided(student, &format!("It may need something that is not here: {}.", quote(line)), rubric);
+    let misses_file = |line: &&String| OUT_OF_REACH.iter().any(|words| line.contains(words));
+    let excuse = |one: &Exhibit| language.excuse(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
+    if let Some(line) = dossier.fault.iter().filter(broke_down).chain(unread).find_map(excuse) {
+        return Mark::undecided(student, &format!("It may need something that is not here: {}.", quote(&line)), rubric);
     }
     if let Some(exhibit) = dossier.exhibit(Check::Builds) {
         return unbuilt(student, &came(exhibit), rubric);

@@ -43,7 +43,8 @@ pub(super) struct Language {
     pub imports: Option<Regex>,
     pub name: Option<Regex>,
     pub build: Vec<String>,
-    pub fallback: Vec<String>,
+    /// Tried in turn after `build`.
+    pub fallback: Vec<Vec<String>>,
     pub run: Vec<String>,
     pub build_options: Vec<String>,
     pub run_options: Vec<String>,
@@ -78,7 +79,9 @@ impl Language {
             "name" => self.name = maybe_pattern(value)?,
             // The fallback would undo a teacher's stricter flags.
             "build" => (self.build, self.fallback, self.build_options) = (command(value)?, Vec::new(), Vec::new()),
-            "fallback" => self.fallback = command(value)?,
+            "fallback" => {
+                self.fallback = texts(value)?.into_iter().map(|line| command(line.into())).collect::<Result<_, _>>()?
+            }
             "run" => (self.run, self.run_options) = (command(value)?, Vec::new()),
             "build-options" => self.build_options = command(value)?,
             "run-options" => self.run_options = command(value)?,
@@ -136,7 +139,11 @@ fn pattern(text: String) -> Result<Regex, String> {
 /// A line that is split as a shell would, or a list of words.
 fn command(value: Value) -> Result<Vec<String>, String> {
     let words = match value {
-        Value::String(line) => shlex::split(&line).ok_or("a quote is not closed")?,
+        Value::String(line) => {
+            // A command that was pasted from a web page may be laid out with other spaces.
+            shlex::split(&line.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " "))
+                .ok_or("a quote is not closed")?
+        }
         other => typed(other, "a command in quotes")?,
     };
     if let Some(word) = words.iter().find(|word| matches!(word.as_str(), "&&" | "||" | "|" | ";" | ">" | "<")) {

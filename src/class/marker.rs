@@ -99,20 +99,19 @@ impl Marker {
     }
 
     async fn play(&self, student: String, built: Built, venue: &Venue) -> Result<Option<Assessment>> {
-        let Built { language, folder, build, run } = built;
+        let Built { language, folder, entry, build, run } = built;
         let command = match self.tools.resolve(&run, &language.run_options) {
             Ok(command) => command,
             Err(why) => return Ok(Some(Mark::undecided(student, &why, &self.rubric).into())),
         };
-        let launch = Launch { command, cwd: Some(folder), ..self.launch.clone() };
+        let launch = Launch { command, cwd: Some(folder), is_self_contained: true, ..self.launch.clone() };
         let entrant = Entrant::new(student.clone(), launch, self.setup.clone());
         let dossier = inspect(Entrant { profile: Arc::clone(&self.profile), ..entrant }, &run, venue).await?;
-        Ok(dossier.map(|dossier| Assessment {
-            mark: judge(student, &dossier, &language, &self.rubric),
-            log: None,
-            dossier,
-            build,
-            run,
+        Ok(dossier.map(|dossier| {
+            let mut mark = judge(student, &dossier, &language, &self.rubric);
+            let started = quote(&entry.to_string_lossy());
+            mark.review = mark.review.map(|why| format!("{why} Its program was taken to be {started}."));
+            Assessment { mark, log: None, dossier, build, run }
         }))
     }
 }

@@ -10,16 +10,16 @@ const LONGEST_FOLDER_NAME: usize = 40;
 
 /// What editors and systems leave about. Hidden names count too.
 const LITTER: [&str; 5] = ["__macosx", "__pycache__", "thumbs.db", "desktop.ini", "cmakefiles"];
-const LITTER_ENDINGS: [&str; 6] = ["~", "#", ".bak", ".swp", ".orig", ".dsym"];
+const LITTER_ENDINGS: [&str; 5] = ["~", ".bak", ".swp", ".orig", ".dsym"];
 
 /// Marks a Python environment: thousands of files that work only where they were made.
 pub(super) const ENVIRONMENT_MARK: &str = "pyvenv.cfg";
 
 static MOODLE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?is)^(.+?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?$").ok());
-/// A file that was handed in again has a number added.
+/// A name has no digits there, unlike `lab3_2024_1001_ann.c`. A file that was handed in again has a number added.
 static CANVAS: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?is)^(.+?)(?:_late)?_(\d{3,})_\d{3,}_(.+?)(?:-\d+)?(\.[^.]+)?$").ok());
+    LazyLock::new(|| Regex::new(r"(?is)^(\D+?)(?:_late)?_(\d{3,})_\d{3,}_(.+?)(?:-\d+)?(\.[^.]+)?$").ok());
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Owner {
@@ -45,7 +45,13 @@ pub(super) fn owner(entry: &str, is_folder: bool) -> Owner {
 
 pub(super) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.starts_with('.') || LITTER.contains(&&*name) || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    let is_hidden = name.starts_with('.') || (name.starts_with('#') && name.ends_with('#'));
+    is_hidden || LITTER.contains(&&*name) || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// A student whom the platform names is in the class, even if all that they handed in is litter.
+pub(super) fn is_nobodys(name: &str) -> bool {
+    is_litter(name) && (name.starts_with('.') || owner(name, false).id.is_none())
 }
 
 /// A folder's name for each student, distinct even where letter case is not.
@@ -73,6 +79,7 @@ mod tests {
             ("Bo Li_12_assignsubmission_file_my_game.c", false, "Bo Li", "my_game.c"),
             ("doejane_4821_99310_Flags.java", false, "doejane", "Flags.java"),
             ("doejane_LATE_4821_99310_lab_2-1.py", false, "doejane", "lab_2.py"),
+            ("lab3_2024_1001_ann.c", false, "lab3_2024_1001_ann", "lab3_2024_1001_ann.c"),
             ("ann.PY", false, "ann", "ann.PY"),
             ("ann.tar.gz", false, "ann", "ann.tar.gz"),
             ("j.doe", true, "j.doe", "j.doe"),

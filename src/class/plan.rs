@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -18,6 +19,9 @@ pub(super) struct Plan {
     /// Tried in turn until one succeeds. A language with no build has none.
     pub builds: Vec<Vec<String>>,
     pub run: Vec<String>,
+    pub entry: PathBuf,
+    /// A file that the program may need, but that its language's build does not take, such as C beside C++.
+    pub left_out: Option<PathBuf>,
 }
 
 /// The best first. A Makefile's plan is followed by the one to use if it fails.
@@ -39,7 +43,10 @@ pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Pla
         plans.push(entry.map(|entry| {
             let helpers =
                 own.iter().filter(|source| std::ptr::eq(source.language, entry.language) && !is_entry(source));
-            Plan::new(entry, helpers.filter(|helper| helper.path != entry.path).copied(), sources)
+            let is_other = |source: &&&Source<'_>| !std::ptr::eq(source.language, entry.language);
+            let stranger = own.iter().filter(is_other).find(|source| source.shares_headers_with(entry));
+            let plan = Plan::new(entry, helpers.filter(|helper| helper.path != entry.path).copied(), sources);
+            Plan { left_out: stranger.map(|source| source.path.clone()), ..plan }
         }));
         if is_last {
             break;
@@ -65,12 +72,12 @@ fn imported<'a>(sources: &'a [Source<'_>]) -> HashSet<&'a PathBuf> {
     imported
 }
 
-/// A wrong guess would give wrong marks, so only plain signs count.
+/// A wrong guess would give wrong marks, so only plain signs count. `main` is none: editors make such a file unasked.
 fn the_one<'a, 'b>(mut rivals: Vec<&'a Source<'b>>) -> Result<&'a Source<'b>, Review> {
     let signs: [fn(&Source<'_>) -> bool; 3] = [
         |source| !source.code.trim().is_empty(),
         |source| !is_test(&source.path),
-        |source| matches!(stem(&source.path).as_str(), "main" | "__main__"),
+        |source| stem(&source.path) == "__main__",
     ];
     for sign in signs {
         if rivals.iter().any(|rival| sign(rival)) {
@@ -113,16 +120,18 @@ fn stem(path: &Path) -> String {
 }
 
 pub(super) fn is_test(path: &Path) -> bool {
-    let stem = stem(path);
-    let is_in_tests = path.iter().any(|part| part.eq_ignore_ascii_case("test") || part.eq_ignore_ascii_case("tests"));
-    let is_named_so = stem.starts_with("test") || ["test", "tests", ".spec"].iter().any(|end| stem.ends_with(end));
-    is_in_tests || is_named_so || matches!(stem.as_str(), "setup" | "__init__")
+    // Whole words only, so that "latest" is none.
+    static WORD: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?:(?:^|\PL)(?:test|TEST|spec)|Test)[sS]?(?:$|\P{Ll})").ok());
+    let is_named_so = WORD.as_ref().is_some_and(|word| word.is_match(&path.to_string_lossy()));
+    is_named_so || matches!(stem(path).as_str(), "setup" | "__init__")
 }
 
 impl Plan {
     fn new<'a>(entry: &'a Source<'a>, helpers: impl Iterator<Item = &'a Source<'a>>, all: &[Source<'_>]) -> Self {
         let language = entry.language;
-        let helpers = helpers.filter(|helper| !is_test(&helper.path));
+        let mut distinct = HashSet::new();
+        let helpers = helpers.filter(|helper| !is_test(&helper.path) && distinct.insert(&helper.code));
         let sources: Vec<_> = [entry].into_iter().chain(helpers).map(|source| as_word(&source.path)).collect();
         let is_needed = |(pattern, _): &&(Regex, _)| all.iter().any(|source| pattern.is_match(&source.code));
         let libraries: Vec<_> =
@@ -135,10 +144,17 @@ impl Plan {
             _ => vec![values.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))],
         };
         let command = |words: &[String]| words.iter().flat_map(fill).collect::<Vec<_>>();
-        let mut builds = vec![command(&language.build), command(&language.fallback)];
-        builds.retain(|build| !build.is_empty());
-        builds.dedup();
-        Self { language: language.clone(), builds, run: command(&language.run) }
+        let mut builds: Vec<_> =
+            [&language.build].into_iter().chain(&language.fallback).map(|one| command(one)).collect();
+        let mut distinct = HashSet::new();
+        builds.retain(|build| !build.is_empty() && distinct.insert(build.clone()));
+        Self {
+            language: language.clone(),
+            builds,
+            run: command(&language.run),
+            entry: entry.path.clone(),
+            left_out: None,
+        }
     }
 }
 

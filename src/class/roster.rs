@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{Archive, Member, is_zip};
-use super::names::{Owner, is_litter, owner};
+use super::names::{Owner, is_nobodys, owner};
 use crate::error::{Error, Result};
 
 const MOST_STUDENTS: usize = 10_000;
@@ -60,16 +60,18 @@ fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {
     for entry in fs::read_dir(folder.canonicalize().map_err(failed)?).map_err(failed)? {
         let entry = entry.map_err(failed)?;
         let (path, name) = (entry.path(), crate::view::decode_file(entry.file_name().as_encoded_bytes()));
-        if !is_litter(&name) && !ours.contains(&path) {
+        let is_earlier_output = path.join("grades.csv").is_file() && path.join("students").is_dir();
+        if !is_nobodys(&name) && !ours.contains(&path) && !is_earlier_output {
             let owner = owner(&name, path.is_dir());
             let piece = Piece::Path(path, owner.file_name.clone());
             pieces.push((owner, piece));
         }
     }
-    // Unzipping a download often leaves it in a folder of its own.
+    // A download often lies in a folder of its own, unzipped or not.
     if let [(Owner { id: None, .. }, Piece::Path(path, _))] = &pieces[..]
-        && !path.is_symlink()
-        && let Ok(inner) = in_folder(path, ours)
+        && let Ok(kind) = fs::symlink_metadata(path)
+        && (kind.is_dir() || kind.is_file())
+        && let Ok(inner) = if kind.is_dir() { in_folder(path, ours) } else { in_zip(path) }
         && inner.iter().any(|(owner, _)| owner.id.is_some())
     {
         return Ok(inner);
@@ -83,7 +85,7 @@ fn in_zip(path: &Path) -> Result<Vec<(Owner, Piece)>> {
         let what = if is_zip(path) { "cannot be opened as a zip" } else { "is neither a folder nor a zip" };
         Error::Invalid(format!("{} {what}: {error}", path.display()))
     })?;
-    if is_wrapped(&members) {
+    if is_wrapped(&members, path) {
         members.iter_mut().for_each(|member| drop(member.parts.drain(..1)));
     }
     let archive = Arc::new(archive);
@@ -97,10 +99,15 @@ fn in_zip(path: &Path) -> Result<Vec<(Owner, Piece)>> {
 }
 
 /// Whether the zip was made of the class's folder, and not of its contents.
-fn is_wrapped(members: &[Member]) -> bool {
+fn is_wrapped(members: &[Member], zip: &Path) -> bool {
     let Some(top) = members.first().and_then(|member| member.parts.first()) else { return false };
     let is_inside = |member: &Member| member.parts.first() == Some(top) && (member.is_folder || member.parts.len() > 1);
     let names = || members.iter().filter_map(|member| member.parts.get(1));
-    let holds_students = names().any(|name| owner(name, true).id.is_some() || Some(name) != names().next());
+    let is_whole =
+        |member: &Member| member.is_folder || member.parts.len() > 2 || member.parts.last().is_some_and(is_zip);
+    let has_several = names().any(|name| Some(name) != names().next());
+    // Loose files in a folder with another name than the zip's are more likely one student's.
+    let holds_students = names().any(|name| owner(name, true).id.is_some())
+        || (has_several && (members.iter().all(is_whole) || zip.file_stem().is_some_and(|stem| stem == top.as_str())));
     members.iter().all(is_inside) && owner(top, true).id.is_none() && holds_students
 }

@@ -32,6 +32,9 @@ impl Rubric {
     /// The error names the line or the key.
     pub fn with_file(mut self, text: &str) -> Result<Self, String> {
         let table: Table = parse_toml(text).map_err(|error| error.to_string())?;
+        if table.is_empty() {
+            return Err("it sets nothing; a rubric has a [points] table, or languages".to_owned());
+        }
         // A newer file is refused for its version, not for the keys that came with it.
         let version = table.iter().find(|(key, _)| respelled(key) == "version").map(|(_, version)| version);
         match version.map(Value::as_integer) {
@@ -154,6 +157,7 @@ mod tests {
             ("[points]\noptimal = -1", "`optimal` in [points] is a number"),
             ("[points]\noptimal = nan", "`optimal` in [points] is a number"),
             ("[points]\noptimal = 1\nOptimal = 2", "stands twice"),
+            ("# points", "it sets nothing"),
             ("[points]", "no check any points"),
             ("[points]\noptimal 7", "line 2"),
             ("version = 2\n[weights]", "needs a newer nehmen"),
@@ -170,7 +174,7 @@ mod tests {
 
     #[test]
     fn a_changed_language_keeps_its_other_keys_but_not_its_fallback() {
-        let rubric = read("[languages.C]\nbuild = 'cc -Werror {sources}'").unwrap();
+        let rubric = read("[languages.C]\nbuild = 'cc\u{a0}-Werror {sources}'").unwrap();
         let c = rubric.languages.iter().find(|language| language.title == "c").unwrap();
         assert_eq!(
             (c.build.join(" "), c.fallback.len(), c.run.join(" ")),

@@ -33,6 +33,10 @@ impl Source<'_> {
         names.filter_map(|name| name.rsplit(['/', '\\']).next()).filter(|name| !name.is_empty()).collect()
     }
 
+    pub fn shares_headers_with(&self, other: &Self) -> bool {
+        self.language.headers.iter().any(|extension| other.language.headers.contains(extension))
+    }
+
     /// Whether an import means this file, as `helper.c`, `helper` or `package.helper` would.
     pub fn is_named(&self, import: &str) -> bool {
         let (name, stem) = (self.path.file_name().unwrap_or_default(), self.path.file_stem().unwrap_or_default());
@@ -104,8 +108,12 @@ fn rewrite(file: &Path) -> io::Result<String> {
         text = text.replace('\r', "\n");
     }
     if text.as_bytes() != bytes {
-        // Python and Ruby believe a comment that names the old encoding.
-        let named = Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)[-\w.]+").map_err(io::Error::other)?;
+        // Python and Ruby believe a comment that names the encoding, and know more encodings than we do.
+        let named = Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)([-\w.]+)").map_err(io::Error::other)?;
+        let names_other = named.captures(&text).is_some_and(|found| !found[2].to_lowercase().starts_with("utf"));
+        if names_other && bytes.starts_with(b"#") && !bytes.contains(&0) {
+            return Ok(text);
+        }
         text = named.replace(&text, "${1}utf-8").into_owned();
         fs::write(file, &text)?;
     }

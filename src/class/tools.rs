@@ -28,8 +28,10 @@ impl Tools {
             Some((name, PathBuf::from(str::from_utf8(&answer.stdout).ok()?.trim()))).filter(|(_, path)| path.is_file())
         };
         let tools = Self { located: LOCATORS.into_iter().filter_map(ask).collect(), all: Vec::new() };
-        let commands =
-            rubric.languages.iter().flat_map(|language| [&language.build, &language.fallback, &language.run]);
+        let commands = rubric
+            .languages
+            .iter()
+            .flat_map(|language| [&language.build, &language.run].into_iter().chain(&language.fallback));
         let all = commands.filter_map(|command| tools.find(command.first()?)).collect();
         Self { all, ..tools }
     }

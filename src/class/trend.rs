@@ -10,8 +10,10 @@ const FEWEST: usize = 3;
 
 /// A sentence or two for each way in which more than half of the class fails.
 pub(crate) fn trends(marks: &[Mark]) -> Vec<String> {
+    // Those that an interruption left without a page say nothing.
+    let marks: Vec<_> = marks.iter().filter(|mark| mark.feedback.is_some()).collect();
     let mut counts = BTreeMap::<_, usize>::new();
-    marks.iter().flat_map(ways_of_failing).for_each(|way| *counts.entry(way).or_default() += 1);
+    marks.iter().copied().flat_map(ways_of_failing).for_each(|way| *counts.entry(way).or_default() += 1);
     let is_common = |(_, count): &(_, usize)| *count >= FEWEST && 2 * count > marks.len();
     let tell = |(way, count)| format!("Most of the class fails in the same way: {count} of {} {way}", marks.len());
     counts.into_iter().filter(is_common).map(tell).collect()

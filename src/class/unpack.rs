@@ -129,11 +129,13 @@ impl Unpacker<'_> {
     /// The size that an archive claims is not trusted.
     fn write(&mut self, within: &Path, content: &mut dyn Read) -> Result<PathBuf, Review> {
         self.make_folder(within.parent().unwrap_or(Path::new("")))?;
-        let path = self.root.join(within);
-        let mut file = File::create_new(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Review(format!("It has two files named {}.", name(within))),
-            _ => error.into(),
-        })?;
+        let mut path = self.root.join(within);
+        if path.exists() {
+            // Both are kept: if they differ, and either could be the program, the teacher chooses.
+            let file_name = within.file_name().unwrap_or_default().to_string_lossy();
+            path.set_file_name(format!("{}-{file_name}", self.files));
+        }
+        let mut file = File::create_new(&path)?;
         // Zips and Windows lose the execute bit, so every file gets it.
         file.set_permissions(Permissions::from_mode(0o755))?;
         let room = (self.most_mib << 20).saturating_sub(self.bytes);

@@ -126,6 +126,7 @@ impl ProgramFlags {
             cwd: self.cwd.clone(),
             libs: self.libs.clone(),
             sandbox: self.sandbox,
+            is_self_contained: false,
         }
     }
 

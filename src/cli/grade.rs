@@ -21,6 +21,7 @@ use crate::report::marks::{gradescope, junit, table};
 use crate::report::table::wrap;
 use crate::session::{Entrant, Limits, Pool, Venue};
 use crate::store::{check_writable, read_text, write_whole};
+use crate::text::quote;
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
@@ -87,6 +88,10 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
         None => roster::of_class(&args.class, &marker.ours)?,
     };
     args.results.check()?;
+    if let ([only], None) = (&submissions[..], &args.gradescope) {
+        let name = quote(&only.student);
+        console::tell(&format!("The class has one submission, {name}. If that holds the class, give it as CLASS."));
+    }
     args.gradescope.as_deref().map(check_writable).transpose()?;
     let book = Gradebook::open(&args.out, advice::assigned_game(&marker.setup))?;
     let office = Arc::new(Office { marker, book, gradescope: args.gradescope.clone() });

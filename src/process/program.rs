@@ -34,6 +34,8 @@ pub(crate) struct Launch {
     pub libs: Option<PathBuf>,
     /// Only for the command: the sandbox starts this process's own file as its shim.
     pub sandbox: bool,
+    /// `cwd` holds all of the program, so the sandbox runs the command as it is, in a copy of that folder.
+    pub is_self_contained: bool,
 }
 
 #[derive(Debug)]
@@ -152,7 +154,7 @@ impl Program {
         let launch = Launch { command: words.collect(), cwd: Some(folder.to_owned()), ..Launch::default() };
         let mut exec = launch.exec(None, Loading::default(), SHELL.as_ref())?;
         if sandbox {
-            let mut reach = Reach { readable: vec![folder.to_owned()], home: None };
+            let mut reach = Reach { readable: vec![folder.to_owned()], ..Reach::default() };
             tools.iter().for_each(|tool| reach.add_tool(tool));
             exec = sandbox::confine(exec, reach)?;
         }

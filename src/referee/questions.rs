@@ -8,7 +8,7 @@ use crate::belief::MAX_STICKS;
 use crate::board::boards;
 use crate::dialect::{Key, Label, Line, Occasion, Subject};
 use crate::game::Player;
-use crate::question::{Question, Wish};
+use crate::question::{Question, Topic, Wish};
 use crate::solver::Table;
 
 /// The most lines between a question and the cursor, where each offers a choice.
@@ -164,5 +164,14 @@ pub(super) fn from_dialect(setup: &Setup, text: &Text, playing: bool) -> Option<
         let sticks = setup.opening.sticks().filter(|_| !shown || setup.dialect.has_own_questions());
         Occasion { sticks, max: setup.rules.usual_take(), playing, go_first }
     });
-    answer.filter(|answer| setup.dialect.has_own_questions() || text.is_harmless(answer))
+    if setup.dialect.has_own_questions() {
+        return answer;
+    }
+    // On its easy level a program errs on purpose, which an audit would hold against it.
+    let hardest = || {
+        let question = Question::read(&text.plain_lines(), &Wish { is_audit: true, ..Wish::default() });
+        question.answers.into_iter().next().filter(|_| question.topic == Topic::Level)
+    };
+    let answer = answer?;
+    Some(setup.enforce_first.then(hardest).flatten().unwrap_or(answer)).filter(|answer| text.is_harmless(answer))
 }

@@ -71,6 +71,7 @@ impl Referee {
         let offers = |line: &Line| !self.wording.knows_line(line) && dialect.matches(Key::AnotherGame, line);
         let is_yes_or_no =
             || text.question_matches(dialect, Key::AnotherGame) && !text.question_matches(dialect, Key::Prompt);
+        let failure = stop.and_then(|_| news_of(Key::Failure));
         let mut scene = Scene {
             text,
             opening: self.setup.opening.fixed(),
@@ -84,7 +85,7 @@ impl Referee {
             asks_yes_or_no: !at_move_prompt && is_yes_or_no(),
             starts_again: false,
             has_news: text.lines.iter().any(|line| is_news(line)),
-            reports_failure: stop.is_some() && news_of(Key::Failure).is_some(),
+            reports_failure: failure.is_some(),
             refusal: news_of(Key::Refusal),
             said: Said::Nothing,
             was_nudged: self.nudged.is_some(),
@@ -105,6 +106,8 @@ impl Referee {
                 && (scene.refusal.is_none() || scene.said != Said::Nothing)
                 && text.latest().take(5).any(offers);
         }
+        // The numbers in a traceback are no moves.
+        scene.lines_of_play = scene.lines_of_play.min(failure.unwrap_or(usize::MAX));
         scene
     }
 

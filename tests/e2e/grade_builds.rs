@@ -30,12 +30,17 @@ fn lay_out_every_way(scratch: &Scratch) -> Vec<&'static str> {
     scratch.write("class/make-broken/Makefile", "all:\n  spaces");
     scratch.write("class/make-broken/a.c", CAREFUL);
     scratch.write("class/make-broken/scratch.c", "not C at all");
+    let keeps_scores = "#!/bin/bash\ncat words.txt >>\"$(dirname \"$0\")/log\" && echo >>data/scores || exit 1\n";
+    scratch.write("class/nested/README", "");
+    scratch.write("class/nested/src/game.sh", format!("{keeps_scores}{SHELL}"));
+    scratch.write("class/nested/src/words.txt", "");
+    scratch.write("class/nested/data/scores", "");
     scratch.write("class/script", SHELL.replace('\n', "\r\n"));
     scratch.write("class/shell.SH", SHELL);
     scratch.write("careful.c", CAREFUL);
     let mut cc = std::process::Command::new("cc");
     assert!(cc.args(["careful.c", "-o", "class/binary"]).current_dir(scratch.path("")).status().unwrap().success());
-    vec!["binary 100", "cargo 100", "make 100", "make-broken 100", "script 100", "shell 100"]
+    vec!["binary 100", "cargo 100", "make 100", "make-broken 100", "nested 100", "script 100", "shell 100"]
 }
 
 #[test]
@@ -67,11 +72,22 @@ fn what_is_missing_here_or_unclear_is_never_a_zero() {
     scratch.write("class/5-twice/a.c", CAREFUL);
     scratch.write("class/5-twice/b.sh.c", careful_but("I win", "I won"));
     scratch.write("class/6-foreign", [&fs::read("/bin/true").unwrap()[..18], &[0xf3, 0], &[0; 200]].concat());
+    scratch.write("class/7-file.py", "open('C:/Users/words.txt')");
+    scratch.write("class/8-mixed/main.cpp", "extern \"C\" int play(); int main() { play(); }");
+    scratch.write("class/8-mixed/play.c", CAREFUL.replace("main", "play"));
     let languages = "[languages.pascal]\nextensions = 'pas'\nbuild = 'no-such-compiler {entry}'\nrun = './a.out'\n\
         [languages.slow]\nextensions = 'slow'\nbuild = 'sleep 600'\nrun = './a.out'";
     scratch.write("rubric.toml", format!("build-timeout = 5\n{languages}"));
-    let reasons =
-        ["`no-such-compiler`", "conio.h", "ModuleNotFoundError", "limit of 5 s", "not clear which", "started here"];
+    let reasons = [
+        "`no-such-compiler`",
+        "conio.h",
+        "ModuleNotFoundError",
+        "limit of 5 s",
+        "not clear which",
+        "started here",
+        "No such file",
+        "play.c",
+    ];
     let marks = scratch.grade("class --rubric rubric.toml");
     assert_eq!(marks.len(), reasons.len());
     for (mark, reason) in marks.iter().zip(reasons) {

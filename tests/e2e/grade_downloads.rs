@@ -37,6 +37,19 @@ fn a_canvas_download_has_each_students_files_side_by_side() {
 }
 
 #[test]
+fn a_download_is_found_in_its_folder_and_nobody_is_lost() {
+    let scratch = Scratch::new();
+    let entries =
+        [("first_101_9001_a.c", GOOD), ("first_101_9002_a-1.c", GOOD), ("second_102_9003_a.c.bak", &b"x"[..])];
+    scratch.write("downloads/submissions.zip", zipped(&entries));
+    scratch.write("downloads/old marks/grades.csv", "");
+    scratch.write("downloads/old marks/students/first/index.html", "");
+    assert_eq!(outlines(&scratch.grade("downloads")), ["first 100", "second review"]);
+    scratch.write("one.zip", zipped(&[("lab in C#/a.c", GOOD), ("lab in C#/README", b"")]));
+    assert_eq!(outlines(&scratch.grade("one.zip")), ["lab in C# 100"]);
+}
+
+#[test]
 fn our_own_files_are_no_submissions_and_theirs_stay_as_they_are() {
     let scratch = Scratch::new();
     scratch.write("class/one/FLAGS.C", CAREFUL.replace('\n', "\r\n"));

@@ -123,3 +123,11 @@ fn one_that_hangs_floods_forks_or_eats_memory_costs_only_its_own_marks() {
     let scores: Vec<_> = marks.iter().map(|mark| mark.score).collect();
     assert_eq!(scores, [100.0, 20.0, 20.0, 20.0, 20.0].map(Some), "{marks:?}");
 }
+
+#[test]
+fn a_program_with_levels_is_marked_on_its_hardest() {
+    let scratch = Scratch::new();
+    let asks = "int flags = 21; char level[9]; printf(\"Difficulty (1-3): \"); if (!fgets(level, 9, stdin) || *level != '3') abort();";
+    scratch.write("class/levels.c", careful_but("int flags = 21;", asks));
+    assert_eq!(outlines(&scratch.grade("class")), ["levels 100"]);
+}

@@ -37,7 +37,8 @@ fn the_entry_point_is_the_file_that_nothing_else_uses() {
             "python3 play.py",
         ),
         (&[("game.py", "input()"), ("test_game.py", "import game"), ("run.sh", "python3 game.py")], "python3 game.py"),
-        (&[("main.py", "input()"), ("old.py", "print()")], "python3 main.py"),
+        (&[("latest.py", "input()"), ("GameTest.py", "1"), ("tests/a.py", "2")], "python3 latest.py"),
+        (&[("a.c", MAIN), ("util.c", "int f;"), ("util (1).c", "int f;")], "a.out a.c util (1).c -lm;"),
         (&[("game.js", "require('./ask')"), ("ask.js", "1"), ("node_modules/x/index.js", "2")], "node game.js"),
         (&[("game.c", MAIN), ("game (1).c", MAIN)], "./a.out"),
         (&[("game", "#!/bin/sh\r\n"), ("README", "Run it.")], "; ./game"),
@@ -59,6 +60,7 @@ fn doubt_is_left_to_the_teacher() {
         planned(&[("one.c", MAIN), ("two.py", "input()")]),
         r#"It is not clear which file is the program: "one.c" or "two.py"."#
     );
+    assert!(planned(&[("main.py", "print('Hi')"), ("game.py", "input()")]).starts_with("It is not clear"));
     assert_eq!(planned(&[("game.exe", "MZ")]), r#"No program in a known language is among its files: "game.exe"."#);
     assert_eq!(planned(&[]), "It holds no files.");
 }

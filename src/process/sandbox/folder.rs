@@ -1,8 +1,9 @@
 //! The private folder: a small file system in memory, which vanishes with its game however that ends.
 
+use std::collections::VecDeque;
 use std::ffi::CString;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rustix::mount::MountFlags;
@@ -26,14 +27,22 @@ pub(super) fn mount() -> io::Result<()> {
 }
 
 /// A program looks for its data in its working folder. Small files are copied, so that it can update its scores.
-pub(super) fn furnish(home: &Path) {
-    let mut copies = 0..MOST_COPIES;
-    for entry in fs::read_dir(home).into_iter().flatten().flatten().take(MOST_ENTRIES) {
-        let is_small = entry.metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_COPY);
-        let _it_will_miss_that_file = if is_small && copies.next().is_some() {
-            fs::copy(entry.path(), entry.file_name()).map(drop)
-        } else {
-            symlink(entry.path(), entry.file_name())
-        };
+/// If `is_deep`, folders count among the copies, the nearest first.
+pub(super) fn furnish(home: &Path, is_deep: bool) {
+    let (mut entries, mut copies) = (0..MOST_ENTRIES, 0..MOST_COPIES);
+    let mut folders = VecDeque::from([PathBuf::new()]);
+    while let Some(folder) = folders.pop_front() {
+        for (entry, _) in fs::read_dir(home.join(&folder)).into_iter().flatten().flatten().zip(&mut entries) {
+            let (found, copy) = (entry.metadata().ok(), folder.join(entry.file_name()));
+            let _it_will_miss_that_file = match found {
+                Some(found) if found.is_file() && found.len() <= LARGEST_COPY && copies.next().is_some() => {
+                    fs::copy(entry.path(), copy).map(drop)
+                }
+                Some(found) if is_deep && found.is_dir() && copies.next().is_some() => {
+                    fs::create_dir(&copy).map(|()| folders.push_back(copy))
+                }
+                _ => symlink(entry.path(), copy),
+            };
+        }
     }
 }

@@ -49,6 +49,7 @@ pub(super) fn confine(exec: Exec, reach: Reach) -> Result<Exec, String> {
     let plan = Plan {
         readable: system::readable().into_iter().chain(reach.readable).collect(),
         home: reach.home,
+        is_deep: reach.is_deep,
         exec: Some(Exec { environment: system::environment(exec.environment), folder: None, ..exec }),
     };
     let leading = ["nehmen", SHIM].map(|word| word.as_bytes().to_vec());

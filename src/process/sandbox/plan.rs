@@ -11,6 +11,7 @@ pub(super) struct Plan {
     pub readable: Vec<PathBuf>,
     /// The folder whose contents the private one starts with.
     pub home: Option<PathBuf>,
+    pub is_deep: bool,
     /// With none, the shim only shows that it can lock itself in.
     pub exec: Option<Exec>,
 }
@@ -20,6 +21,7 @@ impl Plan {
         let word = |tag: u8, bytes: &[u8]| [&[tag], bytes].concat();
         let mut words: Vec<_> = self.readable.iter().map(|path| word(b'r', path.as_os_str().as_bytes())).collect();
         words.extend(self.home.iter().map(|path| word(b'h', path.as_os_str().as_bytes())));
+        words.extend(self.is_deep.then(|| word(b'd', &[])));
         if let Some(exec) = &self.exec {
             words.push(word(b'x', exec.path.as_bytes()));
             words.extend(exec.arguments.iter().map(|argument| word(b'a', argument.as_bytes())));
@@ -35,6 +37,7 @@ impl Plan {
             match tag {
                 b'r' => plan.readable.push(OsStr::from_bytes(rest).into()),
                 b'h' => plan.home = Some(OsStr::from_bytes(rest).into()),
+                b'd' => plan.is_deep = true,
                 b'x' => plan.exec = Some(Exec { path: CString::new(rest).ok()?, ..Exec::default() }),
                 b'a' => plan.exec.as_mut()?.arguments.push(CString::new(rest).ok()?),
                 b'e' => plan.exec.as_mut()?.environment.push(CString::new(rest).ok()?),

@@ -13,6 +13,8 @@ pub(in crate::process) struct Reach {
     pub readable: Vec<PathBuf>,
     /// The folder whose contents the private one starts with.
     pub home: Option<PathBuf>,
+    /// The folders within `home` are copied too.
+    pub is_deep: bool,
 }
 
 impl Reach {
@@ -22,27 +24,32 @@ impl Reach {
         let real = |word: &OsStr| launch.in_folder(word.as_ref()).canonicalize().ok().filter(|_| !word.is_empty());
         let (origin, script) = (real(".".as_ref()), launch.script().and_then(|path| std::path::absolute(path).ok()));
         let is_installed = launch.command.first().is_some_and(|word| on_path(word).is_some());
-        if is_installed || is_interpreter(file) {
+        let is_outside = launch.is_self_contained && launch.command.first().is_some_and(|word| file == word);
+        if is_installed || is_outside || is_interpreter(file) {
             reach.add_tool(file);
         }
-        let classes = reach.add_class_path(&mut moved);
-        if let Some(own) = script.as_deref().or((!is_installed && !is_interpreter(file)).then_some(file)) {
-            reach.add_program(own);
-        } else if file.ends_with("java") || launch.command.iter().any(|word| word == "-m") {
-            // A class or a module is looked for in the working folder, unless a class path is given.
-            reach.home = classes.or(origin.clone());
-            reach.readable.extend(reach.home.clone());
-        } else if !is_interpreter(file) {
-            // An installed game may have its data beside it, but all of /usr/bin is too much to lay out.
-            reach.readable.extend(file.parent().map(Path::to_owned));
-        }
-
-        for word in moved.command.iter_mut().skip(1) {
-            // In its own folder a word is left alone: `nim` may be a module as well as a folder.
-            let is_its_own =
-                |path: &PathBuf| reach.home != origin && reach.home.iter().any(|home| path.starts_with(home));
-            let path = if word == launch.game_path() { script.clone() } else { real(word).filter(is_its_own) };
-            path.into_iter().for_each(|path| *word = path.into());
+        let own = script.as_deref().or((!is_installed && !is_interpreter(file)).then_some(file));
+        own.into_iter().for_each(|own| reach.add_program(own));
+        if launch.is_self_contained {
+            (reach.home, reach.is_deep) = (origin.clone(), true);
+            reach.readable.extend(origin);
+        } else {
+            let classes = reach.add_class_path(&mut moved);
+            if own.is_none() && (file.ends_with("java") || launch.command.iter().any(|word| word == "-m")) {
+                // A class or a module is looked for in the working folder, unless a class path is given.
+                reach.home = classes.or(origin.clone());
+                reach.readable.extend(reach.home.clone());
+            } else if own.is_none() && !is_interpreter(file) {
+                // An installed game may have its data beside it, but all of /usr/bin is too much to lay out.
+                reach.readable.extend(file.parent().map(Path::to_owned));
+            }
+            for word in moved.command.iter_mut().skip(1) {
+                // In its own folder a word is left alone: `nim` may be a module as well as a folder.
+                let is_its_own =
+                    |path: &PathBuf| reach.home != origin && reach.home.iter().any(|home| path.starts_with(home));
+                let path = if word == launch.game_path() { script.clone() } else { real(word).filter(is_its_own) };
+                path.into_iter().for_each(|path| *word = path.into());
+            }
         }
         // The wrapper is the user's own, and so is a folder that it is given, as in `qemu-i386 -L DIR`.
         for word in moved.wrapper.iter_mut().skip(1) {

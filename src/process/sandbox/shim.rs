@@ -56,7 +56,7 @@ fn lock_in(plan: &Plan, channel: &Channel) -> Result<(), String> {
     }
     ffi::filter_calls(&calls::filter()).map_err(because("seccomp refused the filter"))?;
     // Only now, so that no link can have a forbidden file copied in.
-    plan.home.iter().for_each(|home| folder::furnish(home));
+    plan.home.iter().for_each(|home| folder::furnish(home, plan.is_deep));
     Ok(())
 }
 
