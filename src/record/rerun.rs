@@ -90,7 +90,8 @@ impl<'a> Rerun<'a> {
             }
             (Step::Move, Entry::Event(event @ (Event::Junk(_) | Event::Left))) => event.clone(),
             (Step::Answer(wanted), Entry::Event(event @ Event::Answer(typed))) if wanted == typed => event.clone(),
-            (Step::Listen, Entry::Event(event @ Event::Answer(_))) if is_old => event.clone(),
+            // Release 0.1 answered by other rules: an audit took the easiest level, for one.
+            (Step::Listen | Step::Answer(_), Entry::Event(event @ Event::Answer(_))) if is_old => event.clone(),
             (Step::Listen, Entry::Event(event)) if event.typed().is_none() && *event != Event::Left => event.clone(),
             (Step::Listen, _) => {
                 let doubt = self.referee.doubt().map(|doubt| advice::explain(doubt).detail);

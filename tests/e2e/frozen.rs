@@ -81,6 +81,20 @@ fn every_recording_verifies_as_the_game_in_its_header() {
 }
 
 #[test]
+fn an_audit_by_0_1_on_the_easiest_level_verifies() {
+    let scratch = Scratch::new();
+    let text = fs::read_to_string(fixture("recordings/0.1/verdicts/lost-audit-flawless.cast")).unwrap();
+    let (header, events) = text.split_once('\n').unwrap();
+    let asked = r#"[0, "o", "Choose a difficulty (1 = easy, 2 = hard): "]
+[0, "m", "waiting"]
+[0, "m", "answer"]
+[0, "i", "1\n"]
+[0, "o", "1\r\n"]"#;
+    scratch.write("easy.cast", format!("{header}\n{asked}\n{events}"));
+    scratch.verify("easy.cast").is("lost");
+}
+
+#[test]
 fn release_0_1_has_a_recording_of_every_verdict_that_a_game_can_have() {
     assert_eq!(
         verdicts(&verdict_casts("0.1")),
