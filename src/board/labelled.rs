@@ -17,7 +17,7 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
     let numbered = |is_label_first| (0..lines.len()).flat_map(move |at| numbered(&lines[at], at, is_label_first));
     for cells in [numbered(true), numbered(false)] {
         for chain in chains(lines, &cells.collect::<Vec<_>>()) {
-            propose(chain, chain[0].likeness, found);
+            propose(chain, chain[0].style, chain[0].likeness, found);
         }
     }
     for is_barred in [false, true] {
@@ -39,10 +39,10 @@ fn chains<'c, 'a>(lines: &[Line], cells: &'c [Cell<'a>]) -> impl Iterator<Item =
     })
 }
 
-fn propose(chain: &[Cell], likeness: u8, found: &mut Found) {
+fn propose(chain: &[Cell], style: Style, likeness: u8, found: &mut Found) {
     let (first, last) = (&chain[0], &chain[chain.len() - 1]);
     let cells: Vec<_> = chain.iter().map(|cell| (cell.label, cell.heap.size)).collect();
-    found.add_labelled(first.style, &cells, first.line..last.line + 1, likeness);
+    found.add_labelled(style, &cells, first.line..last.line + 1, likeness);
 }
 
 fn propose_drawn(chain: &[Cell], is_barred: bool, line_count: usize, found: &mut Found) {
@@ -59,11 +59,17 @@ fn propose_drawn(chain: &[Cell], is_barred: bool, line_count: usize, found: &mut
     // One row is enough to show that a bar is no part of the heap.
     let likenesses = chain.iter().map(|cell| cell.likeness);
     let likeness = if is_barred { likenesses.max() } else { likenesses.min() }.unwrap_or(0);
+    // "Row 2, 1" may be a drawing in digits, but must not pass for a row of a board that is drawn in something else.
+    let (style, in_digits) = (chain[0].style, chain[0].style.and(Style::of("digits")));
+    let usual = likeness.min(1 + u8::from(heaps().all(|heap| heap.is_alone())));
     match glyph {
-        "" if found.count == Some(chain.len()) && chain.iter().all(is_empty) => propose(chain, likeness.min(1), found),
+        "" if found.count == Some(chain.len()) && chain.iter().all(is_empty) => {
+            propose(chain, style, likeness.min(1), found);
+            propose(chain, in_digits, 0, found);
+        }
         "" => {}
-        "0" | "1" if heaps().all(|heap| heap.size < 3) => propose(chain, 0, found),
-        _ => propose(chain, likeness.min(1 + u8::from(heaps().all(|heap| heap.is_alone()))), found),
+        "0" | "1" => propose(chain, in_digits, if heaps().all(|heap| heap.size < 3) { 0 } else { usual }, found),
+        _ => propose(chain, style, usual, found),
     }
 }
 

@@ -246,6 +246,13 @@ fn a_heap_and_an_amount_are_unlike_two_heaps() {
 }
 
 #[test]
+fn a_move_of_one_is_no_row_of_a_drawn_board() {
+    let drawn = styles("Row 1: #\nRow 2: ####\nRow 3: ###\nYour move: ", &[&[1, 4, 3]], false);
+    let moved = read("Computer: row 3, 1\nI win.", Some(3));
+    assert!(!drawn.is_empty() && moved.iter().all(|board| !drawn.contains(&board.style)), "{moved:?}");
+}
+
+#[test]
 fn a_counter_is_no_board() {
     let text: String = (1..=10_000).map(|game| format!("Playing training game {game}\n")).collect();
     for count in [None, Some(2), Some(4)] {
