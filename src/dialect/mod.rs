@@ -102,6 +102,11 @@ impl Dialect {
         self.matches(Key::Pause, line) && (is_own || !self.matches(Key::NoPause, line))
     }
 
+    /// Whether the user says that a line is no pause, however much it reads like one.
+    pub fn denies_pause(&self, line: &Line) -> bool {
+        self.patterns.is_preferred(Key::NoPause) && self.matches(Key::NoPause, line)
+    }
+
     /// What to type and the amount that it takes, for each entry of a menu on this line.
     pub fn menu_entries<'a>(&self, line: &'a Line) -> &'a [(String, u32)] {
         let entry = |found: Captures<'_>| {

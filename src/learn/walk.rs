@@ -161,7 +161,9 @@ impl Walker {
     fn reply(&mut self, text: &Text) -> Option<String> {
         let mut lines: Vec<_> = text.latest().take(LINES_KEPT).map(|line| line.text.clone()).collect();
         lines.reverse();
-        let question = Arc::new(Question::read(&lines.iter().map(String::as_str).collect::<Vec<_>>(), &self.wish));
+        let question = Question::read(&lines.iter().map(String::as_str).collect::<Vec<_>>(), &self.wish);
+        let is_no_pause = text.question().is_some_and(|line| self.setup.dialect.denies_pause(line));
+        let question = Arc::new(if is_no_pause { question.without_pause() } else { question });
         if let Some(answer) = self.routine_answer(text).filter(|answer| question.is_safe(answer)) {
             self.pauses += 1;
             return (self.pauses <= MOST_PAUSES).then_some(answer);

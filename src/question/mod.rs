@@ -95,6 +95,15 @@ impl Question {
         }
     }
 
+    /// For a question that only seems to ask for Enter.
+    pub fn without_pause(mut self) -> Self {
+        if self.topic == Topic::Other && self.answers.first().is_some_and(String::is_empty) {
+            self.topic = Topic::Unknown;
+            self.answers = ["1", "2"].map(str::to_owned).into_iter().filter(|answer| self.is_safe(answer)).collect();
+        }
+        self
+    }
+
     /// Whether typing this here looks harmless.
     pub fn is_safe(&self, answer: &str) -> bool {
         self.guard.allows(answer)
