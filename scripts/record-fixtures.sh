@@ -23,10 +23,11 @@ trap 'rm -rf "$draft"' EXIT
 cd "$draft"
 mkdir verdicts profiles
 cc -o game "$fixtures"/games/*.c
-cp "$fixtures/games/parlour.py" .
+cp "$fixtures"/games/{parlour,quarry,full_screen}.py .
 
 # Against a deterministic program, one job, a seed and a budget out of reach give the same games on any machine.
 repeatably=(--seed 1 --jobs 1 --budget 600)
+rules=(--max 5 --rule nehmen)
 
 # record VERDICT LABEL FILE COMMAND ARGS…: keeps the FILE that `nehmen COMMAND ARGS…` saves, which must replay as VERDICT.
 record() {
@@ -34,7 +35,7 @@ record() {
     shift 4
     rm -rf sessions
     # Any ending but a win gives status 1.
-    nehmen "$command" --name game --max 5 --rule nehmen "${repeatably[@]}" "$@" >/dev/null || [[ $? == 1 ]]
+    nehmen "$command" --name game "${rules[@]}" "${repeatably[@]}" "$@" >/dev/null || [[ $? == 1 ]]
     cp "sessions/$file" "$kept"
     nehmen replay "$kept" --expect "$verdict"
 }
@@ -83,6 +84,24 @@ record lost left game.flawless.cast audit --sticks 23 --attempts 3 -- ./game fir
 # The pile, the ending and the form of a move are learnt.
 record won learnt game.cast play --attempts 1 -- python3 parlour.py sticks=23 moves=1,2,3,4,5 ago=1 typed=left
 
+# The person moves, asks for a hint and moves, and leaves the rest to the solver.
+rm -rf sessions
+printf '%s\n' 2 '?' 1 auto | nehmen coach --name game --sticks 14 --max 3 --rule plain -- ./game sticks=14 max=3 ban=no >/dev/null
+cp sessions/game.cast verdicts/won-coached.cast
+
+rules=(--max 3 --rule plain)
+record won full-screen game.cast play --sticks 29 --first human --attempts 1 -- python3 full_screen.py box
+
+# In the other families, all that a line below does not give is learnt.
+rules=()
+record won half game.cast play --attempts 1 -- python3 quarry.py heaps=20 amounts=half
+record won squares game.cast play --attempts 1 -- python3 quarry.py heaps=29 amounts=squares
+record won fibonacci game.cast play --attempts 1 -- python3 quarry.py heaps=20 amounts=fibonacci
+record won heaps game.cast play --attempts 1 -- python3 quarry.py labels=A
+record won heaps-dealt game.cast play --heaps auto --attempts 1 -- python3 quarry.py typed=line bars=yes silent=yes
+record lost heaps-profile game.lost.cast play --heaps 1,3,5,7 --attempts 3 -- python3 quarry.py heaps=1,3,5,7 bars=yes
+record accepts-illegal heaps game.accepts-illegal.cast audit --heaps 3,4,5 --attempts 40 -- python3 quarry.py lax=empty
+
 # profile NAME ARGS…: tests/e2e/profiles.rs lists the program of each.
 profile() {
     nehmen learn "${repeatably[@]}" --save "profiles/$1.profile" "${@:2}" >/dev/null
@@ -92,6 +111,8 @@ profile questions -- ./game voice=questions
 profile own-dialect --dialect own.toml --answer 1 -- ./game voice=quaint
 profile set-up -- python3 parlour.py setup=mode,name,pile,limit,seat typed=left misere=yes
 profile dealt -- python3 parlour.py sticks=random moves=1,3,4
+profile heaps -- python3 quarry.py typed=line labels=A bars=yes
+profile half -- python3 quarry.py heaps=20 amounts=half
 
 nehmen dialect >printed.toml
 

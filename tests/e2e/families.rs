@@ -4,15 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_has, fixture};
-
-const QUARRY: &str = "./python3 -IS quarry.py ledger=ledger";
-
-fn quarry() -> Scratch {
-    let scratch = Scratch::with_parlour();
-    scratch.write("quarry.py", fs::read(fixture("games/quarry.py")).unwrap());
-    scratch
-}
+use crate::support::{QUARRY, Scratch, assert_has};
 
 /// The one result of a command. One job and a seed give the same games on any machine.
 #[track_caller]
@@ -49,7 +41,7 @@ fn plays(report: &Value) -> String {
 
 #[track_caller]
 fn assert_heaps_are_won_without_flags(options: &str, reply: &str) {
-    let scratch = quarry();
+    let scratch = Scratch::with_python();
     let won = win(&scratch, "", options);
     assert_eq!((&won["heaps"], won.get("sticks")), (&json!([3, 4, 5]), None));
     assert_eq!(won["moves"][0], json!([1, 2]), "the only winning move");
@@ -79,28 +71,28 @@ fn a_refusal_may_restart_at_the_second_prompt() {
 
 #[test]
 fn equal_heaps_do_not_hide_how_they_are_counted() {
-    let learnt = drive(&quarry(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
+    let learnt = drive(&Scratch::with_python(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
     assert_has(text(&learnt, "detail"), "counted from 0");
 }
 
 #[test]
 fn half_is_learnt() {
-    assert_has(&plays(&win(&quarry(), "", "heaps=24 amounts=half")), "--sticks 24 --max half");
+    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=24 amounts=half")), "--sticks 24 --max half");
 }
 
 #[test]
 fn fibonacci_is_learnt() {
-    assert_has(&plays(&win(&quarry(), "", "heaps=24 amounts=fibonacci")), "--sticks 24 --rule fibonacci");
+    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=24 amounts=fibonacci")), "--sticks 24 --rule fibonacci");
 }
 
 #[test]
 fn squares_are_learnt() {
-    assert_has(&plays(&win(&quarry(), "", "heaps=29 amounts=squares")), "--sticks 29 --moves squares");
+    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=29 amounts=squares")), "--sticks 29 --moves squares");
 }
 
 #[test]
 fn a_recording_of_heaps_replays_unless_a_move_is_changed() {
-    let scratch = quarry();
+    let scratch = Scratch::with_python();
     let won = win(&scratch, "--heaps 3,4,5", "");
     let recording = text(&won, "recording");
     let cast = scratch.cast(recording);
@@ -118,7 +110,7 @@ fn a_recording_of_heaps_replays_unless_a_move_is_changed() {
 
 #[test]
 fn a_profile_keeps_the_heaps_and_how_a_move_is_typed() {
-    let scratch = quarry();
+    let scratch = Scratch::with_python();
     drive(&scratch, "learn --save quarry.profile", "labels=0", 0);
     let saved: Value = serde_json::from_str(&scratch.read("quarry.profile")).unwrap();
     assert_eq!((&saved["heaps"], &saved["reply"]), (&json!([3, 4, 5]), &json!("{heap0}{enter}{take}")));
@@ -132,7 +124,7 @@ const AUDIT: &str = "audit --heaps 3,4,5 --attempts 30";
 
 #[test]
 fn an_audit_finds_a_move_from_an_empty_heap() {
-    let scratch = quarry();
+    let scratch = Scratch::with_python();
     let report = drive(&scratch, AUDIT, "lax=empty", 1);
     assert_eq!(report["verdict"], "accepts-illegal", "{report}");
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report}") };
@@ -144,7 +136,7 @@ fn an_audit_finds_a_move_from_an_empty_heap() {
 #[test]
 fn an_audit_clears_an_honest_program_wherever_it_asks_again() {
     for again in ["again=first", "again=second"] {
-        let scratch = quarry();
+        let scratch = Scratch::with_python();
         let report = drive(&scratch, AUDIT, again, 0);
         assert_eq!(report["verdict"], "flawless", "{report}");
         assert!(scratch.count_in_ledger("refused") > 0);
@@ -153,52 +145,65 @@ fn an_audit_clears_an_honest_program_wherever_it_asks_again() {
 
 #[test]
 fn an_audit_finds_that_taking_nothing_wins_at_fibonacci() {
-    let report =
-        drive(&quarry(), "audit --sticks 24 --rule fibonacci --attempts 12", "heaps=24 amounts=fibonacci lax=zero", 1);
+    let report = drive(
+        &Scratch::with_python(),
+        "audit --sticks 24 --rule fibonacci --attempts 12",
+        "heaps=24 amounts=fibonacci lax=zero",
+        1,
+    );
     assert_eq!(report["verdict"], "accepts-illegal", "{report}");
     assert_has(text(&report, "detail"), "We offered 0");
 }
 
 #[test]
 fn taking_from_two_heaps_is_an_illegal_move() {
-    let report = drive(&quarry(), "play --heaps 3,4,5 --reply {HEAP}{enter}{take}", "labels=A greedy=yes", 1);
+    let report =
+        drive(&Scratch::with_python(), "play --heaps 3,4,5 --reply {HEAP}{enter}{take}", "labels=A greedy=yes", 1);
     assert_eq!(report["verdict"], "illegal-move", "{report}");
     assert_has(text(&report, "detail"), "took from more than one heap");
 }
 
 #[test]
 fn a_first_move_that_empties_an_unlabelled_row_is_no_deal() {
-    let learnt = drive(&quarry(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
+    let learnt = drive(&Scratch::with_python(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
     assert_has(&plays(&learnt), "--heaps 1,3,2");
 }
 
 #[test]
 fn any_amount_is_learnt_though_the_program_cuts_the_largest_heap_first() {
-    assert_eq!(plays(&drive(&quarry(), "learn", "heaps=5,2,3 starts=yes", 0)), "--heaps 5,2,3 --rule plain");
+    assert_eq!(
+        plays(&drive(&Scratch::with_python(), "learn", "heaps=5,2,3 starts=yes", 0)),
+        "--heaps 5,2,3 --rule plain"
+    );
 }
 
 #[test]
 fn an_age_is_not_taken_for_the_pile() {
-    let learnt = drive(&quarry(), "learn", "heaps=19 amounts=half bars=yes silent=yes 'asks=How old are you? '", 0);
+    let learnt = drive(
+        &Scratch::with_python(),
+        "learn",
+        "heaps=19 amounts=half bars=yes silent=yes 'asks=How old are you? '",
+        0,
+    );
     assert_has(&plays(&learnt), "--sticks 19 --max half");
 }
 
 #[test]
 fn a_plain_board_outweighs_the_heaps_that_were_given() {
     let flags = "play --heaps 1,3,5,6 --reply {heap}{enter}{take} --attempts 5";
-    let report = drive(&quarry(), flags, "heaps=1,3,5,7 starts=yes careless=yes", 1);
+    let report = drive(&Scratch::with_python(), flags, "heaps=1,3,5,7 starts=yes careless=yes", 1);
     assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
 }
 
 #[test]
 fn a_heap_that_was_given_too_large_is_no_silent_first_move() {
-    let report = drive(&quarry(), "play --heaps 3,4,6 --attempts 5", "bars=yes silent=yes", 1);
+    let report = drive(&Scratch::with_python(), "play --heaps 3,4,6 --attempts 5", "bars=yes silent=yes", 1);
     assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
 }
 
 #[test]
 fn wrong_heaps_are_diagnosed() {
-    let scratch = quarry();
+    let scratch = Scratch::with_python();
     let played = drive(&scratch, "play --attempts 10 --heaps 3,4,6", "", 1);
     assert_eq!(played["verdict"], "not-understood", "{played}");
     for report in [played, drive(&scratch, "learn --heaps 3,4,6", "", 0)] {
@@ -209,7 +214,7 @@ fn wrong_heaps_are_diagnosed() {
 
 #[test]
 fn enter_is_not_pressed_to_overwrite_a_file_even_with_all_rules_given() {
-    let (scratch, rules) = (quarry(), "--sticks 24 --max half --rule plain");
+    let (scratch, rules) = (Scratch::with_python(), "--sticks 24 --max half --rule plain");
     let report =
         drive(&scratch, &format!("play --attempts 3 {rules}"), "heaps=24 amounts=half 'pause=overwrite scores.txt'", 1);
     assert_eq!(report["verdict"], "not-understood", "{report}");

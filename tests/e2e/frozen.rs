@@ -61,8 +61,9 @@ fn every_recording_verifies_as_the_game_in_its_header() {
     let ran = Ran::from(Scratch::new().command("replay --json").arg(fixture("recordings")).output().unwrap());
     let reports: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap_or_else(|error| panic!("{error}: {ran:?}"));
     // Of a game that was not understood, 0.1 listed moves that may never have been made.
-    let keys =
-        |of: &Value| &["verdict", "sticks", "first", "moves"][..if of["verdict"] == "not-understood" { 3 } else { 4 }];
+    let keys = |of: &Value| {
+        &["verdict", "sticks", "heaps", "first", "moves"][..if of["verdict"] == "not-understood" { 4 } else { 5 }]
+    };
     let game = |of: &Value| keys(of).iter().map(|&key| of[key].to_string()).collect::<Vec<_>>().join(" ");
     // All at once, since a change to the reader seldom breaks only one.
     let mut broken = Vec::new();
@@ -118,12 +119,16 @@ fn release_0_2_has_a_recording_of_all_that_format_2_adds() {
     let markers = casts.iter().flat_map(Cast::markers).filter_map(|marker| marker.split(' ').next());
     // Which kinds of wait are seen depends on the kernel.
     let markers = markers.filter(|marker| !["waiting", "settled", "quiet"].contains(marker));
-    assert_eq!(distinct(markers), "answer end exit junk left signal take timeout");
+    assert_eq!(distinct(markers), "answer end exit grid junk left signal take timeout");
     assert!(casts.iter().any(Cast::has_profile));
     assert!(casts.iter().any(|cast| cast.header["profile"]["answers_needed"].is_u64()));
     for key in ["reply", "basis"] {
         assert!(casts.iter().any(|cast| cast.header["given"].get(key).is_some()), "{key}");
     }
+    assert!(casts.iter().any(|cast| cast.header["chosen_by"].is_array()));
+    assert!(casts.iter().any(|cast| cast.header["heaps"].is_array() && cast.has_profile()));
+    let amounts = casts.iter().filter_map(|cast| cast.header["rules"]["amounts"].as_str());
+    assert_eq!(distinct(amounts), "any fibonacci half squares");
     for conceded in [true, false] {
         assert!(casts.iter().any(|cast| cast.header["verdict"] == "won" && cast.header["conceded"] == conceded));
     }
@@ -178,6 +183,10 @@ fn the_keys_that_0_2_added_still_count() {
     // `menu` gives the keys, and `no_pause` keeps a bare Enter out of the prompt.
     let won = scratch.play_once("--dialect old.toml --answer 1", "voice=quaint").is("won");
     assert!(!scratch.cast(won.cast()).typed().contains(&""));
+    // So it does while the rules are learnt.
+    let learnt =
+        scratch.nehmen("learn --seed 1 --jobs 1 --dialect old.toml --answer 1 -- ./game voice=quaint").exits(0);
+    assert_has(&learnt.stdout, RULES);
 }
 
 #[test]

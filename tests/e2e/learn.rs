@@ -89,7 +89,7 @@ fn a_path_alone_gives_a_win_that_replays_without_the_program() {
 
 #[test]
 fn a_long_set_up_leads_to_a_game_against_the_computer() {
-    let scratch = Scratch::with_parlour();
+    let scratch = Scratch::with_python();
     let won = play_parlour(&scratch, "", LONG_SET_UP).is("won").says("\"What is your name?\" with \"Student\"");
     let answers = scratch.cast(won.cast()).header["given"]["answers"].take();
     let answer = |at: usize| answers[at].as_str().unwrap();
@@ -101,7 +101,7 @@ fn a_long_set_up_leads_to_a_game_against_the_computer() {
 fn it_takes_the_seat_that_wins() {
     for (sticks, first) in [(20, "computer"), (21, "human")] {
         let won = play_parlour(
-            &Scratch::with_parlour(),
+            &Scratch::with_python(),
             &format!("--sticks {sticks}"),
             &format!("setup=seat sticks={sticks}"),
         )
@@ -124,7 +124,7 @@ fn every_ban_is_told_from_the_others() {
     ];
     for (ago, rule) in bans {
         learn(
-            &Scratch::with_parlour(),
+            &Scratch::with_python(),
             "--sticks 30 --misere=false",
             &format!("{PARLOUR} sticks=30 moves=1,2,3,4,5 ago={ago}"),
         )
@@ -134,7 +134,7 @@ fn every_ban_is_told_from_the_others() {
 
 #[test]
 fn a_set_of_amounts_is_learnt() {
-    let won = play_parlour(&Scratch::with_parlour(), "--sticks 22", "sticks=22 moves=1,3,4").is("won");
+    let won = play_parlour(&Scratch::with_python(), "--sticks 22", "sticks=22 moves=1,3,4").is("won");
     assert_eq!(plays(&won).unwrap(), "--sticks 22 --moves 1,3,4 --rule plain");
 }
 
@@ -160,7 +160,7 @@ fn a_move_may_be_chosen_from_a_menu() {
 #[test]
 fn a_move_may_be_typed_as_the_new_total_or_as_what_is_left() {
     for form in ["total", "left"] {
-        let scratch = Scratch::with_parlour();
+        let scratch = Scratch::with_python();
         let won = play_parlour(&scratch, "--sticks 21", &format!("typed={form}")).is("won").says("A move is typed as");
         assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
         assert_eq!(scratch.cast(won.cast()).header["given"]["reply"], format!("{{{form}}}"));
@@ -171,7 +171,7 @@ fn a_move_may_be_typed_as_the_new_total_or_as_what_is_left() {
 #[test]
 fn a_dealt_pile_is_told_from_a_fixed_one() {
     for (sticks, opening) in [("25", "25"), ("random", "auto"), ("clock", "auto")] {
-        let scratch = Scratch::with_parlour();
+        let scratch = Scratch::with_python();
         let learnt = learn(&scratch, "", &format!("{PARLOUR} sticks={sticks}"));
         let learnt = learnt.plays(&format!("--sticks {opening} --max 3 --rule plain"));
         assert_eq!((learnt.answers.len(), learnt.reply), (0, None));
@@ -182,14 +182,14 @@ fn a_dealt_pile_is_told_from_a_fixed_one() {
 
 #[test]
 fn a_program_that_quits_on_an_illegal_move_is_learnt() {
-    let won = play_parlour(&Scratch::with_parlour(), "--sticks 21", "illegal=quit").is("won");
+    let won = play_parlour(&Scratch::with_python(), "--sticks 21", "illegal=quit").is("won");
     assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
 }
 
 #[test]
 fn a_program_that_refuses_nothing_is_beaten_within_its_stated_limit() {
     let won =
-        play_parlour(&Scratch::with_parlour(), "--sticks 21", "illegal=accept").is("won").says("it refuses nothing");
+        play_parlour(&Scratch::with_python(), "--sticks 21", "illegal=accept").is("won").says("it refuses nothing");
     assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
     assert!(won.moves.iter().all(|take| (1..=3).contains(take)), "{won:?}");
 }
@@ -197,14 +197,14 @@ fn a_program_that_refuses_nothing_is_beaten_within_its_stated_limit() {
 #[test]
 fn nothing_destructive_is_chosen_or_confirmed() {
     // The pile is lost, so every other answer is tried in search of a better start.
-    let scratch = Scratch::with_parlour();
+    let scratch = Scratch::with_python();
     play_parlour(&scratch, "--sticks 20", "setup=erase,overwrite sticks=20").is("lost");
     assert_eq!(scratch.count_in_ledger("harm"), 0, "{}", scratch.read("ledger"));
 }
 
 #[test]
 fn only_the_user_names_a_file() {
-    let (scratch, command) = (Scratch::with_parlour(), format!("{PARLOUR} setup=file"));
+    let (scratch, command) = (Scratch::with_python(), format!("{PARLOUR} setup=file"));
     assert_has(&learn(&scratch, "", &command).could_not_tell("how to play it").detail, "no answer looks harmless");
     play_parlour(&scratch, "", "setup=file").is("not-understood").says("--answer");
     assert_eq!(scratch.count_in_ledger("harm"), 0, "{}", scratch.read("ledger"));
@@ -220,7 +220,7 @@ fn wrong_flags_are_named_with_a_command_that_works() {
         ("--sticks 22 --max 3 --rule plain", "sticks=22 misere=yes", "`--misere`, which was not given"),
         ("--sticks 23 --max 5 --rule nehmen", "sticks=23 moves=1,2,3,4,5", "`--rule plain`, not nehmen"),
     ] {
-        let scratch = Scratch::with_parlour();
+        let scratch = Scratch::with_python();
         let report =
             scratch.play_command(&format!("{REPEATABLY} --attempts 40 {flags}"), &format!("{PARLOUR} {options}"));
         let report = report.is("not-understood").says(contrast);
@@ -256,7 +256,7 @@ fn a_program_that_is_no_game_is_neither_beaten_nor_accused() {
 
 #[test]
 fn a_program_that_always_says_you_win_gives_no_win() {
-    let report = play_parlour(&Scratch::with_parlour(), "--sticks 20", "sticks=20 flatters=yes");
+    let report = play_parlour(&Scratch::with_python(), "--sticks 20", "sticks=20 flatters=yes");
     report.is("not-understood").says("Could not tell who wins");
 }
 
@@ -271,14 +271,14 @@ fn learnt_rules_give_no_win_without_a_concession() {
 
 #[test]
 fn the_printed_command_needs_no_learning() {
-    let scratch = Scratch::with_parlour();
+    let scratch = Scratch::with_python();
     let ran = scratch.nehmen(&format!("learn --budget 600 {REPEATABLY} -- {PARLOUR} {LONG_SET_UP} typed=left"));
     assert_command_wins_at_once(&scratch, &ran.exits(0).stdout);
 }
 
 #[test]
 fn a_saved_profile_needs_no_learning() {
-    let (scratch, options) = (Scratch::with_parlour(), format!("{LONG_SET_UP} typed=left misere=yes"));
+    let (scratch, options) = (Scratch::with_python(), format!("{LONG_SET_UP} typed=left misere=yes"));
     let learnt = learn(&scratch, "--save kept.profile", &format!("{PARLOUR} {options}"));
     assert_has(&learnt.detail, "saved in kept.profile");
     scratch.write("ledger", "");

@@ -4,13 +4,15 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{PARLOUR, Report, Scratch, assert_has, fixture, with_bom_and_crlf};
+use crate::support::{PARLOUR, QUARRY, Report, Scratch, assert_has, fixture, with_bom_and_crlf};
 
 const C_GAME: &str = "./game ledger=ledger";
 
 /// Each frozen profile, with its program and the rules in it. The dealt pile is one that the human wins.
-const FROZEN: [(&str, &str, &str, &str); 4] = [
+const FROZEN: [(&str, &str, &str, &str); 6] = [
     ("dealt", PARLOUR, "sticks=22 moves=1,3,4", "--sticks auto --moves 1,3,4 --rule plain"),
+    ("half", QUARRY, "heaps=20 amounts=half", "--sticks 20 --max half --rule plain"),
+    ("heaps", QUARRY, "typed=line labels=A bars=yes", "--heaps 3,4,5 --rule plain"),
     ("own-dialect", C_GAME, "voice=quaint", "--sticks 23 --max 5 --rule nehmen"),
     ("questions", C_GAME, "voice=questions", "--sticks 23 --max 5 --rule nehmen"),
     (
@@ -42,12 +44,13 @@ fn every_releases_profiles_win_in_one_game() {
     for release in fs::read_dir(fixture("profiles")).unwrap().map(|entry| entry.unwrap().path()) {
         assert_eq!(fs::read_dir(&release).unwrap().count(), FROZEN.len());
         for (name, program, options, plays) in FROZEN {
-            let scratch = Scratch::with_parlour();
+            let scratch = Scratch::with_python();
             scratch.write("old.profile", fs::read(release.join(format!("{name}.profile"))).unwrap());
             scratch.write("counted.sh", format!("echo >>starts; exec {program} {options}"));
-            let won = scratch.play_command("--profile old.profile --attempts 1", "sh counted.sh").is("won");
-            scratch.confirm_win(&won);
-            assert_eq!((scratch.read("starts").lines().count(), won.plays.unwrap().join(" ")), (1, plays.to_owned()));
+            let ran = scratch.nehmen("play --json --budget 600 --profile old.profile --attempts 1 -- sh counted.sh");
+            let won: Value = serde_json::from_str(&ran.exits(0).stdout).unwrap();
+            assert_eq!((scratch.read("starts").lines().count(), scratch.count_in_ledger("human")), (1, 1), "{name}");
+            assert_eq!(won["plays"], json!(plays.split(' ').collect::<Vec<_>>()));
         }
     }
 }

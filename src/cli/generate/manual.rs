@@ -7,7 +7,7 @@ use clap::builder::Resettable;
 use clap_mangen::Man;
 
 /// Of the release and not of the build, so that every build gives the same pages.
-const DATE: &str = "2026-12-25";
+const DATE: &str = "2026-12-29";
 const LONGEST_LINE: usize = 78;
 
 pub(super) fn name(command: &Command) -> &str {

@@ -16,8 +16,9 @@ pub use scratch::Scratch;
 /// The C game's default rules. The human starts, and can force a win.
 pub const RULES: &str = "--sticks 23 --max 5 --rule nehmen";
 
-/// Starts the game of [`Scratch::with_parlour`]. Without `site`, Python starts much sooner.
+/// These start the games of [`Scratch::with_python`]. Without `site`, Python starts much sooner.
 pub const PARLOUR: &str = "./python3 -IS parlour.py ledger=ledger";
+pub const QUARRY: &str = "./python3 -IS quarry.py ledger=ledger";
 
 pub const NEHMEN: &str = env!("CARGO_BIN_EXE_nehmen");
 

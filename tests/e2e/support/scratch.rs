@@ -20,10 +20,12 @@ impl Scratch {
         scratch
     }
 
-    /// With the Python game as well.
-    pub fn with_parlour() -> Self {
+    /// With the Python games as well.
+    pub fn with_python() -> Self {
         let scratch = Self::new();
-        scratch.write("parlour.py", fs::read(fixture("games/parlour.py")).unwrap());
+        for name in ["parlour.py", "quarry.py"] {
+            scratch.write(name, fs::read(fixture("games").join(name)).unwrap());
+        }
         symlink(python(), scratch.path("python3")).unwrap();
         scratch
     }
