@@ -1,11 +1,11 @@
 //! `nehmen coach`, with a program and without one.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{RULES, Ran, Scratch, assert_has, fixture};
+use crate::support::{RULES, Ran, Scratch, assert_has};
 
 fn coach(scratch: &Scratch, args: &str, typed: &str) -> Ran {
     scratch.write("typed", typed);

@@ -1,7 +1,5 @@
 //! Several heaps, half, squares and Fibonacci, against fixtures/games/quarry.py.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use crate::support::{QUARRY, Scratch, assert_has};
