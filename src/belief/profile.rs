@@ -64,7 +64,15 @@ impl Profile {
 
     pub fn new(account: &Account, wording: Wording, answers_needed: Option<usize>) -> Self {
         let mut slots = account.slots.clone();
-        for (place, record) in Arc::make_mut(&mut slots.records).values_mut() {
+        let records = Arc::make_mut(&mut slots.records);
+        // One misreport can strip a slot of its role. Unless another has taken that over, its words get a new hearing.
+        if !account.states_moves() {
+            let tells_of_play = Roles::all() - Roles::IDLE - Roles::HEAP;
+            records.retain(|_, (place, record)| {
+                record.roles.intersects(tells_of_play) || words_for_move(place) < Trust::Likely
+            });
+        }
+        for (place, record) in records.values_mut() {
             (record.last, record.opened) = (None, false);
             // A toss may give the players each other's names in the next game.
             let has_seat = [Player::Human, Player::Computer].into_iter().any(|seat| is_called_move_of(place, seat));

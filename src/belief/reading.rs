@@ -152,7 +152,8 @@ impl Reading {
             excuses.remove(Roles::HEAP);
         }
         // "I take 2" is our move only if another slot gives the program's.
-        excuses.set(Roles::OUR_MOVE, roles.contains(Roles::OUR_MOVE) && !is_called_its);
+        let is_its_alone = is_called_its || (has_kept_pace && record.opened && shown.earlier.is_empty());
+        excuses.set(Roles::OUR_MOVE, roles.contains(Roles::OUR_MOVE) && !is_its_alone);
         if !excuses.is_empty() || (is_new && turn.is_closing) {
             return None;
         }

@@ -1,8 +1,10 @@
-//! Dialogues that the corpus's notation cannot say: the length of a silence, and an exact size.
+//! Dialogues that the corpus's notation cannot say: the length of a silence, an exact size, and a second game.
 
-use super::{Event, Step, Wait, referee, setup};
-use crate::game::Rules;
-use crate::outcome::Verdict::Flood;
+use std::sync::Arc;
+
+use super::{Event, Referee, Setup, Step, Wait, referee, script, setup};
+use crate::game::{Amounts, Opening, Position, Rules};
+use crate::outcome::Verdict::{Flood, Lost, Misreport};
 
 #[test]
 fn quiet_alone_needs_a_prompt_and_a_move() {
@@ -22,4 +24,22 @@ fn a_flood_begins_past_one_mebibyte() {
     let mut referee = referee(setup(Rules::up_to(3).unwrap(), 9));
     assert_eq!(referee.hear(&"1234567\n".repeat(1 << 17)), Step::Listen);
     assert!(matches!(referee.hear("x"), Step::Done(ruling) if ruling.finding.verdict() == Flood));
+}
+
+#[test]
+fn a_misreport_that_slipped_by_does_not_hide_the_next() {
+    let opening = Opening::Fixed(Position::of_heaps(&[5, 6]).unwrap());
+    let form = Some("{heap} {take}".parse().unwrap());
+    let setup = Setup { opening, form, ..setup(Rules::of(Amounts::Any), 0) };
+    // The heap's label passes for the amount that is really gone.
+    let slips_by = "Heaps: 5 6\nYour move? «1 3»\nHeaps: 2 6\nI take 1 from heap 2.\nHeaps: 2 4\nYour move? «1 1»\n\
+                    Heaps: 1 4\nI take 3 from heap 2.\nHeaps: 1 1\nYour move? «leave»";
+    let mut first = referee(setup.clone());
+    let ruling = script::play(&mut first, slips_by).unwrap().ruling;
+    assert_eq!(ruling.finding.verdict(), Lost);
+
+    let plain = "Heaps: 5 6\nYour move? «2 3»\nHeaps: 5 3\nI take 2 from heap 1.\nHeaps: 3 3\nYour move? «2 2»\n\
+                 Heaps: 3 1\nI take 1 from heap 1.\nHeaps: 1 1\nYour move? «leave»";
+    let mut second = Referee::new(Arc::new(setup), Arc::new(first.lesson(&ruling).unwrap()));
+    assert_eq!(script::play(&mut second, plain).unwrap().ruling.finding.verdict(), Misreport);
 }
