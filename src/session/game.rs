@@ -12,7 +12,7 @@ use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, Patience, Program, StartError};
 use crate::record::Chooser;
-use crate::referee::{Cue, Event, Exit, Fault, Finding, Referee, Reply, Ruling, Setup, Step, Trial};
+use crate::referee::{Cue, Doubt, Event, Exit, Fault, Finding, Ground, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
 
 /// A game that has ended, with all that a recording of it needs.
@@ -37,6 +37,8 @@ pub(super) struct Played {
     pub trial: Option<Trial>,
     /// What it is surely to blame for.
     pub fault: Option<Fault>,
+    /// Its closing words, if the human won by the rules and they either concede or may dispute that.
+    pub words_on_our_win: Option<String>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
     /// Our first reply in each position that we met, from the largest pile down.
@@ -57,6 +59,7 @@ impl Played {
             seeded_in: None,
             trial: None,
             fault: None,
+            words_on_our_win: None,
             has_taught: false,
             replies: Vec::new(),
         }
@@ -64,6 +67,8 @@ impl Played {
 
     fn rule(&mut self, ruling: Ruling) {
         self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
+        let speaks_of_win = matches!(ruling.finding, Finding::Won(Ground::Conceded) | Finding::Doubt(Doubt::Disputed));
+        self.words_on_our_win = speaks_of_win.then(|| ruling.words.clone());
         self.complaint = advice::complaint(&ruling);
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
     }

@@ -33,6 +33,9 @@ pub(super) struct Ledger {
     examples: BTreeMap<Verdict, Played>,
     /// A game that was not understood while nothing was known of the program. Later games may settle it.
     first_contact: Option<Played>,
+    /// Games in doubt only for their closing words, by those. A short game may not show who goes by which name.
+    disputed: BTreeMap<String, Played>,
+    concessions: HashSet<String>,
     /// Only a game that was played to its end shows that the program can be read.
     has_read_a_game: bool,
     /// The bad replies still worth offering.
@@ -73,8 +76,15 @@ impl Ledger {
         self.has_read_a_game |= probe.is_none() && !verdict.is_fault();
         let is_barren = played.game.is_none() || matches!(verdict, Verdict::Timeout | Verdict::NotUnderstood);
         self.barren = if is_barren { self.barren + 1 } else { 0 };
+        let words = played.words_on_our_win.clone();
+        if verdict == Verdict::Won && self.concessions.len() < MOST_FAULTS {
+            self.concessions.extend(words.clone());
+        }
+        let disputed = words.filter(|_| verdict == Verdict::NotUnderstood && self.disputed.len() < MOST_FAULTS);
         if played.is_first_contact() {
             self.first_contact.get_or_insert(played);
+        } else if let Some(words) = disputed {
+            self.disputed.entry(words).or_insert(played);
         } else {
             let erred = self.file(opponent, &played, fault_label(&played, probe))?;
             let shows = match verdict {
@@ -143,7 +153,10 @@ impl Ledger {
         uncounted: Option<String>,
     ) -> Result<Option<Report>> {
         let is_settled = self.has_read_a_game && coverage.seen > 0;
-        if let Some(played) = self.first_contact.take_if(|_| !is_settled) {
+        let (settled, open): (BTreeMap<_, _>, _) =
+            std::mem::take(&mut self.disputed).into_iter().partition(|(words, _)| self.concessions.contains(words));
+        self.disputed = settled;
+        for played in open.into_values().chain(self.first_contact.take_if(|_| !is_settled)) {
             self.file(opponent, &played, fault_label(&played, None))?;
             self.examples.entry(Verdict::NotUnderstood).or_insert(played);
         }
@@ -191,7 +204,10 @@ impl Ledger {
     fn caveats(&self, uncounted: Option<String>) -> Option<String> {
         let unread =
             self.first_contact.as_ref().map(|_| "An early game was not understood, and counts for nothing.".to_owned());
-        let caveats: Vec<_> = [uncounted, self.breakdown.clone(), unread].into_iter().flatten().collect();
+        let disputed = self.disputed.keys().next().map(|words| {
+            format!("Games in which {words} was unclear count for nothing. In others, those words conceded.")
+        });
+        let caveats: Vec<_> = [uncounted, self.breakdown.clone(), unread, disputed].into_iter().flatten().collect();
         (!caveats.is_empty()).then(|| caveats.join(" "))
     }
 }

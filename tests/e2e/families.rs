@@ -162,6 +162,15 @@ fn taking_from_two_heaps_is_an_illegal_move() {
 }
 
 #[test]
+fn a_game_too_short_to_show_who_is_who_does_not_decide_an_audit() {
+    let (flags, options) =
+        ("--sticks 6 --rule fibonacci", "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes");
+    let report = drive(&Scratch::with_python(), &format!("audit --attempts 200 {flags}"), options, 1);
+    assert_eq!(report["verdict"], "flawed", "{report}");
+    assert_has(text(&report, "detail"), "In others, those words conceded");
+}
+
+#[test]
 fn a_first_move_that_empties_an_unlabelled_row_is_no_deal() {
     let learnt = drive(&Scratch::with_python(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
     assert_has(&plays(&learnt), "--heaps 1,3,2");

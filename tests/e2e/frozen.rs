@@ -171,15 +171,14 @@ fn every_releases_dialect_file_still_reads_the_c_game() {
 fn the_keys_that_0_2_added_still_count() {
     let scratch = Scratch::new();
     // The first game uses up this budget, so learning cannot make up for a key.
-    let unlearnt = |flags: &str| {
-        scratch.nehmen(&format!("play --json --budget 0.001 {RULES} {flags} -- ./game voice=quaint")).exits(1).report()
-    };
-    unlearnt("--answer 1").is("not-understood");
+    let unlearnt = scratch.nehmen(&format!("play --json --budget 0.001 {RULES} --answer 1 -- ./game voice=quaint"));
+    unlearnt.exits(1).report().is("not-understood");
 
     scratch.write("old.toml", fs::read(fixture("dialects/0.2/every-kind.toml")).unwrap());
     // `set_up` keeps a move out of the question.
-    let unanswered = unlearnt("--dialect old.toml").is("not-understood").says("--answer");
-    assert_eq!(scratch.cast(unanswered.cast()).typed(), [""; 0]);
+    let log = scratch.nehmen(&format!("play -v --attempts 1 {RULES} --dialect old.toml -- ./game voice=quaint")).stderr;
+    let (first_game, _) = log.split_once("not-understood").unwrap_or_else(|| panic!("{log}"));
+    assert!(first_game.contains("Pick a colour") && !first_game.contains(": > "), "{first_game}");
     // `menu` gives the keys, and `no_pause` keeps a bare Enter out of the prompt.
     let won = scratch.play_once("--dialect old.toml --answer 1", "voice=quaint").is("won");
     assert!(!scratch.cast(won.cast()).typed().contains(&""));
