@@ -87,7 +87,8 @@ impl Reading {
         let pile = if is_stray { None } else { self.hear_position(shown, &record, roles) };
         // A slot that has always shown the newest pile is wrong to show an older one after the move.
         let is_overdue = pile.is_none() && !record.lags && record.positions > 1 && !turn.is_closing;
-        if is_overdue && trust(self.stated) >= Some(Trust::Likely) {
+        let follows_move = |stated: Witness| stated.trust >= Trust::Likely || stated.line < shown.line;
+        if is_overdue && self.stated.is_some_and(follows_move) {
             return self.complaint(shown, &record, roles - Roles::POSITION, turn);
         }
         let stated = (roles.contains(Roles::ITS_MOVE) && flow.its.is_some()).then(|| {
