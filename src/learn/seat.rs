@@ -120,7 +120,7 @@ impl Seat {
             Aim::Ending(rules) | Aim::Opening(rules) => rules,
             Aim::Form(form) => {
                 let edge = (game.moves().len() < 2).then(|| form.telltale_heap(game.position())).flatten();
-                return self.telltale_move(game.position(), open, edge);
+                return self.telltale_move(game.position(), open, edge, form.first_label());
             }
             Aim::Moves { .. } => return None,
         };
@@ -136,7 +136,13 @@ impl Seat {
 
     /// A small move whose heap, amount and remainder are three numbers, so that no other form would mean the same.
     /// It is from `heap`, if that has any.
-    fn telltale_move(&mut self, position: Position, open: &[Move], heap: Option<u8>) -> Option<Move> {
+    fn telltale_move(
+        &mut self,
+        position: Position,
+        open: &[Move],
+        heap: Option<u8>,
+        first_label: Option<char>,
+    ) -> Option<Move> {
         let (mut open, is_elsewhere) = (open.to_vec(), |chosen: Move| heap.is_some() && chosen.heap != heap);
         let is_refused = |chosen| self.theories.allow(position, chosen) == Some(false);
         self.rng.shuffle(&mut open);
@@ -147,7 +153,10 @@ impl Seat {
                 u64::from(chosen.take),
             );
             let is_ambiguous = take == heap || take == heap + 1 || 2 * take == size;
-            (is_refused(chosen), is_elsewhere(chosen), take > 2, is_ambiguous, take == size)
+            // Typed in either order it is the same, so it tells nothing of the order.
+            let is_palindrome =
+                first_label.and_then(|label| label.to_digit(10)).is_some_and(|first| take == heap + u64::from(first));
+            (is_refused(chosen), is_elsewhere(chosen), is_palindrome, take > 2, is_ambiguous, take == size)
         };
         open.iter().min_by_key(drawbacks).copied()
     }
@@ -168,5 +177,27 @@ impl Seat {
         let draws = if self.theories.count() > 1 { 3 } else { 1 };
         let index = (0..draws).filter_map(|_| self.rng.choice(0..sure.len())).min();
         index.map(|index| sure[index]).or_else(|| open.iter().min_by_key(doubts)).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::for_tests;
+    use crate::game::{Amounts, Opening};
+    use crate::learn::evidence::Evidence;
+    use crate::referee::Setup;
+
+    #[test]
+    fn a_form_is_tried_with_a_move_that_tells_the_heap_from_the_amount() {
+        let (rules, opening) = (Rules::of(Amounts::Any), Position::of_heaps(&[3, 3]).unwrap());
+        let told = Setup::new(rules.clone(), Opening::Fixed(opening), for_tests());
+        let (game, open) = (Game::from(rules.clone(), opening, Player::Human), Vec::from_iter(rules.moves(opening)));
+        for seed in 0..20 {
+            let (theories, aim) =
+                (Theories::fit(&Evidence::default(), &told, true), Aim::Form("{heap} {take}".parse().unwrap()));
+            let mut seat = Seat::new(theories, aim, Vec::new(), u32::MAX, fastrand::Rng::with_seed(seed));
+            assert_eq!(seat.aimed_move(&game, &open), Some(Move { heap: Some(1), take: 1 }));
+        }
     }
 }
