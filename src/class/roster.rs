@@ -16,6 +16,13 @@ pub(crate) struct Submission {
     pub(super) pieces: Vec<Piece>,
 }
 
+impl Submission {
+    /// Whether it is more than one plain file, and so could be a whole class, one folder too deep.
+    pub fn is_bundle(&self) -> bool {
+        !matches!(&self.pieces[..], [Piece::Path(path, name)] if path.is_file() && !is_zip(name))
+    }
+}
+
 pub(super) enum Piece {
     /// A file, with the name that it is to have, or a folder, whose contents count.
     Path(PathBuf, String),

@@ -88,7 +88,9 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
         None => roster::of_class(&args.class, &marker.ours)?,
     };
     args.results.check()?;
-    if let ([only], None) = (&submissions[..], &args.gradescope) {
+    if let ([only], None) = (&submissions[..], &args.gradescope)
+        && only.is_bundle()
+    {
         let name = quote(&only.student);
         console::tell(&format!("The class has one submission, {name}. If that holds the class, give it as CLASS."));
     }
