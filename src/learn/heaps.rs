@@ -83,7 +83,10 @@ fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> O
 
 /// The heaps that our answers may have set.
 fn answered(halts: &[Halt]) -> Option<Position> {
-    let sizes = halts.iter().filter(|halt| halt.question.is_about_one_heap || halt.question.topic == Topic::Pile);
+    // Where each heap has a question of its own, any other number is their count.
+    let asks_each = halts.iter().filter(|halt| halt.question.is_about_one_heap).count() > 1;
+    let is_size = |halt: &&Halt| halt.question.is_about_one_heap || (halt.question.topic == Topic::Pile && !asks_each);
+    let sizes = halts.iter().filter(is_size);
     let sizes = sizes.flat_map(|halt| halt.typed.split([' ', ',']).map(|size| size.parse::<u16>().ok()));
     Position::of_heaps(&sizes.collect::<Option<Vec<_>>>()?)
 }

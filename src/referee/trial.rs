@@ -130,6 +130,10 @@ impl Referee {
             trial.end = if trial.our_moves() == ours { TrialEnd::Spoilt } else { TrialEnd::Open };
         }
         let moves = trial.our_moves();
+        // What goes wrong after the heaps have shown our move is not that move's doing.
+        if trial.end == TrialEnd::Spoilt && trial.game.opening().has_heaps() && moves_on_board > moves {
+            trial.end = TrialEnd::Open;
+        }
         trial.refusals.retain(|refusal| refusal.turn < moves);
         Some(trial)
     }
