@@ -28,7 +28,7 @@ pub(super) fn for_fault(fault: Fault, ruling: &Ruling) -> Option<String> {
 pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Option<String> {
     let check = match fault {
         Fault::WrongStarter(_) => return None,
-        Fault::RefusedMove => "If it wants the move in another form, set `reply` in a --dialect file.",
+        Fault::RefusedMove => "If it wants the move in another form, give that with --reply.",
         Fault::EndedEarly => "Only a game played to its end counts. Check --sticks.",
         Fault::Discord(_) => "Check --sticks and --max.",
         _ => "Check --sticks.",

@@ -51,6 +51,7 @@ impl GameFlags {
         let (plays, basis) = self.rules.over(Plays { opening, rules: saved.rules }, saved.basis)?;
         let (mut setup, mut profile) =
             (flags.setup(plays.rules, plays.opening, &dialect), saved.wording.read_with(&dialect));
+        setup.is_form_learnt = setup.form.is_none() && saved.reply.is_some();
         (setup.basis, setup.form) = (basis, setup.form.or(saved.reply));
         profile.answers_needed = setup.answers.is_empty().then_some(saved.answers.len());
         if setup.answers.is_empty() {

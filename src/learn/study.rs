@@ -214,7 +214,7 @@ impl Study {
                 if self.need().is_some() { Gap::OutOfTime } else { Gap::Untypable },
             );
         }
-        let mut setup = Setup { answers: entry.answers.clone(), form: entry.form.clone(), ..self.told.clone() };
+        let mut setup = self.told.entered_like(entry);
         let gap = self.settle(&mut setup).err().map(|gap| if self.need().is_some() { Gap::OutOfTime } else { gap });
         let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
         let first = starters.next().filter(|&first| starters.all(|other| other == first));

@@ -69,6 +69,8 @@ pub(crate) struct Given {
     answers: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<Form>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    reply_is_learnt: bool,
     #[serde(default, skip_serializing_if = "Basis::is_given")]
     basis: Basis,
 }
@@ -130,8 +132,9 @@ impl Header {
     }
 
     pub fn setup(&self, dialect: Arc<Dialect>) -> Setup {
-        let Given { opening, first, enforce_first, answers, reply, basis } = self.given.clone();
-        Setup { first, enforce_first, answers, form: reply, basis, ..Setup::new(self.rules.clone(), opening, dialect) }
+        let Given { opening, first, enforce_first, answers, reply, reply_is_learnt, basis } = self.given.clone();
+        let told = Setup::new(self.rules.clone(), opening, dialect);
+        Setup { first, enforce_first, answers, form: reply, is_form_learnt: reply_is_learnt, basis, ..told }
     }
 }
 
@@ -143,6 +146,7 @@ impl From<&Setup> for Given {
             enforce_first: setup.enforce_first,
             answers: setup.answers.clone(),
             reply: setup.form.clone(),
+            reply_is_learnt: setup.is_form_learnt,
             basis: setup.basis,
         }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Setup {
     pub answers: Vec<String>,
     /// How a move is typed. `None` leaves that to the dialect.
     pub form: Option<Form>,
+    /// A form can fit a few moves by chance, so if it is our own guess, a refusal is not held against the program.
+    pub is_form_learnt: bool,
     pub dialect: Arc<Dialect>,
     pub basis: Basis,
     /// The rules only bound the amounts. Any move of ours may be refused, and nothing is judged.
@@ -27,7 +29,14 @@ impl Setup {
     /// For rules that the user gave.
     pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
         let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
-        Self { rules, opening, first, enforce_first: false, answers, form, dialect, basis, is_trial: false }
+        let (enforce_first, is_form_learnt, is_trial) = (false, false, false);
+        Self { rules, opening, first, enforce_first, answers, form, is_form_learnt, dialect, basis, is_trial }
+    }
+
+    /// The same, with the answers and the form of a move that led into the game of `found`.
+    pub fn entered_like(&self, found: &Self) -> Self {
+        let is_form_learnt = self.is_form_learnt || found.form != self.form;
+        Self { answers: found.answers.clone(), form: found.form.clone(), is_form_learnt, ..self.clone() }
     }
 
     pub fn plays(&self) -> Plays {

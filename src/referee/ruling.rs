@@ -13,8 +13,11 @@ impl Referee {
         let is_unprovoked = self.phase == Phase::SetUp && self.questions.lines == 0;
         let tried = i64::from(ALL_TRIED.max(self.setup.rules.max_take() + 1));
         let is_untried = readings.is_some_and(|all| all.leading().any(|reading| reading.flow.its > Some(tried)));
-        let finding =
-            if self.setup.is_trial { finding } else { self.setup.basis.temper(finding, is_unprovoked, is_untried) };
+        let finding = match finding {
+            _ if self.setup.is_trial => finding,
+            Finding::Fault(Fault::RefusedMove) if self.setup.is_form_learnt => Finding::Suspicion(Fault::RefusedMove),
+            _ => self.setup.basis.temper(finding, is_unprovoked, is_untried),
+        };
         let game = match readings {
             Some(readings) => rule::agreed_game(readings, finding, scene),
             None => self.belief.accounts().first().map(|account| {

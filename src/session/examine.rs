@@ -82,7 +82,7 @@ pub(super) async fn examine<C: Campaign>(
         && seen.setup.opening.has_heaps() == told.opening.has_heaps();
     if is_new_way && (has_read_nothing || (&seen.setup.answers, &seen.setup.form) != (&current.answers, &current.form))
     {
-        let setup = Setup { answers: seen.setup.answers.clone(), form: seen.setup.form.clone(), ..told.clone() };
+        let setup = told.entered_like(&seen.setup);
         examined.campaign = Arc::new(begin(opponent.retold(setup.clone(), Arc::clone(&seen.profile))?));
         // The games so far were spent on finding the way in.
         venue.progress.attempts.store(0, Ordering::Relaxed);
@@ -110,14 +110,12 @@ impl<C> Examined<C> {
     /// How the program really opens, and the way to get there, if that alone keeps the given rules from applying.
     pub fn own_opening(&self) -> Option<Setup> {
         let (seen, told) = (&self.other.as_ref()?.setup, &self.told);
-        let Setup { opening, answers, form, .. } = seen.clone();
+        let opening = seen.opening;
         let differs = seen.basis.opening != Footing::Unknown && opening != told.opening;
         (differs && opening.has_heaps() == told.opening.has_heaps()).then(|| Setup {
             opening,
-            answers,
-            form,
             first: None,
-            ..told.clone()
+            ..told.entered_like(seen)
         })
     }
 

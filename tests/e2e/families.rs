@@ -171,6 +171,25 @@ fn a_game_too_short_to_show_who_is_who_does_not_decide_an_audit() {
 }
 
 #[test]
+fn a_refusal_is_a_fault_only_if_the_form_of_a_move_was_given() {
+    for (reply, verdict) in [("--reply {heap}{enter}{take}", "misreport"), ("", "not-understood")] {
+        let scratch = Scratch::with_python();
+        let report = drive(&scratch, &format!("audit --heaps 3,4,5 --attempts 40 {reply}"), "spurns=3", 1);
+        assert_eq!(report["verdict"], verdict, "{report}");
+        assert_has(text(&report, "detail"), "refused the legal move 3");
+        assert_eq!(
+            only_result(&scratch, &format!("replay --json {}", text(&report, "recording")), 0)["verdict"],
+            verdict
+        );
+    }
+}
+
+#[test]
+fn the_number_of_heaps_is_not_taken_for_one_of_them() {
+    assert_eq!(plays(&drive(&Scratch::with_python(), "learn", "each=yes bars=yes", 0)), "--heaps 3,5,7,4 --rule plain");
+}
+
+#[test]
 fn a_first_move_that_empties_an_unlabelled_row_is_no_deal() {
     let learnt = drive(&Scratch::with_python(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
     assert_has(&plays(&learnt), "--heaps 1,3,2");

@@ -122,7 +122,7 @@ fn release_0_2_has_a_recording_of_all_that_format_2_adds() {
     assert_eq!(distinct(markers), "answer end exit grid junk left signal take timeout");
     assert!(casts.iter().any(Cast::has_profile));
     assert!(casts.iter().any(|cast| cast.header["profile"]["answers_needed"].is_u64()));
-    for key in ["reply", "basis"] {
+    for key in ["reply", "reply_is_learnt", "basis"] {
         assert!(casts.iter().any(|cast| cast.header["given"].get(key).is_some()), "{key}");
     }
     assert!(casts.iter().any(|cast| cast.header["chosen_by"].is_array()));
