@@ -135,6 +135,8 @@ pub(crate) struct Ruling {
     pub finding: Finding,
     /// The output that shows it, in quotes.
     pub words: String,
+    /// The kinds of line in the last turn, whatever numbers they hold.
+    pub shapes: Vec<u64>,
     /// What each of the readings that were left says of the last turn.
     pub flows: Vec<Flow>,
     /// The moves that were surely made; none if play never began.

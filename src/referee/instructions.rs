@@ -35,7 +35,7 @@ impl Setup {
 
     /// The same, with the answers and the form of a move that led into the game of `found`.
     pub fn entered_like(&self, found: &Self) -> Self {
-        let is_form_learnt = self.is_form_learnt || found.form != self.form;
+        let is_form_learnt = self.is_form_learnt || found.form() != self.form();
         Self { answers: found.answers.clone(), form: found.form.clone(), is_form_learnt, ..self.clone() }
     }
 

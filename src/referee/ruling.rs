@@ -36,7 +36,8 @@ impl Referee {
         }
         notes.extend(self.questions.notes(&self.setup, self.phase != Phase::SetUp));
         let words = self.evidence(finding, readings.and_then(|readings| readings.leading().next()), scene);
-        Ruling { finding, words, flows, game, notes }
+        let shapes = scene.text.lines.iter().filter(|line| line.has_words()).map(|line| line.shape).collect();
+        Ruling { finding, words, shapes, flows, game, notes }
     }
 
     /// The lines that show the finding, or else the last few.

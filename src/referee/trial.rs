@@ -131,7 +131,8 @@ impl Referee {
         }
         let moves = trial.our_moves();
         // What goes wrong after the heaps have shown our move is not that move's doing.
-        if trial.end == TrialEnd::Spoilt && trial.game.opening().has_heaps() && moves_on_board > moves {
+        let is_all_shown = trial.game.opening().has_heaps() && first_doubt.is_none() && moves_on_board > moves;
+        if trial.end == TrialEnd::Spoilt && is_all_shown {
             trial.end = TrialEnd::Open;
         }
         trial.refusals.retain(|refusal| refusal.turn < moves);

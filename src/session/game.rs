@@ -37,12 +37,19 @@ pub(super) struct Played {
     pub trial: Option<Trial>,
     /// What it is surely to blame for.
     pub fault: Option<Fault>,
-    /// Its closing words, if the human won by the rules and they either concede or may dispute that.
-    pub words_on_our_win: Option<String>,
+    /// Its last turn, if the human won by the rules and that either concedes or may dispute it.
+    pub closing: Option<Closing>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
     /// Our first reply in each position that we met, from the largest pile down.
     replies: Vec<(Position, Reply)>,
+}
+
+/// The line that names the result, among the others of its turn, one of which might name another winner.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Closing {
+    pub words: String,
+    shapes: Vec<u64>,
 }
 
 impl Played {
@@ -59,7 +66,7 @@ impl Played {
             seeded_in: None,
             trial: None,
             fault: None,
-            words_on_our_win: None,
+            closing: None,
             has_taught: false,
             replies: Vec::new(),
         }
@@ -68,7 +75,7 @@ impl Played {
     fn rule(&mut self, ruling: Ruling) {
         self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
         let speaks_of_win = matches!(ruling.finding, Finding::Won(Ground::Conceded) | Finding::Doubt(Doubt::Disputed));
-        self.words_on_our_win = speaks_of_win.then(|| ruling.words.clone());
+        self.closing = speaks_of_win.then(|| Closing { words: ruling.words.clone(), shapes: ruling.shapes.clone() });
         self.complaint = advice::complaint(&ruling);
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
     }

@@ -1,9 +1,9 @@
 //! What an audit has found, and the verdict that follows from it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use super::game::Played;
+use super::game::{Closing, Played};
 use super::opponent::Opponent;
 use super::survey::Probe;
 use crate::error::Result;
@@ -34,8 +34,8 @@ pub(super) struct Ledger {
     /// A game that was not understood while nothing was known of the program. Later games may settle it.
     first_contact: Option<Played>,
     /// Games in doubt only for their closing words, by those. A short game may not show who goes by which name.
-    disputed: BTreeMap<String, Played>,
-    concessions: HashSet<String>,
+    disputed: BTreeMap<Closing, Played>,
+    concessions: BTreeSet<Closing>,
     /// Only a game that was played to its end shows that the program can be read.
     has_read_a_game: bool,
     /// The bad replies still worth offering.
@@ -76,15 +76,15 @@ impl Ledger {
         self.has_read_a_game |= probe.is_none() && !verdict.is_fault();
         let is_barren = played.game.is_none() || matches!(verdict, Verdict::Timeout | Verdict::NotUnderstood);
         self.barren = if is_barren { self.barren + 1 } else { 0 };
-        let words = played.words_on_our_win.clone();
+        let closing = played.closing.clone();
         if verdict == Verdict::Won && self.concessions.len() < MOST_FAULTS {
-            self.concessions.extend(words.clone());
+            self.concessions.extend(closing.clone());
         }
-        let disputed = words.filter(|_| verdict == Verdict::NotUnderstood && self.disputed.len() < MOST_FAULTS);
+        let disputed = closing.filter(|_| verdict == Verdict::NotUnderstood && self.disputed.len() < MOST_FAULTS);
         if played.is_first_contact() {
             self.first_contact.get_or_insert(played);
-        } else if let Some(words) = disputed {
-            self.disputed.entry(words).or_insert(played);
+        } else if let Some(closing) = disputed {
+            self.disputed.entry(closing).or_insert(played);
         } else {
             let erred = self.file(opponent, &played, fault_label(&played, probe))?;
             let shows = match verdict {
@@ -154,7 +154,7 @@ impl Ledger {
     ) -> Result<Option<Report>> {
         let is_settled = self.has_read_a_game && coverage.seen > 0;
         let (settled, open): (BTreeMap<_, _>, _) =
-            std::mem::take(&mut self.disputed).into_iter().partition(|(words, _)| self.concessions.contains(words));
+            std::mem::take(&mut self.disputed).into_iter().partition(|(closing, _)| self.concessions.contains(closing));
         self.disputed = settled;
         for played in open.into_values().chain(self.first_contact.take_if(|_| !is_settled)) {
             self.file(opponent, &played, fault_label(&played, None))?;
@@ -204,7 +204,7 @@ impl Ledger {
     fn caveats(&self, uncounted: Option<String>) -> Option<String> {
         let unread =
             self.first_contact.as_ref().map(|_| "An early game was not understood, and counts for nothing.".to_owned());
-        let disputed = self.disputed.keys().next().map(|words| {
+        let disputed = self.disputed.keys().next().map(|Closing { words, .. }| {
             format!("Games in which {words} was unclear count for nothing. In others, those words conceded.")
         });
         let caveats: Vec<_> = [uncounted, self.breakdown.clone(), unread, disputed].into_iter().flatten().collect();
