@@ -44,11 +44,7 @@ pub(super) fn after_reply(account: &Arc<Account>, turn: &Turn, bid: Bid) -> Vec<
 }
 
 /// A reading for each move that a slot gives. An illegal move has to be stated, and to be borne out.
-pub(super) fn with_its_move<'a>(
-    account: &'a Arc<Account>,
-    turn: &'a Turn,
-    flow: Flow,
-) -> impl Iterator<Item = Reading> + 'a {
+pub(super) fn with_its_move(account: &Arc<Account>, turn: &Turn, flow: Flow) -> impl Iterator<Item = Reading> + use<> {
     let (rules, left) = (account.game.rules(), flow.position_between());
     let most = left.sources().map(|(heap, _)| rules.limit(left, heap).cast_signed()).max().unwrap_or(0);
     let in_range = move |take: &i64| (1..=most).contains(take);
@@ -76,8 +72,11 @@ pub(super) fn with_its_move<'a>(
     let flows = takes
         .into_iter()
         .flat_map(move |take| left.sources().map(move |(its_heap, _)| Flow { its: Some(take), its_heap, ..flow }));
-    let readings = flows.map(move |flow| Reading::test(account, turn, flow));
-    readings.filter(move |reading| {
+    let mut readings: Vec<_> = flows.map(|flow| Reading::test(account, turn, flow)).collect();
+    // Slots that have agreed so far can swap roles, so a legal move that all of them fit is the one that was made.
+    let is_explained =
+        readings.iter().any(|one| one.breach.is_none() && !one.is_blemished() && one.checked() >= Some(Trust::Likely));
+    readings.retain(|reading| {
         // "CPU: -2" may be the change in the pile.
         let (stated, is_change) = (trust(reading.stated), reading.flow.its.is_some_and(|take| in_range(&-take)));
         let is_proven =
@@ -86,8 +85,9 @@ pub(super) fn with_its_move<'a>(
         let is_guess = matches!(reading.breach, Some((Player::Computer, IllegalMove::MoreThanPile)))
             && reading.flow.its <= Some(left.largest().cast_signed())
             && turn.naming(reading) < 2;
-        (is_proven && !is_guess) || !matches!(reading.breach, Some((Player::Computer, _)))
-    })
+        (is_proven && !is_guess && !is_explained) || !matches!(reading.breach, Some((Player::Computer, _)))
+    });
+    readings.into_iter()
 }
 
 impl Reading {
