@@ -54,7 +54,8 @@ pub(super) fn readings(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Read
         };
         let (ours, its) = (account(Player::Human), account(Player::Computer));
         let its_starts = with_its_move(&its, turn, its.flow(None))
-            .filter(|reading| (reading.stated.is_some() || has_pile(reading)) && !is_undone(reading, turn));
+            .filter(|reading| reading.stated.is_some() || (has_pile(reading) && !is_cut_from_board(reading, turn)))
+            .filter(|reading| !is_undone(reading, turn));
         let starts = its_starts.chain([Reading::test(&ours, turn, ours.flow(None))]);
         for mut reading in starts.filter(|reading| !(ours.is_given && is_belied(reading, turn))) {
             let proviso = match size(&reading, given, turn) {
@@ -262,6 +263,15 @@ fn heaps(given: Given<'_>, slots: &Slots, turn: &Turn) -> Vec<Position> {
         }
     }
     openings
+}
+
+/// Whether the heaps after the supposed first move are only some rows of the board before it.
+fn is_cut_from_board(reading: &Reading, turn: &Turn) -> bool {
+    let Some((whole, left)) = reading.between.zip(reading.pile).filter(|(whole, left)| whole.slot != left.slot) else {
+        return false;
+    };
+    let board = turn.slots.iter().find(|shown| shown.slot == whole.slot).and_then(|shown| shown.boards.last());
+    board.is_some_and(|board| board.lines.len() > 1 && board.lines.contains(&left.line))
 }
 
 /// Whether a line below the supposed first move calls the pile whole.

@@ -43,3 +43,23 @@ fn a_misreport_that_slipped_by_does_not_hide_the_next() {
     let mut second = Referee::new(Arc::new(setup), Arc::new(first.lesson(&ruling).unwrap()));
     assert_eq!(script::play(&mut second, plain).unwrap().ruling.finding.verdict(), Misreport);
 }
+
+#[test]
+fn a_row_of_the_opening_board_keeps_no_first_move_from_us() {
+    let opening = Opening::Fixed(Position::of_heaps(&[4, 2]).unwrap());
+    let (form, answers) = (Some("{heap} {take}".parse().unwrap()), vec!["2".to_owned()]);
+    let setup = Setup { opening, form, answers, ..setup(Rules::of(Amounts::Any), 0) };
+    // Its prompt looks like a row too, so the rows below are no first sight of that.
+    let (menu, board) = ("1. Play a friend\n2. Play the computer\n> ", "o o o o\no o\nYour move? ");
+    let ends_on_one_row = format!("{menu}«=2»\n{board}«2 2»\nI take 3 from heap 1.\no\n\nYour move? «leave»");
+    let mut first = referee(setup.clone());
+    let ruling = script::play(&mut first, &ends_on_one_row).unwrap().ruling;
+
+    let mut second = Referee::new(Arc::new(setup), Arc::new(first.lesson(&ruling).unwrap()));
+    second.hear(menu);
+    assert_eq!(second.wait(), Step::Answer("2".to_owned()));
+    second.answer("2");
+    second.hear(board);
+    assert_eq!(second.wait(), Step::Move);
+    assert!(second.telling_moves().is_empty(), "only one account is open, so any move may be made");
+}
