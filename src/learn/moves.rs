@@ -94,6 +94,11 @@ impl Theories {
             || (self.fixed.is_empty() && self.formulas.iter().any(|one| one.wants(position, chosen)))
     }
 
+    /// Whether what is left to try depends on the position, so that a game should pass through many.
+    pub fn need_positions(&self) -> bool {
+        self.count() > 1 || self.formulas.iter().any(|one| one.open_questions() > 0)
+    }
+
     /// Whether large amounts have to be tried one by one, as they are no range.
     pub fn has_gap(&self) -> bool {
         self.fixed.iter().any(Candidate::has_gap)

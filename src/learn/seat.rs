@@ -173,8 +173,8 @@ impl Seat {
                 one.take,
             )
         };
-        // A longer game has more turns in which to tell theories apart.
-        let draws = if self.theories.count() > 1 { 3 } else { 1 };
+        // A longer game has more turns in which to tell theories apart, or to meet a limit that moves.
+        let draws = if self.theories.need_positions() { 3 } else { 1 };
         let index = (0..draws).filter_map(|_| self.rng.choice(0..sure.len())).min();
         index.map(|index| sure[index]).or_else(|| open.iter().min_by_key(doubts)).copied()
     }
@@ -185,8 +185,8 @@ mod tests {
     use super::*;
     use crate::dialect::for_tests;
     use crate::game::{Amounts, Opening};
-    use crate::learn::evidence::Evidence;
-    use crate::referee::Setup;
+    use crate::learn::evidence::{Evidence, Offer, Response};
+    use crate::referee::{Basis, Footing, Setup};
 
     #[test]
     fn a_form_is_tried_with_a_move_that_tells_the_heap_from_the_amount() {
@@ -199,5 +199,23 @@ mod tests {
             let mut seat = Seat::new(theories, aim, Vec::new(), u32::MAX, fastrand::Rng::with_seed(seed));
             assert_eq!(seat.aimed_move(&game, &open), Some(Move { heap: Some(1), take: 1 }));
         }
+    }
+
+    #[test]
+    fn a_limit_that_is_still_to_be_met_is_sought_in_long_games() {
+        let (rules, opening) = (Rules::of(Amounts::Any), Position::opening(30));
+        let basis = Basis { amounts: Footing::Unknown, bans: Footing::Unknown, ..Basis::default() };
+        let told = Setup { basis, ..Setup::new(rules.clone(), Opening::Fixed(opening), for_tests()) };
+        let offer = |position, take, response| Offer { position, chosen: Move { heap: None, take }, response };
+        let after_one = opening.after_any(Move { heap: None, take: 1 });
+        // Only Fibonacci fits these, and neither is at its limit.
+        let offers = vec![offer(opening, 20, Response::Accepted), offer(after_one, 20, Response::Refused)];
+        let theories = Theories::fit(&Evidence { offers, ..Evidence::default() }, &told, false);
+        assert_eq!(theories.count(), 1);
+        let (aim, open) = (Aim::Moves { insists: false }, Vec::from_iter(rules.moves(opening)));
+        let mut seat = Seat::new(theories, aim, Vec::new(), u32::MAX, fastrand::Rng::with_seed(1));
+        // From a third of the pile on, the program can take all the rest.
+        let long = (0..100).filter(|_| seat.safe_move(opening, &open).unwrap().take < 10).count();
+        assert!(long > 50, "{long} of 100 first moves leave a game to play");
     }
 }
