@@ -61,7 +61,8 @@ impl Belief {
         let all: Vec<_> = all.filter(|reading| reading.account.proviso.is_met_by(reading, &turn)).collect();
         let ranked = rank(all, |reading| {
             let detail = (reading.told().max(reading.shows_refusal(&turn)), reading.checked(), turn.naming(reading));
-            (standing(reading, &turn), reading.follows_opening(&turn), Reverse(reading.account.rank), detail)
+            let fits_opening = reading.follows_opening(&turn) || reading.proves_first_move();
+            (standing(reading, &turn), fits_opening, Reverse(reading.account.rank), detail)
         });
         Readings { ranked, turn }
     }

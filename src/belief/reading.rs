@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::account::Account;
 use super::flow::{Flow, Past};
+use super::opening::Proviso;
 use super::sighting::Shown;
 use super::slot::{Record, Roles, Trust, is_called_move_of, words_for_move};
 use super::turn::Turn;
@@ -211,6 +212,15 @@ impl Reading {
         self.account.game.moves().len() < 2
             && trust(self.stated) >= Some(Trust::Likely)
             && turn.slots.iter().any(goes_on)
+    }
+
+    /// Whether the bare number that was taken for its first move has since proved to be where it states them.
+    pub(super) fn proves_first_move(&self) -> bool {
+        let has_opened =
+            |stated: Witness| self.account.slots.records.get(&stated.slot).is_some_and(|(_, record)| record.opened);
+        self.account.proviso == Proviso::StatesAgain
+            && self.agreement() >= Some(Trust::Likely)
+            && self.stated.is_some_and(has_opened)
     }
 
     /// Whether some slot speaks against it, though outweighed.
