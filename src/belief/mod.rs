@@ -75,11 +75,14 @@ impl Belief {
         let is_firm = best.told() >= Some(Trust::Firm) || best.checked() >= Some(Trust::Likely);
         let (bar, dissent, is_given) = (standing(best, &turn), trust(best.dissent), best.account.is_given);
         let fallen = best.flow.its.and(best.pile).filter(|pile| pile.trust >= Trust::Likely);
-        // One number can be the given pile by chance, but a whole board cannot.
-        let is_settled = is_given && best.position.has_heaps() && trust(best.between) >= Some(Trust::Likely);
+        // One number can be the given pile, or fall by a move, by chance, but a whole board cannot.
+        let has_moved = best.pile.zip(best.between).is_some_and(|(left, whole)| left.slot == whole.slot);
+        let is_settled =
+            (is_given || has_moved) && best.position.has_heaps() && trust(best.between) >= Some(Trust::Likely);
+        let opening = best.account.game.opening();
         ranked.retain(|(rank, reading)| match turn.typed {
             _ if *rank == 0 => true,
-            None if is_settled && !reading.account.is_given => false,
+            None if is_settled && !reading.account.is_given && reading.account.game.opening() != opening => false,
             // An account that is blind to the position would outlive the true one at the first fault.
             _ if fallen.is_some_and(|pile| reading.is_blind_to(pile, &turn)) => false,
             _ if reading.breach.is_some() || reading.rules().is_stuck(reading.position) => false,
