@@ -89,8 +89,12 @@ impl Endings {
         let is_denied = |votes: &BTreeSet<(bool, bool)>| votes.iter().any(|&(other, _)| other != misere);
         // A program that congratulates whoever wins would seem to lose every game.
         let only_concedes = votes().all(|&(_, human)| human) && played == Some(!misere);
-        if is_denied(&self.sure) || only_concedes || (is_denied(&self.hinted) && self.sure.len() < 2) {
+        if is_denied(&self.sure) || only_concedes {
             return Err(if self.sure.is_empty() { Gap::Unread(played) } else { Gap::Contradictory });
+        }
+        // A hint may be misread, so it can leave the ending open, but cannot show the program to be wrong.
+        if is_denied(&self.hinted) && self.sure.len() < 2 {
+            return Err(Gap::Unread(played));
         }
         // Polite words may be said to either side, so they need its play or the user to agree.
         let is_mirrored = self.hinted.len() > 1 && played != Some(!misere) && are_mirrored(&evidence.ends);
@@ -148,4 +152,27 @@ fn plays_for(evidence: &Evidence, rules: &Rules) -> Option<bool> {
         kept.len() >= TELLING_MOVES && !kept.contains(&false)
     };
     Some([false, true].map(is_perfect)).filter(|[normal, misere]| normal != misere).map(|[_, misere]| misere)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn end(takes: &[u32], said: Said) -> End {
+        let mut game = Game::from(Rules::up_to(3).unwrap(), Position::opening(4), Player::Human);
+        takes.iter().for_each(|&take| game.play(take.into()).unwrap());
+        End { game, said, closing: format!("{said:?}") }
+    }
+
+    #[test]
+    fn only_plain_words_can_show_that_the_winner_does_not_follow() {
+        let rules = Rules::up_to(3).unwrap();
+        let misere = |other| {
+            let ends = vec![end(&[1, 1, 2], Said::Winner(Player::Computer, 0)), end(&[1, 3], other)];
+            let evidence = Evidence { ends, ..Evidence::default() };
+            Endings::read(&evidence, &rules).misere(&evidence, &rules, None)
+        };
+        assert_eq!(misere(Said::Winner(Player::Computer, 0)), Err(Gap::Contradictory));
+        assert_eq!(misere(Said::Leans(Player::Computer, 0)), Err(Gap::Unread(None)));
+    }
 }
