@@ -7,7 +7,7 @@ use super::entry::Entry;
 use super::rehearsal::{for_trial, recurs, rehearse};
 use super::walk::{Dialogue, Halt};
 use crate::belief::MAX_STICKS;
-use crate::dialect::Form;
+use crate::dialect::{Form, Mention, Subject};
 use crate::game::{Bid, Opening, Player, Rules};
 use crate::question::{Topic, Wish, stated_amounts};
 use crate::referee::{Footing, Setup};
@@ -30,7 +30,10 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
     let guess = |split: usize, form: &Option<Form>, sticks, bound| {
         let rules = Rules::up_to(bound).ok()?;
         let setup = for_trial(dialogue, split, base, rules, Opening::pile(sticks));
-        read(dialogue, Setup { form: form.clone(), ..setup })
+        let entry = read(dialogue, Setup { form: form.clone(), ..setup })?;
+        // Only the next bound can tell whether that was an example.
+        let may_miss_move = entry.start().1 == Player::Human && opens_with_more(&dialogue.halts[split], base, bound);
+        (!may_miss_move).then_some(entry)
     };
     let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Entry>::new());
     // The commoner guesses come first, and the rest are made only while something is left to explain.
@@ -88,6 +91,16 @@ fn read(dialogue: &Dialogue, setup: Setup) -> Option<Entry> {
         has_clear_board: false,
         profile: Arc::new(profile),
     })
+}
+
+/// Whether words before the prompt give a rival a move that is above `bound`, and within a larger one.
+fn opens_with_more(halt: &Halt, base: &Setup, bound: u32) -> bool {
+    let larger = i64::from(bound) + 1..=BOUNDS[BOUNDS.len() - 1].into();
+    let is_its_move = |mention: &Mention| {
+        matches!(mention.mover, Some(Subject::Seat(Player::Computer) | Subject::Named(_)))
+            && larger.contains(&mention.value)
+    };
+    halt.lines.iter().any(|line| base.dialect.read(line).mentions.iter().any(is_its_move))
 }
 
 /// The halts that may be the first move prompt. One that has come back with several kinds of news is past that.

@@ -326,8 +326,12 @@ impl Study {
     }
 
     fn usual_opening(&self) -> Position {
-        let mut times = BTreeMap::<Position, usize>::new();
-        self.openings().into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
+        let (mut times, mut openings) = (BTreeMap::<Position, usize>::new(), self.openings());
+        // A pile that is not shown is confirmed by the games that ended, which may have corrected the entry's guess.
+        if openings.is_empty() {
+            openings.extend(self.evidence.ends.iter().map(|end| end.game.opening()));
+        }
+        openings.into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
         times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
     }
 

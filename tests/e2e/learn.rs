@@ -292,3 +292,46 @@ fn nothing_is_saved_where_no_game_was_found() {
     learn(&scratch, "--save kept.profile", "true").could_not_tell("how to play it");
     assert!(!scratch.has("kept.profile"));
 }
+
+#[test]
+fn a_large_first_move_is_no_example() {
+    let game = r#"
+pile = 26
+while pile:
+    take = next((pile - left for left in (15, 7, 3, 1) if left < pile <= 2 * left), 1)
+    pile -= take
+    print(f"Red takes {take} chips.")
+    while not 1 <= (take := int(input(f"{pile} left. Your move: "))) <= max(1, pile // 2):
+        print("That is not allowed.")
+    print(f"{pile} - {take} = {pile - take}")
+    pile -= take
+print("I win.")
+"#;
+    let scratch = Scratch::with_python();
+    scratch.write("game.py", game);
+    learn(&scratch, "", "python3 game.py").plays("--sticks 26 --max half --rule plain --misere");
+}
+
+#[test]
+fn the_pile_is_that_of_the_games_and_not_the_first_guess() {
+    let game = r#"
+pile = 23
+print("Two players, 23 coins.")
+while input("Menu\n 1. Play a friend\n 2. Play the bot\n> ") != "2":
+    print("Choose 2 or 1.")
+input("Difficulty (1-3): ")
+print(f"Position is: {pile}")
+while pile:
+    while not 1 <= (take := int(input("How many do you take? "))) <= max(1, pile // 2):
+        print("Nice try, but no.")
+    print(f"{pile} - {take} = {pile - take}\nPosition is: {pile - take}")
+    pile -= take
+    take = next((pile - left for left in (11, 5, 2, 0) if left < pile <= 2 * left + 1), 1)
+    pile -= take
+    print(f"Second player takes {take} coins.\nPosition is: {pile}")
+print("First player loses.")
+"#;
+    let scratch = Scratch::with_python();
+    scratch.write("game.py", game);
+    learn(&scratch, "", "python3 game.py").plays("--sticks 23 --max half --rule plain");
+}
