@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -134,7 +134,11 @@ fn being_stopped_while_writing_leaves_the_old_file_and_no_other() {
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let scratch = Scratch::new();
         scratch.write("out/table.csv", "old");
-        let mut child = scratch.command("solve --sticks 300000 --max 30 --table out/table.csv").spawn().unwrap();
+        let solve = scratch.command("solve --sticks 300000 --max 30 --table out/table.csv");
+        // Tests that are started in the background would hand on an ignored SIGINT.
+        let mut command = Command::new("env");
+        command.arg("--default-signal=INT").arg(solve.get_program()).args(solve.get_args());
+        let mut child = command.current_dir(scratch.path(".")).spawn().unwrap();
         let (out, descriptors) = (scratch.path("out").canonicalize().unwrap(), format!("/proc/{}/fd", child.id()));
         let is_writing = || {
             fs::read_dir(&descriptors).into_iter().flatten().flatten().map(|entry| entry.path()).any(|open| {
