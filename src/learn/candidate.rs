@@ -24,14 +24,14 @@ impl Candidate {
         let taken = evidence.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).filter(|_| given.is_none()).collect();
         let mut this = Self { bans, taken, legal: BTreeSet::new(), illegal: BTreeSet::new(), surprises: 0 };
         let mut spoilt = BTreeMap::<u32, usize>::new();
-        for &Offer { position, chosen: Move { take, .. }, response } in &evidence.offers {
+        for &Offer { position, chosen: Move { take, .. }, response } in evidence.telling_offers() {
             match (response, this.is_banned(position, take)) {
                 _ if given.is_some_and(|rules| !rules.amounts().contains(&take)) => {}
                 (Response::Accepted, true) => return None,
                 (_, true) => {}
                 (Response::Accepted, false) => drop(this.legal.insert(take)),
                 (Response::Refused, false) => drop(this.illegal.insert(take)),
-                (Response::Spoilt, false) => *spoilt.entry(take).or_default() += 1,
+                (Response::Spoilt | Response::Ended, false) => *spoilt.entry(take).or_default() += 1,
             }
         }
         if let Some(rules) = given {
@@ -105,5 +105,34 @@ impl Candidate {
         let amounts = amounts.collect::<Option<Vec<_>>>()?.into_iter().filter_map(|(take, is)| is.then_some(take));
         let is_tight = !self.is_bounded() || self.allows_amount(self.largest() + 1) == Some(false);
         Rules::with_moves(amounts).ok().filter(|_| is_tight)?.forbid_ago(&self.bans).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Response::{Accepted, Ended};
+
+    /// What offers of `(pile, amount, response)` show of taking 4.
+    fn allows_four(offers: &[(u64, u32, Response)]) -> Option<bool> {
+        let offer = |&(pile, take, response)| Offer {
+            position: Position::opening(pile),
+            chosen: Move { heap: None, take },
+            response,
+        };
+        let evidence = Evidence { offers: offers.iter().map(offer).collect(), ..Evidence::default() };
+        Candidate::fit(Vec::new(), &evidence, None).unwrap().allows_amount(4)
+    }
+
+    #[test]
+    fn an_amount_is_not_illegal_because_the_program_may_have_taken_the_rest() {
+        assert_eq!(allows_four(&[(29, 9, Accepted), (29, 4, Ended), (29, 4, Ended)]), None);
+        assert_eq!(allows_four(&[(29, 25, Accepted), (29, 4, Ended), (20, 4, Ended)]), None);
+    }
+
+    #[test]
+    fn an_amount_that_forfeits_the_game_is_illegal() {
+        assert_eq!(allows_four(&[(29, 3, Accepted), (29, 4, Ended), (29, 4, Ended)]), Some(false));
+        assert_eq!(allows_four(&[(29, 9, Accepted), (29, 4, Ended), (19, 4, Ended)]), Some(false));
     }
 }

@@ -12,6 +12,8 @@ pub(super) enum Response {
     Refused,
     /// It quit, crashed or took another amount. That may also be chance, so once proves nothing.
     Spoilt,
+    /// It spoke of a winner at once. That is a forfeit, unless it took all the rest.
+    Ended,
 }
 
 /// Its positions remember as many moves as any rule can.
@@ -95,16 +97,46 @@ impl Evidence {
         if let Some((&(chosen, _), &position)) = spoiler.zip(positions.last()).filter(|_| is_spoilt)
             && is_early(position.after_any(chosen))
         {
-            self.offer(Offer { position, chosen, response: Response::Spoilt });
+            let has_result = matches!(trial.end, TrialEnd::Over { said, .. } if said != Said::Nothing);
+            self.offer(Offer {
+                position,
+                chosen,
+                response: if has_result { Response::Ended } else { Response::Spoilt },
+            });
         }
     }
 
     fn offer(&mut self, offer: Offer) {
         // Many a misère program will not have the last one taken, which changes no result.
         let is_whole_pile = u64::from(offer.chosen.take) >= offer.position.sticks();
-        if !is_whole_pile && (offer.response == Response::Spoilt || !self.offers.contains(&offer)) {
+        let counts_again = matches!(offer.response, Response::Spoilt | Response::Ended);
+        if !is_whole_pile && (counts_again || !self.offers.contains(&offer)) {
             self.offers.push(offer);
         }
+    }
+
+    /// The offers that bear on which amounts are legal.
+    pub fn telling_offers(&self) -> impl Iterator<Item = &Offer> {
+        let tells = |&(index, offer): &(usize, &Offer)| {
+            !self.may_be_fair_end(offer) || !(self.leaves_a_move(offer) || self.offers[..index].contains(offer))
+        };
+        self.offers.iter().enumerate().filter(tells).map(|(_, offer)| offer)
+    }
+
+    /// Whether the program may have taken all that the offer left. Only another position can then tell.
+    pub fn may_be_fair_end(&self, offer: &Offer) -> bool {
+        offer.response == Response::Ended
+            && (self.accepted().any(|take| take > offer.chosen.take) || self.leaves_a_move(offer))
+    }
+
+    /// Whether the offer left an amount that either side has been seen to take.
+    fn leaves_a_move(&self, offer: &Offer) -> bool {
+        let mut taken = self.accepted().chain(self.its_moves(u32::MAX).map(|(_, chosen)| chosen.take));
+        taken.any(|take| u64::from(take) == offer.position.after_any(offer.chosen).sticks())
+    }
+
+    fn accepted(&self) -> impl Iterator<Item = u32> + '_ {
+        self.offers.iter().filter(|offer| offer.response == Response::Accepted).map(|offer| offer.chosen.take)
     }
 
     /// The program's own moves, in games up to where we took more than `limit`.

@@ -32,13 +32,13 @@ impl Formula {
     fn fit(rules: Rules, evidence: &Evidence) -> Option<Self> {
         let has_limit = *rules.kind() != Amounts::Squares;
         let mut this = Self { wanted: [if has_limit { CONFIRMATIONS } else { 0 }; 2], ..Self::given(&rules) };
-        for &Offer { position, chosen, response } in &evidence.offers {
+        for &Offer { position, chosen, response } in evidence.telling_offers() {
             let side = this.side_of_limit(position, chosen);
             let is_rounded_up = *rules.kind() == Amounts::Half && side == Some(1) && position.sticks() % 2 == 1;
             match (response, this.allows(position, chosen)) {
                 (Response::Accepted, false) if is_rounded_up => this.rounds_up = true,
                 (Response::Accepted, false) | (Response::Refused, true) => return None,
-                (Response::Spoilt, true) => this.surprises += 1,
+                (Response::Spoilt | Response::Ended, true) => this.surprises += 1,
                 _ => side.into_iter().for_each(|side| this.wanted[side] = this.wanted[side].saturating_sub(1)),
             }
         }

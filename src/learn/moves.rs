@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Gap;
 use super::candidate::Candidate;
-use super::evidence::{Evidence, Response};
+use super::evidence::{Evidence, Offer, Response};
 use super::formula::Formula;
 use crate::game::{Amounts, Family, Move, Position, Rules};
 use crate::referee::{Footing, Setup};
@@ -28,12 +28,14 @@ const SQUARES_TRIED: u32 = 17;
 pub(super) struct Theories {
     fixed: Vec<Candidate>,
     formulas: Vec<Formula>,
+    /// Offers that would tell nothing more from the same position.
+    fruitless: Vec<Offer>,
 }
 
 impl Theories {
     pub fn fit(evidence: &Evidence, told: &Setup, has_heaps: bool) -> Self {
         if told.basis.amounts.max(told.basis.bans) < Footing::Unknown {
-            return Self { fixed: Vec::new(), formulas: vec![Formula::given(&told.rules)] };
+            return Self { fixed: Vec::new(), formulas: vec![Formula::given(&told.rules)], fruitless: Vec::new() };
         }
         let amounts = (told.basis.amounts != Footing::Unknown).then_some(&told.rules);
         let is_possible = |bans: &[usize]| {
@@ -58,7 +60,8 @@ impl Theories {
         {
             fixed.clear();
         }
-        Self { fixed, formulas }
+        let fruitless = evidence.offers.iter().filter(|offer| evidence.may_be_fair_end(offer)).copied().collect();
+        Self { fixed, formulas, fruitless }
     }
 
     pub fn count(&self) -> usize {
@@ -90,8 +93,9 @@ impl Theories {
 
     /// Whether offering the move would tell us anything.
     pub fn doubt(&self, position: Position, chosen: Move) -> bool {
-        self.allow(position, chosen).is_none()
-            || (self.fixed.is_empty() && self.formulas.iter().any(|one| one.wants(position, chosen)))
+        let is_open = self.allow(position, chosen).is_none()
+            || (self.fixed.is_empty() && self.formulas.iter().any(|one| one.wants(position, chosen)));
+        is_open && !self.fruitless.iter().any(|offer| (offer.position, offer.chosen) == (position, chosen))
     }
 
     /// Whether what is left to try depends on the position, so that a game should pass through many.
