@@ -238,6 +238,18 @@ impl Reading {
         self.flow.its.and(trust(self.pile).max(trust(self.stated)).max(agreed))
     }
 
+    /// Whether the program's move, if it made one, rests on more than a number that is bare or may be a heap's label.
+    pub fn knows_its_move(&self) -> bool {
+        let may_be_label = |stated: Witness| {
+            let record = self.account.slots.records.get(&stated.slot);
+            stated.trust < Trust::Firm && record.is_some_and(|(_, record)| record.roles.contains(Roles::HEAP))
+        };
+        let is_checked = self.agreement().is_some() || trust(self.pile) >= Some(Trust::Likely);
+        self.flow.its.is_none()
+            || is_checked
+            || (self.told() >= Some(Trust::Likely) && !self.stated.is_some_and(may_be_label))
+    }
+
     /// How well a stated move and the pile after it agree. A first move is also the total, so that shows nothing.
     pub(super) fn agreement(&self) -> Option<Trust> {
         let is_telling = |pile: &Witness| {

@@ -132,6 +132,7 @@ impl Record {
         match (words_for_move(&shown.place), self.moves, self.checked) {
             (Trust::Own, ..) => Trust::Own,
             (Trust::Likely, 1.., _) => Trust::Firm,
+            (Trust::Echo, ..) if may_be_label => Trust::Echo,
             (Trust::Hinted, _, 2..) | (_, _, Self::ENOUGH..) if has_varied && !may_be_label => Trust::Firm,
             (_, _, 1..) | (_, 2.., _) if has_varied => Trust::Likely,
             (words, ..) => words,
@@ -167,7 +168,7 @@ pub(super) fn words_for_move(place: &Place) -> Trust {
         (Some(Subject::Seat(Player::Computer) | Subject::Named(_)), Label::None) => Trust::Likely,
         (Some(Subject::Nobody), _) => Trust::Bare,
         (Some(_), _) => Trust::Hinted,
-        (None, Label::Start | Label::Total) => Trust::Echo,
+        (None, Label::Start | Label::Total | Label::Pile) => Trust::Echo,
         (None, _) => match mention.about {
             Some(Player::Computer) => Trust::Hinted,
             Some(Player::Human) => Trust::Echo,

@@ -35,8 +35,9 @@ pub(super) fn judge(reading: &Reading, scene: &Scene<'_>, stop: Stop) -> Finding
     match (decided, scene.said, manner) {
         (Some(Human), Winner(Human, _), _) => Finding::Won(Ground::Conceded),
         (Some(Computer), Winner(Computer, _), _) => Finding::Lost,
-        (Some(_), Winner(named, _), _) => Fault::WrongWinner(named)
-            .provided(knows_moves(reading) && reading.knows_pile() && !scene.may_be_forfeit(reading)),
+        (Some(_), Winner(named, _), _) => Fault::WrongWinner(named).provided(
+            knows_moves(reading) && reading.knows_its_move() && reading.knows_pile() && !scene.may_be_forfeit(reading),
+        ),
         (None, Winner(named, _), _) => early_result(reading, scene, named),
 
         (_, Nothing, Died) | (None, _, Died | Stalled) => stopped(true),
@@ -129,6 +130,7 @@ fn early_result(reading: &Reading, scene: &Scene<'_>, named: Player) -> Finding 
         _ => Fault::EndedEarly.provided(
             in_theory() == Some(named.other())
                 && (mover == Player::Human || reading.account.states_moves())
+                && reading.knows_its_move()
                 && scene.took_as_meant(reading)
                 && !scene.may_be_forfeit(reading),
         ),

@@ -67,7 +67,8 @@ pub(super) fn agreed_game(readings: &Readings, finding: Finding, scene: &Scene<'
 }
 
 fn moves_made(reading: &Reading, finding: Finding, scene: &Scene<'_>) -> usize {
-    let (account, is_shown) = (&reading.account, reading.told() >= Some(Trust::Likely));
+    let account = &reading.account;
+    let is_shown = reading.told() >= Some(Trust::Likely) && (reading.knows_its_move() || !finding.is_unsure());
     let earlier = account.game.moves().len();
     let with_ours = earlier + usize::from(reading.flow.ours.is_some());
     match finding {

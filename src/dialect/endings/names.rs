@@ -405,7 +405,10 @@ fn movers<'a>(items: &'a [Item<'_>], runs: &'a [Run]) -> impl Iterator<Item = &'
             _ => false,
         }
     });
-    main.map(|main| &runs[main]).into_iter().chain(second.map(|(run, _)| run))
+    // With no verb, as in "Red: row B, 2", the caption is the mover whatever follows it.
+    let caption =
+        runs.first().filter(|run| verb == items.len() && run.opens(items) && run.next(items) == Some(Tag::Mark(COLON)));
+    main.map(|main| &runs[main]).into_iter().chain(second.map(|(run, _)| run)).chain(caption)
 }
 
 /// The name that an answer is, unless it is a number, a letter or a word such as "yes".
