@@ -37,6 +37,10 @@ impl Account {
         self.slots.habits.takes_amounts
     }
 
+    pub fn was_in_reserve(&self) -> bool {
+        self.rank > 0
+    }
+
     /// Whether some slot has given the program's moves.
     pub fn states_moves(&self) -> bool {
         self.slots.records.values().any(|(_, record)| record.roles.contains(Roles::ITS_MOVE) && record.moves > 0)

@@ -72,6 +72,8 @@ fn moves_made(reading: &Reading, finding: Finding, scene: &Scene<'_>) -> usize {
     let earlier = account.game.moves().len();
     let with_ours = earlier + usize::from(reading.flow.ours.is_some());
     match finding {
+        // The answer to an illegal reply may put another account first, but bears out none of its guesses.
+        _ if scene.is_offer && account.was_in_reserve() => account.sure_moves,
         _ if scene.is_offer => earlier,
         Finding::Won(_) | Finding::Seen { .. } => usize::MAX,
         _ if reading.dissent.is_some() && (reading.confirms_our_move() || !finding.is_unsure()) => with_ours,
