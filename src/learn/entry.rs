@@ -98,7 +98,12 @@ impl Entry {
         let is_move_like = |halt: &Halt| halt.is_repeated_by(prompt) && halt.question.topic == Topic::Unknown;
         // A menu may end in the same "> ".
         let is_same = |halt: &Halt| is_move_like(halt) && halt.prompt().split_whitespace().count() > 1;
-        earlier.last().is_some_and(is_move_like) || earlier.iter().any(is_same)
+        // A move at two prompts comes round as a pair, however short their words are.
+        let repeats_pair = earlier.last().is_some_and(|last| {
+            last.key != prompt.key
+                && earlier.windows(2).any(|pair| (pair[0].key, pair[1].key) == (last.key, prompt.key))
+        });
+        earlier.last().is_some_and(is_move_like) || earlier.iter().any(is_same) || (self.has_heaps() && repeats_pair)
     }
 
     pub(super) fn has_heaps(&self) -> bool {

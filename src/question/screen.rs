@@ -99,7 +99,10 @@ impl Screen {
         {
             let earlier = &said[from - 1];
             let asks = earlier.contains('?') || earlier.ends_with(':') || sense(earlier).any(PRESS | WHO | WANT | MENU);
-            if !asks {
+            // Above "Row?", "Row 3:" is an empty heap on the board.
+            let is_label =
+                earlier.strip_suffix(':').is_some_and(|caption| caption.ends_with(|c: char| c.is_ascii_digit()));
+            if !asks || (is_label && told(from).any(HEAP)) {
                 break;
             }
             from -= 1;

@@ -335,3 +335,26 @@ print("First player loses.")
     scratch.write("game.py", game);
     learn(&scratch, "", "python3 game.py").plays("--sticks 23 --max half --rule plain");
 }
+
+#[test]
+fn a_move_at_two_terse_prompts_is_no_set_up() {
+    let game = r#"
+heaps, heap, take = [3, 3, 6], 2, 6
+while True:
+    heaps[heap] -= take
+    print(f"I take {take} from row {heap + 1}.")
+    if not any(heaps):
+        raise SystemExit(print("I win."))
+    for index, size in enumerate(heaps):
+        print(f"Row {index + 1}: {'o ' * size}")
+    legal = [(str(index + 1), str(take)) for index, size in enumerate(heaps) for take in range(1, size + 1)]
+    while (move := (input("Row? "), input("Amount? "))) not in legal:
+        print("That is not allowed.")
+    heaps[int(move[0]) - 1] -= int(move[1])
+    heap, take = 2 - int(move[0]), int(move[1])
+"#;
+    let scratch = Scratch::with_python();
+    scratch.write("game.py", game);
+    let learnt = learn(&scratch, "--heaps 3,3,6 --rule plain", "python3 game.py");
+    assert_eq!((learnt.answers, learnt.reply.as_deref()), (Vec::new(), Some("{heap}{enter}{take}")));
+}
