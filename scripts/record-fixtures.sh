@@ -21,6 +21,7 @@ fixtures=$PWD/fixtures
 draft=$(mktemp -d)
 trap 'rm -rf "$draft"' EXIT
 cd "$draft"
+export SCRATCH=$draft
 mkdir verdicts profiles
 cc -o game "$fixtures"/games/*.c
 cp "$fixtures"/games/{parlour,quarry,full_screen}.py .

@@ -11,6 +11,7 @@ source=$(realpath "$(dirname "$0")/../fixtures/games")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export SCRATCH=$scratch
 cc -O2 -o game "$source"/*.c
 
 # The verdict that each must get, and the C game's options.

@@ -37,6 +37,7 @@ mod class;
 mod cli;
 mod coach;
 mod dialect;
+mod digest;
 mod error;
 mod game;
 pub mod heaps;

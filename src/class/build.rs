@@ -1,14 +1,13 @@
 //! From the copy of a submission to a program that can be started.
 
-use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Review;
-use super::language::{BUILT, Language};
-use super::plan::{Plan, ambiguous, is_test};
+use super::language::{BUILT, COMPAT, Language};
+use super::plan::{Plan, ambiguous};
 use super::rubric::Rubric;
-use super::sources::{files_in, is_elf_program};
+use super::sources::{files_in, is_elf_program, is_test};
 use super::tools::Tools;
 use super::unpack::copy_tree;
 use crate::error::Result;
@@ -17,6 +16,19 @@ use crate::referee::Exit;
 use crate::session::{Chore, Venue, chore};
 use crate::text::quote;
 
+/// In any language, these come from a full disk or from the sandbox.
+const OUR_TROUBLES: [&str; 3] = ["No space left on device", "Disk quota exceeded", "Permission denied"];
+
+/// Hidden, so that it is not copied out of the build.
+const COMPAT_FOLDER: &str = ".compat";
+const COMPAT_HEADERS: [(&str, &str); 5] = [
+    ("compat.h", include_str!("compat/compat.h")),
+    ("conio.h", include_str!("compat/conio.h")),
+    ("windows.h", include_str!("compat/windows.h")),
+    ("Windows.h", include_str!("compat/windows.h")),
+    ("dos.h", include_str!("compat/windows.h")),
+];
+
 pub(super) struct Built {
     pub language: Language,
     pub folder: PathBuf,
@@ -24,18 +36,27 @@ pub(super) struct Built {
     /// As the student would type them. There may be no build.
     pub build: Vec<String>,
     pub run: Vec<String>,
+    /// Sentences on what it took to build it.
+    pub remarks: Vec<String>,
 }
 
 /// A build that did not succeed, with what it wrote.
-#[derive(Debug, Default)]
-pub(crate) struct BuildLog {
+#[derive(Debug)]
+pub(super) struct BuildLog {
     pub command: Vec<String>,
     pub lines: Vec<String>,
 }
 
+pub(super) struct Failure {
+    pub why: String,
+    /// A line which suggests that this machine lacks something.
+    pub hint: Option<String>,
+    pub log: BuildLog,
+}
+
 pub(super) enum Outcome {
     Built(Box<Built>),
-    Failed(BuildLog),
+    Failed(Failure),
     Undecided(Review, Option<BuildLog>),
     Interrupted,
 }
@@ -43,6 +64,14 @@ pub(super) enum Outcome {
 impl From<Review> for Outcome {
     fn from(review: Review) -> Self {
         Self::Undecided(review, None)
+    }
+}
+
+impl BuildLog {
+    /// The first error, or else the last line, in quotes.
+    fn gist(&self) -> String {
+        let is_error = |line: &&String| line.to_lowercase().contains("error") || line.contains("undefined reference");
+        self.lines.iter().find(is_error).or(self.lines.last()).map_or("it wrote nothing".to_owned(), |line| quote(line))
     }
 }
 
@@ -61,14 +90,33 @@ impl Builder<'_> {
     pub async fn build(&self, plans: Vec<Result<Plan, Review>>) -> Result<Outcome> {
         let mut outcome = Outcome::Interrupted;
         for (number, plan) in plans.into_iter().enumerate() {
-            let later = match plan {
+            let mut later = match plan {
                 Ok(plan) => self.follow(&plan, &self.workplace.join(format!("build-{number}"))).await?,
                 Err(review) => review.into(),
             };
+            let earlier = match &outcome {
+                Outcome::Failed(Failure { log, .. }) => {
+                    Some(format!("`{}` failed: {}.", log.command.first().map_or("", String::as_str), log.gist()))
+                }
+                Outcome::Undecided(Review(why), _) => Some(why.clone()),
+                Outcome::Built(_) | Outcome::Interrupted => None,
+            };
+            match (&mut later, earlier) {
+                (Outcome::Built(built), Some(earlier)) => {
+                    built.remarks.insert(0, format!("{earlier} So its Makefile was passed over."))
+                }
+                (Outcome::Failed(Failure { why, .. }) | Outcome::Undecided(Review(why), _), Some(earlier)) => {
+                    *why = format!("{earlier} So its Makefile was passed over. {why}");
+                }
+                _ => {}
+            }
             outcome = match (outcome, later) {
                 (_, done @ (Outcome::Built(_) | Outcome::Interrupted)) => return Ok(done),
                 // The Makefile may hold what the plain build lacks.
                 (doubt @ Outcome::Undecided(..), Outcome::Failed(_)) => doubt,
+                (Outcome::Failed(Failure { hint, .. }), Outcome::Failed(last)) => {
+                    Outcome::Failed(Failure { hint: last.hint.or(hint), ..last })
+                }
                 (_, later) => later,
             };
         }
@@ -77,22 +125,29 @@ impl Builder<'_> {
 
     async fn follow(&self, plan: &Plan, place: &Path) -> Result<Outcome> {
         if plan.builds.is_empty() {
-            return Ok(finish(plan, self.sources.to_owned(), Vec::new()).unwrap_or_else(Outcome::from));
+            return Ok(finish(plan, self.sources.to_owned(), Vec::new())
+                .map_or_else(Outcome::from, |built| Outcome::Built(built.into())));
         }
         if plan.language.runs_what_it_builds()
             && let Err(review) = remove_programs(self.sources)
         {
             return Ok(review.into());
         }
-        let mut first_failure = None;
+        let mut kept = None;
         for (number, command) in plan.builds.iter().enumerate() {
-            match self.attempt(plan, command, &place.join(number.to_string())).await? {
-                failure @ (Outcome::Failed(_) | Outcome::Undecided(..)) => _ = first_failure.get_or_insert(failure),
-                done => return Ok(done),
-            }
+            kept = match (kept, self.attempt(plan, command, &place.join(number.to_string())).await?) {
+                (_, done @ (Outcome::Built(_) | Outcome::Interrupted)) => return Ok(done),
+                // Once the stand-in headers are there, what is left is the program's own trouble.
+                (Some(Outcome::Failed(Failure { hint: Some(_), .. })), last @ Outcome::Failed(_))
+                    if uses_compat(command) =>
+                {
+                    Some(last)
+                }
+                (kept, failure) => kept.or(Some(failure)),
+            };
         }
-        Ok(match (first_failure, &plan.left_out) {
-            (Some(Outcome::Failed(log)), Some(other)) => {
+        Ok(match (kept, &plan.left_out) {
+            (Some(Outcome::Failed(Failure { log, .. })), Some(other)) => {
                 let why = format!("It does not build without {}, which is in another language.", name(other));
                 Outcome::Undecided(Review(why), Some(log))
             }
@@ -101,37 +156,53 @@ impl Builder<'_> {
     }
 
     async fn attempt(&self, plan: &Plan, command: &[String], folder: &Path) -> Result<Outcome> {
+        let raw = folder.with_extension("raw");
         let program = || {
-            let words = self.tools.resolve(command, &plan.language.build_options).map_err(Review)?;
-            if !self.sandbox {
-                copy_tree(self.sources, folder)?;
+            let words: Vec<_> = command.iter().map(|word| word.replace(COMPAT, COMPAT_FOLDER)).collect();
+            let words = self.tools.resolve(&words, &plan.language.build_options).map_err(Review)?;
+            copy_tree(self.sources, &raw)?;
+            if uses_compat(command) {
+                fs::create_dir(raw.join(COMPAT_FOLDER))?;
+                COMPAT_HEADERS
+                    .iter()
+                    .try_for_each(|(name, text)| fs::write(raw.join(COMPAT_FOLDER).join(name), text))?;
             }
-            let place = if self.sandbox { self.sources } else { folder };
-            Program::for_build(&words, place, &self.tools.all, self.sandbox).map_err(Review)
+            Program::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
         };
         let program = match program() {
             Ok(program) => program,
             Err(review) => return Ok(review.into()),
         };
-        let Some(Chore { exit, lines, folder: private }) =
-            chore(&program, self.rubric.build_timeout, self.venue).await?
-        else {
+        let Some(Chore { exit, lines }) = chore(&program, self.rubric.build_timeout, self.venue).await? else {
             return Ok(Outcome::Interrupted);
         };
-        let log = BuildLog { command: command.to_vec(), lines };
+        // The student's own compiler has what our headers stand in for.
+        let typed = plan.builds.first().filter(|_| uses_compat(command)).map_or(command, Vec::as_slice);
+        let log = BuildLog { command: typed.to_vec(), lines };
         let undecided = |why: String, log| Outcome::Undecided(Review(why), Some(log));
-        Ok(match (exit, plan.language.excuse(&log.lines)) {
-            (Ok(Exit::Status(0)), _) => {
-                let private = private.as_ref().map(|fd| PathBuf::from(format!("/proc/self/fd/{}", fd.as_raw_fd())));
-                let copied = private.map_or(Ok(()), |private| copy_tree(&private, folder));
-                copied.and_then(|()| finish(plan, folder.to_owned(), log.command)).unwrap_or_else(Outcome::from)
+        Ok(match exit {
+            Ok(Exit::Status(0)) => {
+                let remark = uses_compat(command)
+                    .then(|| "It needed nehmen's stand-ins for what another compiler has, such as conio.h.".to_owned());
+                // Only plain files are copied, so no link that the build made is ever followed.
+                let built = copy_tree(&raw, folder).and_then(|()| finish(plan, folder.to_owned(), log.command));
+                built.map_or_else(Outcome::from, |built| {
+                    Outcome::Built(Box::new(Built { remarks: Vec::from_iter(remark), ..built }))
+                })
             }
-            (Err(limit), _) => undecided(format!("The build was stopped. {limit}"), log),
-            (_, Some(line)) => undecided(format!("It may need something that is not here: {}.", quote(line)), log),
-            (Ok(exit @ (Exit::Signal(_) | Exit::Status(126..))), _) => undecided(format!("The compiler {exit}."), log),
-            _ => Outcome::Failed(log),
+            Err(limit) => undecided(format!("The build was stopped. {limit}"), log),
+            Ok(exit @ (Exit::Signal(_) | Exit::Status(126..))) => undecided(format!("The compiler {exit}."), log),
+            Ok(_) => {
+                let is_ours = |line: &&String| OUR_TROUBLES.iter().any(|words| line.contains(words));
+                let hint = plan.language.hint(&log.lines).or_else(|| log.lines.iter().find(is_ours)).cloned();
+                Outcome::Failed(Failure { why: format!("It does not build: {}.", log.gist()), hint, log })
+            }
         })
     }
+}
+
+fn uses_compat(command: &[String]) -> bool {
+    command.iter().any(|word| word.contains(COMPAT))
 }
 
 /// Otherwise a stale program would pass for one that the build made.
@@ -140,7 +211,7 @@ fn remove_programs(folder: &Path) -> Result<(), Review> {
     Ok(files.iter().filter(|file| is_elf_program(file)).try_for_each(fs::remove_file)?)
 }
 
-fn finish(plan: &Plan, folder: PathBuf, build: Vec<String>) -> Result<Outcome, Review> {
+fn finish(plan: &Plan, folder: PathBuf, build: Vec<String>) -> Result<Built, Review> {
     let mut run = plan.run.clone();
     if plan.language.runs_what_it_builds() {
         let mut made = files_in(&folder)?;
@@ -157,7 +228,7 @@ fn finish(plan: &Plan, folder: PathBuf, build: Vec<String>) -> Result<Outcome, R
     }
     share_with_top(&folder, &plan.entry)?;
     let (language, entry) = (plan.language.clone(), plan.entry.clone());
-    Ok(Outcome::Built(Box::new(Built { language, folder, entry, build, run })))
+    Ok(Built { language, folder, entry, build, run, remarks: Vec::new() })
 }
 
 /// A program in a folder of its own may look for its data there or at the top, so it finds them at the top too.

@@ -1,14 +1,15 @@
-//! The five checks, and one student's marks. Their fields are the JSON that `grade` prints.
+//! The five checks, and one student's marks. The marks file stores these fields.
 
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
+use super::evidence::Evidence;
 use super::rubric::Rubric;
 use crate::outcome::Verdict;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Check {
     Builds,
@@ -44,7 +45,7 @@ impl Check {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
     Passed,
@@ -58,7 +59,7 @@ impl fmt::Display for Status {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
 pub(crate) struct Points(pub f64);
 
 impl std::iter::Sum for Points {
@@ -80,7 +81,7 @@ impl Serialize for Points {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Marked {
     pub name: Check,
     pub status: Status,
@@ -89,8 +90,8 @@ pub(crate) struct Marked {
     pub max_points: Points,
     pub detail: String,
     /// How it failed, if a game showed that.
-    #[serde(skip)]
     pub cause: Option<Verdict>,
+    pub evidence: Option<Evidence>,
 }
 
 impl Marked {
@@ -101,57 +102,80 @@ impl Marked {
             Status::Unknown if max_points.0 > 0.0 => None,
             _ => Some(Points(0.0)),
         };
-        Self { name, status, points, max_points, detail, cause: None }
+        Self { name, status, points, max_points, detail, cause: None, evidence: None }
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Mark {
     pub student: String,
-    pub score: Option<Points>,
-    pub max_score: Points,
-    pub needs_review: bool,
+    pub id: Option<String>,
+    /// A sentence on the game that it was held to.
+    pub assigned: String,
     pub verdict: Verdict,
     pub plays: Option<Vec<String>>,
-    /// The student's page, from the current folder.
-    pub feedback: Option<String>,
     pub checks: Vec<Marked>,
     /// For the teacher: why a review is needed, and what to try.
     pub review: Option<String>,
-    #[serde(skip)]
     pub other_game: Option<String>,
+    /// As the student would type it.
+    pub run: Vec<String>,
+    /// The student's page, from the current folder.
+    #[serde(skip)]
+    pub feedback: Option<String>,
+    /// A regrade for another assignment was stopped before it got here.
+    #[serde(skip)]
+    pub is_for_other_assignment: bool,
     #[serde(skip)]
     pub duration: Duration,
 }
 
 impl Mark {
-    pub fn new(student: String, verdict: Verdict, checks: Vec<Marked>) -> Self {
-        let open = checks.iter().find(|check| check.points.is_none());
+    /// It is nobody's until `student` is set.
+    pub fn new(verdict: Verdict, checks: Vec<Marked>) -> Self {
         Self {
-            student,
-            score: checks.iter().map(|check| check.points).sum(),
-            max_score: checks.iter().map(|check| check.max_points).sum(),
-            needs_review: open.is_some(),
+            student: String::new(),
+            id: None,
+            assigned: String::new(),
             verdict,
             plays: None,
-            feedback: None,
-            review: open.map(|check| check.detail.clone()),
+            review: checks.iter().find(|check| check.points.is_none()).map(|check| check.detail.clone()),
             checks,
             other_game: None,
+            run: Vec::new(),
+            feedback: None,
+            is_for_other_assignment: false,
             duration: Duration::ZERO,
         }
     }
 
     /// For a submission of which nothing can be said but `why`.
-    pub fn undecided(student: String, why: &str, rubric: &Rubric) -> Self {
+    pub fn undecided(why: &str, rubric: &Rubric) -> Self {
         let checks = Check::ALL.map(|check| Marked::new(check, Status::Unknown, why.to_owned(), rubric));
-        Self::new(student, Verdict::NotUnderstood, checks.into())
+        Self::new(Verdict::NotUnderstood, checks.into())
+    }
+
+    pub fn needs_review(&self) -> bool {
+        self.review.is_some()
+    }
+
+    pub fn score(&self) -> Option<Points> {
+        self.checks.iter().map(|check| check.points).sum::<Option<_>>().filter(|_| !self.needs_review())
+    }
+
+    pub fn max_score(&self) -> Points {
+        self.checks.iter().map(|check| check.max_points).sum()
     }
 
     /// What the teacher should know of it, beyond the checks.
     pub fn note(&self) -> Option<&str> {
+        let outdated =
+            self.is_for_other_assignment.then_some("This mark is for an earlier assignment. Grade it again.");
         let unbuilt = self.checks.first().filter(|builds| builds.status == Status::Failed);
-        self.review.as_deref().or(self.other_game.as_deref()).or(unbuilt.map(|builds| builds.detail.as_str()))
+        outdated
+            .or(self.review.as_deref())
+            .or(self.other_game.as_deref())
+            .or(unbuilt.map(|builds| builds.detail.as_str()))
     }
 
     /// The checks that cost it points.

@@ -8,6 +8,7 @@ use crate::session::{Dossier, Exhibit, Offers};
 use crate::text::{count, list, quote};
 
 const UNREAD: &str = "Its output could not be read well enough to tell.";
+const MAY_LACK: &str = "It may need something that is not here";
 const NO_TIME: &str = "The time ran out before this could be tested.";
 /// A crash with these words may come from the sandbox, or from the folder that it was started in.
 const OUT_OF_REACH: [&str; 5] =
@@ -16,7 +17,10 @@ const OUT_OF_REACH: [&str; 5] =
 impl Dossier {
     /// The game that fails `check`.
     pub fn exhibit(&self, check: Check) -> Option<&Exhibit> {
-        let never_started = |fault: &&Exhibit| fault.verdict == Verdict::CannotStart;
+        // An interpreter finds some errors only once it runs, and to it they are crashes.
+        let never_asked =
+            |fault: &Exhibit| fault.verdict == Verdict::Crash && fault.typed.is_empty() && !self.has_begun_a_game;
+        let never_started = |fault: &&Exhibit| fault.verdict == Verdict::CannotStart || never_asked(fault);
         match check {
             Check::Builds => self.fault.as_ref().filter(never_started),
             Check::FollowsRules => self.fault.as_ref().filter(|fault| !never_started(fault)),
@@ -25,34 +29,61 @@ impl Dossier {
             Check::Optimal => self.mistake.as_ref(),
         }
     }
+
+    /// The game to show for a check of `mark`. The first unknown check gets the game that was in the way.
+    pub fn shown_for(&self, check: &Marked, mark: &Mark) -> Option<&Exhibit> {
+        let first_open = mark
+            .checks
+            .iter()
+            .find(|other| other.status == Status::Unknown || other.cause == Some(Verdict::CannotStart));
+        match check.status {
+            Status::Failed => self.exhibit(check.name),
+            _ if first_open.is_some_and(|open| open.name == check.name) => {
+                self.unread.as_ref().or(self.fault.as_ref().filter(|_| check.name == Check::Builds))
+            }
+            _ => None,
+        }
+    }
 }
 
-/// For a submission that does not build or start, as `why` says.
-pub(super) fn unbuilt(student: String, why: &str, rubric: &Rubric) -> Mark {
-    let marked = |check| {
-        let detail = if check == Check::Builds { why } else { "This cannot be tested until it builds and starts." };
-        let cause = Some(Verdict::CannotStart).filter(|_| check == Check::Builds);
-        Marked { cause, ..Marked::new(check, Status::Failed, detail.to_owned(), rubric) }
+/// For a submission that does not build or start, as `why` says. `hint` is a line that points at this machine.
+///
+/// No list of such lines is complete, so only a rubric can make this a zero that nobody has seen.
+pub(super) fn unbuilt(why: &str, hint: Option<&String>, rubric: &Rubric) -> Mark {
+    let is_zero = rubric.zeroes_unbuilt && hint.is_none();
+    let marked = |check| match check {
+        Check::Builds => {
+            Marked { cause: Some(Verdict::CannotStart), ..Marked::new(check, Status::Failed, why.to_owned(), rubric) }
+        }
+        _ => {
+            let status = if is_zero { Status::Failed } else { Status::Unknown };
+            Marked::new(check, status, "This cannot be tested until it builds and starts.".to_owned(), rubric)
+        }
     };
-    Mark::new(student, Verdict::CannotStart, Check::ALL.map(marked).into())
+    let hint = hint.map(|line| {
+        if why.contains(&quote(line)) { format!(" {MAY_LACK}.") } else { format!(" {MAY_LACK}: {}.", quote(line)) }
+    });
+    let review = (!is_zero).then(|| format!("{why}{}", hint.unwrap_or_default()));
+    Mark { review, ..Mark::new(Verdict::CannotStart, Check::ALL.map(marked).into()) }
 }
 
-pub(super) fn judge(student: String, dossier: &Dossier, language: &Language, rubric: &Rubric) -> Mark {
+pub(super) fn judge(dossier: &Dossier, language: &Language, rubric: &Rubric) -> Mark {
     let exhibits = || {
         [&dossier.fault, &dossier.unread, &dossier.accepted, &dossier.broken, &dossier.mistake].into_iter().flatten()
     };
     let broke_down = |exhibit: &&Exhibit| matches!(exhibit.verdict, Verdict::Crash | Verdict::CannotStart);
     let unread = dossier.unread.iter().filter(|_| dossier.tally.finished == 0);
     let misses_file = |line: &&String| OUT_OF_REACH.iter().any(|words| line.contains(words));
-    let excuse = |one: &Exhibit| language.excuse(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
-    if let Some(line) = dossier.fault.iter().filter(broke_down).chain(unread).find_map(excuse) {
-        return Mark::undecided(student, &format!("It may need something that is not here: {}.", quote(&line)), rubric);
-    }
+    let hint = |one: &Exhibit| language.hint(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
+    let hint = dossier.fault.iter().filter(broke_down).chain(unread).find_map(hint);
     if let Some(exhibit) = dossier.exhibit(Check::Builds) {
-        return unbuilt(student, &came(exhibit), rubric);
+        return unbuilt(&format!("It does not start. {}", came(exhibit)), hint.as_ref(), rubric);
+    }
+    if let Some(line) = hint {
+        return Mark::undecided(&format!("{MAY_LACK}: {}.", quote(&line)), rubric);
     }
     if let Some(doubt) = dossier.doubt.as_ref().filter(|_| dossier.tally.finished == 0 && exhibits().next().is_none()) {
-        return Mark::undecided(student, &format!("It could not be started here. {doubt}"), rubric);
+        return Mark::undecided(&format!("It could not be started here. {doubt}"), rubric);
     }
     let marked = |check| {
         let (status, detail) = status(check, dossier);
@@ -65,7 +96,7 @@ pub(super) fn judge(student: String, dossier: &Dossier, language: &Language, rub
     let is_unread = checks.iter().any(|check| check.status == Status::Unknown);
     let verdicts = checks.iter().filter_map(|check| check.cause).chain(is_unread.then_some(Verdict::NotUnderstood));
     let clean = if dossier.other_game.is_some() { Verdict::Misreport } else { Verdict::Flawless };
-    let mut mark = Mark::new(student, verdicts.chain([clean]).min().unwrap_or(clean), checks.into());
+    let mut mark = Mark::new(verdicts.chain([clean]).min().unwrap_or(clean), checks.into());
     mark.review = mark.review.map(|why| match &dossier.doubt {
         Some(doubt) => doubt.clone(),
         None if why == NO_TIME => format!("{why} Raise --budget."),

@@ -10,6 +10,8 @@ use crate::text::{list, quote};
 pub(super) const EXECUTABLE: &str = "executable";
 /// In `run`, the one executable that the build made.
 pub(super) const BUILT: &str = "{built}";
+/// In a build, the folder of the headers that stand in for Turbo C's and Microsoft's.
+pub(super) const COMPAT: &str = "{compat}";
 
 pub(super) const KEYS: [&str; 15] = [
     "extensions",
@@ -28,7 +30,7 @@ pub(super) const KEYS: [&str; 15] = [
     "libraries",
     "unsupported",
 ];
-const PLACEHOLDERS: [&str; 6] = ["{entry}", "{sources}", "{folder}", "{class}", "{libraries}", BUILT];
+const PLACEHOLDERS: [&str; 7] = ["{entry}", "{sources}", "{folder}", "{class}", "{libraries}", COMPAT, BUILT];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Language {
@@ -116,8 +118,8 @@ impl Language {
         self.comments.as_ref().map_or(text.into(), |comments| comments.replace_all(text, blank)).into_owned()
     }
 
-    /// The first of `lines` that shows that this machine, and not the program, may be at fault.
-    pub fn excuse<'a>(&self, lines: &'a [String]) -> Option<&'a String> {
+    /// The first of `lines` that hints that this machine, and not the program, is at fault.
+    pub fn hint<'a>(&self, lines: &'a [String]) -> Option<&'a String> {
         lines.iter().find(|line| self.unsupported.iter().any(|pattern| pattern.is_match(line)))
     }
 }

@@ -1,24 +1,25 @@
 //! One submission, from its files to its mark.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::build::{BuildLog, Builder, Built, Outcome};
-use super::check::Mark;
+use super::build::{BuildLog, Builder, Built, Failure, Outcome};
+use super::check::{Check, Mark};
+use super::evidence::Evidence;
 use super::judge::{judge, unbuilt};
+use super::marks_file::{Inputs, Place, Record};
 use super::plan::{Plan, plans};
-use super::roster::{Piece, Submission};
+use super::roster::Submission;
 use super::rubric::Rubric;
 use super::tools::Tools;
 use super::{Review, sources, unpack};
+use crate::advice;
 use crate::belief::Profile;
-use crate::error::{Error, Result};
-use crate::process::Launch;
+use crate::error::Result;
+use crate::process::{Launch, Scratch};
 use crate::referee::Setup;
-use crate::session::{Dossier, Entrant, Venue, inspect};
+use crate::session::{Entrant, Venue, inspect};
 use crate::text::quote;
 
 /// What all the submissions of a class are held to.
@@ -31,93 +32,127 @@ pub(crate) struct Marker {
     pub launch: Launch,
     /// The teacher's own files, which are nobody's submission.
     pub ours: Vec<PathBuf>,
+    /// All but the files.
+    pub inputs: Inputs,
 }
 
-/// A mark, with the evidence for the student's page.
-pub(crate) struct Assessment {
-    pub mark: Mark,
-    pub log: Option<BuildLog>,
-    pub dossier: Dossier,
-    /// As the student would type them.
-    pub build: Vec<String>,
-    pub run: Vec<String>,
+pub(crate) enum Assessment {
+    /// With the recording of each game that is shown.
+    New(Box<Record>, Recordings),
+    /// Nothing has changed since the earlier mark.
+    Unchanged,
+    Interrupted,
 }
 
-impl From<Mark> for Assessment {
-    fn from(mark: Mark) -> Self {
-        Self { mark, log: None, dossier: Dossier::default(), build: Vec::new(), run: Vec::new() }
-    }
-}
+type Recordings = Vec<(Check, Vec<u8>)>;
 
 impl Marker {
-    /// `None` if it was interrupted. A failure of ours asks for a review, and stops no other submission.
-    pub async fn assess(self: &Arc<Self>, submission: Submission, venue: &Venue) -> Option<Assessment> {
-        let (began, student) = (Instant::now(), submission.student.clone());
-        let mut assessment = self.try_to_assess(submission, venue).await.unwrap_or_else(|error| {
-            Some(Mark::undecided(student, &format!("nehmen failed: {error}."), &self.rubric).into())
-        })?;
-        assessment.mark.duration = began.elapsed();
-        Some(assessment)
+    /// A failure of ours asks for a review, and stops no other submission. `earlier` is what a mark that may stay rests on.
+    pub async fn assess(
+        self: &Arc<Self>,
+        submission: Submission,
+        place: Place,
+        earlier: Option<Inputs>,
+        venue: &Venue,
+    ) -> Assessment {
+        let (began, mut inputs) = (Instant::now(), self.inputs.clone());
+        venue.announce(Some("unpacking".to_owned()));
+        let marked = match self.blocking(move |marker| marker.unpack(&submission)).await {
+            Ok((workplace, top, files)) => {
+                inputs.files = files;
+                if earlier.as_ref() == Some(&inputs) {
+                    return Assessment::Unchanged;
+                }
+                self.mark(workplace.path(), top, venue).await
+            }
+            Err(Review(why)) => Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
+        };
+        let failed = |error| Some((Mark::undecided(&format!("nehmen failed: {error}."), &self.rubric), Vec::new()));
+        marked.unwrap_or_else(failed).map_or(Assessment::Interrupted, |(mark, recordings)| {
+            let mark = Mark { duration: began.elapsed(), ..mark };
+            Assessment::New(Box::new(self.record(place, Some(inputs), mark)), recordings)
+        })
     }
 
-    async fn try_to_assess(self: &Arc<Self>, submission: Submission, venue: &Venue) -> Result<Option<Assessment>> {
-        let Submission { student, pieces } = submission;
-        let workplace = tempfile::Builder::new().prefix("nehmen-").permissions(Permissions::from_mode(0o700)).tempdir();
-        let workplace = workplace.map_err(|error| Error::io("make a temporary folder", error))?;
-        let place = workplace.path().canonicalize().map_err(|error| Error::file("open", workplace.path(), error))?;
-        venue.announce(Some("unpacking".to_owned()));
-        let (marker, root) = (Arc::clone(self), place.join("sources"));
-        let prepared = tokio::task::spawn_blocking(move || marker.prepare(&pieces, &root)).await;
-        let outcome = match prepared.map_err(|error| Error::io("unpack a submission", error))? {
-            Ok((sources, plans)) => {
-                venue.announce(Some("building".to_owned()));
-                let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
-                Builder { rubric, tools, sandbox, venue, sources: &sources, workplace: &place }.build(plans).await?
-            }
-            Err(review) => review.into(),
-        };
+    /// For a student whom an interruption left with no mark at all.
+    pub fn unmarked(&self, place: Place) -> Record {
+        self.record(place, None, Mark::undecided("Grading was stopped before it had a mark.", &self.rubric))
+    }
+
+    fn record(&self, place: Place, inputs: Option<Inputs>, mark: Mark) -> Record {
+        let (student, id) = (place.title.clone(), place.student.id.clone());
+        Record { place, inputs, mark: Mark { student, id, assigned: advice::assigned_game(&self.setup), ..mark } }
+    }
+
+    /// Keeps work on files from holding up other students' games.
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<T, Review> + Send + 'static,
+    ) -> Result<T, Review> {
+        let marker = Arc::clone(self);
+        tokio::task::spawn_blocking(move || work(&marker)).await.map_err(std::io::Error::other)?
+    }
+
+    /// Gives a folder to work in, the top of the submission's copy there, and the digest of that.
+    fn unpack(&self, submission: &Submission) -> Result<(Scratch, PathBuf, String), Review> {
+        submission.doubt.clone().map_or(Ok(()), |doubt| Err(Review(doubt)))?;
+        let workplace = Scratch::new()?;
+        let top = unpack::unpack(&submission.pieces, &workplace.path().join("sources"), &self.ours)?;
+        let digest = unpack::digest_of(&top)?;
+        Ok((workplace, top, digest))
+    }
+
+    fn plans(&self, top: &Path) -> Result<Vec<Result<Plan, Review>>, Review> {
+        Ok(plans(&sources::prepare(top, &self.rubric.languages)?, &sources::files_in(top)?))
+    }
+
+    /// `None` if it was interrupted.
+    async fn mark(
+        self: &Arc<Self>,
+        workplace: &Path,
+        sources: PathBuf,
+        venue: &Venue,
+    ) -> Result<Option<(Mark, Recordings)>> {
+        let top = sources.clone();
+        let plans = self.blocking(move |marker| marker.plans(&top)).await.unwrap_or_else(|review| vec![Err(review)]);
+        venue.announce(Some("building".to_owned()));
+        let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
+        let outcome = Builder { rubric, tools, sandbox, venue, sources: &sources, workplace }.build(plans).await?;
         venue.announce(None);
+        let with_log = |mut mark: Mark, log: Option<BuildLog>| {
+            mark.checks.iter_mut().take(1).for_each(|builds| builds.evidence = log.as_ref().map(Evidence::of_build));
+            Some((mark, Vec::new()))
+        };
         Ok(match outcome {
-            Outcome::Built(built) => self.play(student, *built, venue).await?,
-            Outcome::Failed(log) => {
-                let mark = unbuilt(student, &first_error(&log), &self.rubric);
-                Some(Assessment { log: Some(log), ..mark.into() })
-            }
-            Outcome::Undecided(Review(why), log) => {
-                Some(Assessment { log, ..Mark::undecided(student, &why, &self.rubric).into() })
-            }
+            Outcome::Built(built) => self.play(*built, venue).await?,
+            Outcome::Failed(Failure { why, hint, log }) => with_log(unbuilt(&why, hint.as_ref(), rubric), Some(log)),
+            Outcome::Undecided(Review(why), log) => with_log(Mark::undecided(&why, rubric), log),
             Outcome::Interrupted => None,
         })
     }
 
-    /// Gives the top of the copy, and the ways to build it.
-    fn prepare(&self, pieces: &[Piece], root: &Path) -> Result<(PathBuf, Vec<Result<Plan, Review>>), Review> {
-        let top = unpack::unpack(pieces, root, &self.ours)?;
-        let sources = sources::prepare(&top, &self.rubric.languages)?;
-        let plans = plans(&sources, &sources::files_in(&top)?);
-        Ok((top, plans))
-    }
-
-    async fn play(&self, student: String, built: Built, venue: &Venue) -> Result<Option<Assessment>> {
-        let Built { language, folder, entry, build, run } = built;
+    async fn play(&self, built: Built, venue: &Venue) -> Result<Option<(Mark, Recordings)>> {
+        let Built { language, folder, entry, build, run, remarks } = built;
         let command = match self.tools.resolve(&run, &language.run_options) {
             Ok(command) => command,
-            Err(why) => return Ok(Some(Mark::undecided(student, &why, &self.rubric).into())),
+            Err(why) => return Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
         };
         let launch = Launch { command, cwd: Some(folder), is_self_contained: true, ..self.launch.clone() };
-        let entrant = Entrant::new(student.clone(), launch, self.setup.clone());
-        let dossier = inspect(Entrant { profile: Arc::clone(&self.profile), ..entrant }, &run, venue).await?;
-        Ok(dossier.map(|dossier| {
-            let mut mark = judge(student, &dossier, &language, &self.rubric);
-            let started = quote(&entry.to_string_lossy());
-            mark.review = mark.review.map(|why| format!("{why} Its program was taken to be {started}."));
-            Assessment { mark, log: None, dossier, build, run }
-        }))
+        let name = entry.to_string_lossy().into_owned();
+        let entrant =
+            Entrant { profile: Arc::clone(&self.profile), ..Entrant::new(name.clone(), launch, self.setup.clone()) };
+        let Some(dossier) = inspect(entrant, &run, venue).await? else { return Ok(None) };
+        let mut mark = judge(&dossier, &language, &self.rubric);
+        let shown: Vec<_> = mark.checks.iter().map(|check| dossier.shown_for(check, &mark)).collect();
+        let mut recordings = Vec::new();
+        for (check, exhibit) in mark.checks.iter_mut().zip(shown) {
+            check.evidence = exhibit.map(|exhibit| Evidence::of_game(exhibit, &build, &run));
+            recordings.extend(exhibit.map(|exhibit| (check.name, exhibit.cast.clone())));
+            if check.name == Check::Builds {
+                check.detail.extend(remarks.iter().map(|remark| format!(" {remark}")));
+            }
+        }
+        mark.review = mark.review.map(|why| format!("{why} Its program was taken to be {}.", quote(&name)));
+        Ok(Some((Mark { run, ..mark }, recordings)))
     }
-}
-
-fn first_error(log: &BuildLog) -> String {
-    let is_error = |line: &&String| line.to_lowercase().contains("error") || line.contains("undefined reference");
-    let line = log.lines.iter().find(is_error).or(log.lines.last());
-    line.map_or_else(|| "It does not build.".to_owned(), |line| format!("It does not build: {}.", quote(line)))
 }

@@ -6,11 +6,15 @@
 mod archive;
 mod build;
 mod check;
+mod evidence;
 mod judge;
 mod language;
 mod marker;
+mod marks_file;
 mod names;
+mod notebook;
 mod plan;
+mod platforms;
 pub(crate) mod roster;
 mod rubric;
 mod sources;
@@ -20,7 +24,7 @@ mod unpack;
 
 pub(crate) use check::{Check, Mark, Marked, Points, Status};
 pub(crate) use marker::{Assessment, Marker};
-pub(crate) use names::folder_names;
+pub(crate) use marks_file::{Inputs, MarksFile, Place, Record};
 pub(crate) use rubric::Rubric;
 pub(crate) use tools::Tools;
 pub(crate) use trend::trends;

@@ -1,9 +1,9 @@
 //! Which of a submission's files is the program, and the commands that build and start it.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -58,27 +58,27 @@ pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Pla
     plans
 }
 
+/// The files that another names, as in `helper.c`, `helper` or `package.helper`.
 fn imported<'a>(sources: &'a [Source<'_>]) -> HashSet<&'a PathBuf> {
-    let mut imported = HashSet::new();
-    for source in sources.iter().filter(|source| source.language.imports.is_some()) {
-        let imports: HashSet<_> = source.imports().into_iter().collect();
-        let is_used = |other: &&Source<'_>| {
-            // A test imports the program that it tests.
-            let may_use = other.path != source.path && !is_test(&source.path) && other.language.imports.is_some();
-            may_use && imports.iter().any(|import| other.is_named(import))
-        };
-        imported.extend(sources.iter().filter(is_used).map(|other| &other.path));
+    let (mut by_name, mut by_stem) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    // A test imports the program that it tests.
+    for source in sources.iter().filter(|source| !source.is_test) {
+        for import in source.imports().into_iter().collect::<HashSet<_>>() {
+            by_name.entry(import.to_lowercase()).or_default().push(&source.path);
+            by_stem.entry(import.rsplit('.').next().map(OsStr::new)).or_default().push(&source.path);
+        }
     }
-    imported
+    let is_used = |source: &&Source<'_>| {
+        let users = by_name.get(&source.name()).into_iter().chain(by_stem.get(&source.path.file_stem()));
+        source.language.imports.is_some() && users.flatten().any(|&user| *user != source.path)
+    };
+    sources.iter().filter(is_used).map(|source| &source.path).collect()
 }
 
 /// A wrong guess would give wrong marks, so only plain signs count. `main` is none: editors make such a file unasked.
 fn the_one<'a, 'b>(mut rivals: Vec<&'a Source<'b>>) -> Result<&'a Source<'b>, Review> {
-    let signs: [fn(&Source<'_>) -> bool; 3] = [
-        |source| !source.code.trim().is_empty(),
-        |source| !is_test(&source.path),
-        |source| stem(&source.path) == "__main__",
-    ];
+    let signs: [fn(&Source<'_>) -> bool; 3] =
+        [|source| !source.code.trim().is_empty(), |source| !source.is_test, |source| source.name() == "__main__.py"];
     for sign in signs {
         if rivals.iter().any(|rival| sign(rival)) {
             rivals.retain(|rival| sign(rival));
@@ -115,23 +115,11 @@ fn some_of<'a>(paths: impl Iterator<Item = &'a PathBuf>, conjunction: &str) -> S
     list(&names, conjunction)
 }
 
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub(super) fn is_test(path: &Path) -> bool {
-    // Whole words only, so that "latest" is none.
-    static WORD: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:(?:^|\PL)(?:test|TEST|spec)|Test)[sS]?(?:$|\P{Ll})").ok());
-    let is_named_so = WORD.as_ref().is_some_and(|word| word.is_match(&path.to_string_lossy()));
-    is_named_so || matches!(stem(path).as_str(), "setup" | "__init__")
-}
-
 impl Plan {
     fn new<'a>(entry: &'a Source<'a>, helpers: impl Iterator<Item = &'a Source<'a>>, all: &[Source<'_>]) -> Self {
         let language = entry.language;
         let mut distinct = HashSet::new();
-        let helpers = helpers.filter(|helper| !is_test(&helper.path) && distinct.insert(&helper.code));
+        let helpers = helpers.filter(|helper| !helper.is_test && distinct.insert(&helper.code));
         let sources: Vec<_> = [entry].into_iter().chain(helpers).map(|source| as_word(&source.path)).collect();
         let is_needed = |(pattern, _): &&(Regex, _)| all.iter().any(|source| pattern.is_match(&source.code));
         let libraries: Vec<_> =

@@ -1,25 +1,50 @@
 //! The students in a download, each with the entries that are theirs. Nothing is unpacked yet.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive::{Archive, Member, is_zip};
-use super::names::{Owner, is_nobodys, owner};
+use super::archive::{Archive, Member, is_zip, without_archive_ending};
+use super::names::is_nobodys;
+use super::platforms::{self, BRIGHTSPACE_INDEX, GRADESCOPE_NAMES, Owner, Student, owner};
 use crate::error::{Error, Result};
+use crate::text::quote;
+use crate::view::decode_file;
 
 const MOST_STUDENTS: usize = 10_000;
+const LONGEST_NOTE: u64 = 256 << 20;
 
 pub(crate) struct Submission {
-    pub student: String,
+    pub student: Student,
     pub(super) pieces: Vec<Piece>,
+    /// Why these may not be the files to mark.
+    pub(super) doubt: Option<String>,
 }
 
 impl Submission {
     /// Whether it is more than one plain file, and so could be a whole class, one folder too deep.
     pub fn is_bundle(&self) -> bool {
-        !matches!(&self.pieces[..], [Piece::Path(path, name)] if path.is_file() && !is_zip(name))
+        let is_one_file = matches!(&self.pieces[..], [Piece::Path(path, name)] if path.is_file() && !is_zip(name));
+        !is_one_file && self.student.platform.is_none()
+    }
+
+    /// The latest attempt among `entries`.
+    fn of(student: Student, mut entries: Vec<(Owner, Piece)>) -> Self {
+        let attempts: BTreeSet<_> = entries.iter().filter_map(|(owner, _)| owner.attempt.clone()).collect();
+        let unread = attempts.iter().find(|attempt| attempts.len() > 1 && platforms::time_of(attempt).is_none());
+        let doubt = unread.map(|date| {
+            format!(
+                "It is not clear which attempt is the latest, as {} is no date that nehmen reads. Remove the others.",
+                quote(date)
+            )
+        });
+        let latest = attempts.into_iter().max_by_key(|attempt| platforms::time_of(attempt));
+        entries.retain(|(owner, _)| owner.attempt == latest);
+        let (receipts, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(owner, _)| owner.is_receipt);
+        let named = receipts.iter().find_map(|(_, receipt)| platforms::named_by_receipt(&student, &receipt.text()?));
+        Self { student: named.unwrap_or(student), pieces: files.into_iter().map(|(_, piece)| piece).collect(), doubt }
     }
 }
 
@@ -30,13 +55,37 @@ pub(super) enum Piece {
     Member(Arc<Archive>, Member),
 }
 
-/// One entry of `class` for each student, sorted by name. `ours` are files of the teacher's that may lie among them.
+impl Piece {
+    /// For a platform's own notes.
+    fn text(&self) -> Option<String> {
+        let mut bytes = Vec::new();
+        let mut read = |content: &mut dyn Read| content.take(LONGEST_NOTE).read_to_end(&mut bytes);
+        match self {
+            Self::Path(path, _) if path.symlink_metadata().ok()?.is_file() => read(&mut File::open(path).ok()?).ok()?,
+            Self::Path(..) => return None,
+            Self::Member(archive, member) => archive.read(member, read).ok()?.ok()?,
+        };
+        Some(decode_file(&bytes))
+    }
+}
+
+/// One entry of `class` for each student. `ours` are files of the teacher's that may lie among them.
 pub(crate) fn of_class(class: &Path, ours: &[PathBuf]) -> Result<Vec<Submission>> {
     let is_folder = fs::metadata(class).map_err(|cause| Error::file("read", class, cause))?.is_dir();
-    let pieces = if is_folder { in_folder(class, ours)? } else { in_zip(class)? };
-    let mut students = BTreeMap::<_, Vec<_>>::new();
-    for (Owner { student, id, .. }, piece) in pieces {
-        students.entry((student.to_lowercase(), student, id)).or_default().push(piece);
+    let entries = if is_folder { in_folder(class, ours)? } else { in_zip(class)? };
+    let is_download = entries.iter().any(|(owner, _)| owner.student.platform.is_some());
+    let (mut students, mut metadata) = (BTreeMap::<_, Vec<_>>::new(), String::new());
+    for (owner, piece) in entries {
+        match &*owner.file_name {
+            GRADESCOPE_NAMES if is_download && owner.student.platform.is_none() => {
+                metadata = piece.text().unwrap_or_default()
+            }
+            BRIGHTSPACE_INDEX if is_download && owner.student.platform.is_none() => {}
+            _ => students
+                .entry((owner.student.name.to_lowercase(), owner.student.clone()))
+                .or_default()
+                .push((owner, piece)),
+        }
     }
     if students.is_empty() {
         return Err(Error::Invalid(format!("{} holds no submission", class.display())));
@@ -44,11 +93,10 @@ pub(crate) fn of_class(class: &Path, ours: &[PathBuf]) -> Result<Vec<Submission>
     if students.len() > MOST_STUDENTS {
         return Err(Error::Limit(format!("{} holds more than {MOST_STUDENTS} submissions", class.display())));
     }
-    let mut namesakes = BTreeMap::<String, usize>::new();
-    students.keys().for_each(|(_, student, _)| *namesakes.entry(student.clone()).or_default() += 1);
-    let submission = |((_, student, id), pieces): ((_, String, Option<String>), _)| {
-        let id = id.filter(|_| namesakes.get(&student) > Some(&1));
-        Submission { student: id.map_or(student.clone(), |id| format!("{student} ({id})")), pieces }
+    let submitters = platforms::gradescope_names(&metadata);
+    let submission = |((_, student), entries): ((_, Student), _)| {
+        let name = submitters.get(&*student.name).map_or(student.name, |names| names.join(", "));
+        Submission::of(Student { name, ..student }, entries)
     };
     Ok(students.into_iter().map(submission).collect())
 }
@@ -58,7 +106,7 @@ pub(crate) fn of_one(path: &Path) -> Result<Submission> {
     let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
     let name = path.file_name().or(real.file_name()).unwrap_or("submission".as_ref());
     let Owner { student, file_name, .. } = owner(&name.to_string_lossy(), real.is_dir());
-    Ok(Submission { student, pieces: vec![Piece::Path(real, file_name)] })
+    Ok(Submission { student, pieces: vec![Piece::Path(real, file_name)], doubt: None })
 }
 
 fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {
@@ -66,7 +114,7 @@ fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {
     let mut pieces = Vec::new();
     for entry in fs::read_dir(folder.canonicalize().map_err(failed)?).map_err(failed)? {
         let entry = entry.map_err(failed)?;
-        let (path, name) = (entry.path(), crate::view::decode_file(entry.file_name().as_encoded_bytes()));
+        let (path, name) = (entry.path(), decode_file(entry.file_name().as_encoded_bytes()));
         let is_earlier_output = path.join("grades.csv").is_file() && path.join("students").is_dir();
         if !is_nobodys(&name) && !ours.contains(&path) && !is_earlier_output {
             let owner = owner(&name, path.is_dir());
@@ -75,15 +123,16 @@ fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {
         }
     }
     // A download often lies in a folder of its own, unzipped or not.
-    if let [(Owner { id: None, .. }, Piece::Path(path, _))] = &pieces[..]
+    if let [(Owner { student: Student { platform: None, .. }, .. }, Piece::Path(path, _))] = &pieces[..]
         && let Ok(kind) = fs::symlink_metadata(path)
         && (kind.is_dir() || kind.is_file())
         && let Ok(inner) = if kind.is_dir() { in_folder(path, ours) } else { in_zip(path) }
-        && inner.iter().any(|(owner, _)| owner.id.is_some())
+        && inner.iter().any(|(owner, _)| owner.student.platform.is_some())
     {
         return Ok(inner);
     }
-    pieces.sort_by(|(a, _), (b, _)| a.file_name.cmp(&b.file_name));
+    let path = |piece: &Piece| if let Piece::Path(path, _) = piece { Some(path.clone()) } else { None };
+    pieces.sort_by_cached_key(|(owner, piece)| (owner.file_name.clone(), path(piece)));
     Ok(pieces)
 }
 
@@ -110,11 +159,16 @@ fn is_wrapped(members: &[Member], zip: &Path) -> bool {
     let Some(top) = members.first().and_then(|member| member.parts.first()) else { return false };
     let is_inside = |member: &Member| member.parts.first() == Some(top) && (member.is_folder || member.parts.len() > 1);
     let names = || members.iter().filter_map(|member| member.parts.get(1));
-    let is_whole =
-        |member: &Member| member.is_folder || member.parts.len() > 2 || member.parts.last().is_some_and(is_zip);
+    let is_whole = |member: &Member| {
+        member.is_folder
+            || member.parts.len() > 2
+            || member.parts.last().is_some_and(|name| without_archive_ending(name).is_some())
+    };
     let has_several = names().any(|name| Some(name) != names().next());
     // Loose files in a folder with another name than the zip's are more likely one student's.
-    let holds_students = names().any(|name| owner(name, true).id.is_some())
+    let is_platforms =
+        |name: &str| [true, false].iter().any(|&is_folder| owner(name, is_folder).student.platform.is_some());
+    let holds_students = names().any(|name| is_platforms(name))
         || (has_several && (members.iter().all(is_whole) || zip.file_stem().is_some_and(|stem| stem == top.as_str())));
-    members.iter().all(is_inside) && owner(top, true).id.is_none() && holds_students
+    members.iter().all(is_inside) && owner(top, true).student.platform.is_none() && holds_students
 }

@@ -1,5 +1,6 @@
 //! The rubric: what each check is worth, and the languages.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use toml::{Table, Value};
@@ -7,11 +8,11 @@ use toml::{Table, Value};
 use super::check::{Check, Points};
 use super::language::{KEYS, Language};
 use crate::dialect::parse_toml;
-use crate::text::{inert, list};
+use crate::text::{inert, list, quote};
 
 const VERSION: i64 = 1;
 const LANGUAGES: &str = include_str!("languages.toml");
-const TOP_KEYS: [&str; 4] = ["version", "points", "languages", "build-timeout"];
+const TOP_KEYS: [&str; 5] = ["version", "points", "languages", "build-timeout", "unbuilt"];
 const MOST_POINTS: f64 = 1e6;
 const LONGEST_BUILD: f64 = 3600.0;
 
@@ -21,12 +22,18 @@ pub(crate) struct Rubric {
     pub(super) build_timeout: Duration,
     /// Those of the rubric come first, and so win an extension.
     pub(super) languages: Vec<Language>,
+    /// A submission that does not build or start gets 0, and no review.
+    pub(super) zeroes_unbuilt: bool,
+    /// What the teacher's file sets in each language.
+    own_languages: BTreeMap<String, BTreeMap<&'static str, Value>>,
 }
 
 impl Rubric {
     pub fn built_in() -> Result<Self, String> {
         let points = Check::ALL.map(|_| Points(20.0));
-        Self { points, build_timeout: Duration::from_secs(60), languages: Vec::new() }.with_file(LANGUAGES)
+        let (build_timeout, languages) = (Duration::from_secs(60), Vec::new());
+        let bare = Self { points, build_timeout, languages, zeroes_unbuilt: false, own_languages: BTreeMap::new() };
+        Ok(Self { own_languages: BTreeMap::new(), ..bare.with_file(LANGUAGES)? })
     }
 
     /// The error names the line or the key.
@@ -56,10 +63,16 @@ impl Rubric {
                     let wanted = || format!("`build-timeout` is a number of seconds, up to {LONGEST_BUILD}");
                     self.build_timeout = Duration::from_secs_f64(seconds.ok_or_else(wanted)?);
                 }
+                "unbuilt" => self.zeroes_unbuilt = choice(key, &value, ["review", "zero"])? == 1,
                 _ => {}
             }
         }
         Ok(self)
+    }
+
+    /// What it sets, the same however its file was laid out and whichever release reads it.
+    pub fn settings(&self) -> serde_json::Value {
+        serde_json::json!([self.points, self.build_timeout.as_secs_f64(), self.zeroes_unbuilt, self.own_languages])
     }
 
     pub fn worth(&self, check: Check) -> Points {
@@ -84,10 +97,14 @@ impl Rubric {
     fn set_languages(&mut self, table: Value) -> Result<(), String> {
         let Value::Table(table) = table else { return Err("write each language as [languages.NAME]".to_owned()) };
         for (title, keys) in table {
-            let (title, place) = (respelled(&title).replace("c++", "cpp"), format!("[languages.{}]", inert(&title)));
+            let (title, place) = (
+                respelled(&title).replace("c++", "cpp").replace("c#", "csharp"),
+                format!("[languages.{}]", inert(&title)),
+            );
             let known = self.languages.iter().position(|language| language.title == title);
             let mut language = known.map_or_else(|| Language::new(title), |index| self.languages.remove(index));
             for (key, value) in entries(keys, &KEYS, &place)? {
+                self.own_languages.entry(language.title.clone()).or_default().insert(key, value.clone());
                 language.set(key, value).map_err(|problem| format!("`{key}` in {place}: {problem}"))?;
             }
             language.check().map_err(|problem| format!("{place}: {problem}"))?;
@@ -113,6 +130,13 @@ fn entries(table: Value, known: &[&'static str], place: &str) -> Result<Vec<(&'s
     }
     entries.sort_by_key(|&(index, _)| index);
     Ok(entries.into_iter().map(|(index, value)| (known[index], value)).collect())
+}
+
+/// Which of `words` the value of `key` is.
+fn choice(key: &str, value: &Value, words: [&str; 2]) -> Result<usize, String> {
+    let given = value.as_str().map(respelled);
+    let wanted = || format!("`{key}` is {}", list(&words.map(quote), "or"));
+    words.iter().position(|&word| Some(word) == given.as_deref()).ok_or_else(wanted)
 }
 
 fn respelled(key: &str) -> String {
@@ -161,6 +185,7 @@ mod tests {
             ("[points]", "no check any points"),
             ("[points]\noptimal 7", "line 2"),
             ("version = 2\n[weights]", "needs a newer nehmen"),
+            ("unbuilt = 0", "`unbuilt` is \"review\" or \"zero\""),
             ("build-timeout = 0", "a number of seconds"),
             ("[languages.lua]\nextensions = 'lua'", "`run` is missing"),
             ("[languages.c]\nbuild = 'cc {files}'", "{files} is none of"),

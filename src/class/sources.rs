@@ -1,19 +1,24 @@
 //! The source files in the copy of a submission, rewritten as the tools here expect them.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
 use super::language::{EXECUTABLE, Language};
+use super::notebook;
 use crate::view::decode_file;
 
 /// A larger file is neither searched nor rewritten.
 const LARGEST_SOURCE: u64 = 4 << 20;
 /// These are kept for the program, but are not the student's work.
-const DEPENDENCIES: [&str; 3] = ["node_modules", "site-packages", "target"];
+const DEPENDENCIES: [&str; 4] = ["node_modules", "site-packages", "target", "obj"];
+/// Javadoc and Doxygen leave these beside their pages' scripts.
+const MANUAL_MARKS: [&str; 3] = ["element-list", "package-list", "doxygen.css"];
 const ELF: &[u8] = b"\x7fELF";
 
 pub(super) struct Source<'a> {
@@ -21,6 +26,7 @@ pub(super) struct Source<'a> {
     pub path: PathBuf,
     pub language: &'a Language,
     pub is_header: bool,
+    pub is_test: bool,
     /// Without its comments, and empty if it is no text.
     pub code: String,
 }
@@ -37,10 +43,9 @@ impl Source<'_> {
         self.language.headers.iter().any(|extension| other.language.headers.contains(extension))
     }
 
-    /// Whether an import means this file, as `helper.c`, `helper` or `package.helper` would.
-    pub fn is_named(&self, import: &str) -> bool {
-        let (name, stem) = (self.path.file_name().unwrap_or_default(), self.path.file_stem().unwrap_or_default());
-        name.eq_ignore_ascii_case(import) || import.rsplit('.').next().is_some_and(|last| stem == last)
+    /// In lower case, since the systems that students write on do not mind that.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 }
 
@@ -61,15 +66,52 @@ pub(super) fn is_elf_program(path: &Path) -> bool {
 }
 
 pub(super) fn prepare<'a>(top: &Path, languages: &'a [Language]) -> io::Result<Vec<Source<'a>>> {
-    let mut sources = Vec::new();
-    for path in files_in(top)? {
+    write_notebooks_as_scripts(top)?;
+    let (files, mut sources) = (files_in(top)?, Vec::new());
+    let is_mark = |file: &&PathBuf| MANUAL_MARKS.iter().any(|mark| file.ends_with(mark));
+    let manuals: HashSet<_> = files.iter().filter(is_mark).filter_map(|mark| mark.parent()).collect();
+    let is_generated = |path: &Path| {
+        path.extension().is_some_and(|it| it == "js") && path.ancestors().any(|folder| manuals.contains(folder))
+    };
+    for path in files.iter().filter(|path| !is_generated(path)).cloned() {
         let Some((language, is_header)) = language_of(top, &path, languages) else { continue };
         let code = language.code(&rewrite(&top.join(&path))?);
         let path = if is_header { path } else { rename(top, path, language, &code)? };
-        sources.push(Source { path, language, is_header, code });
+        sources.push(Source { path, language, is_header, is_test: false, code });
+    }
+    // A folder that holds all of the work may have any name.
+    let holds_all = |folder: &&Path| sources.iter().all(|source| source.path.starts_with(folder));
+    let shared = sources.first().and_then(|first| first.path.ancestors().skip(1).find(holds_all)).map(Path::to_owned);
+    for source in &mut sources {
+        source.is_test = shared.as_ref().and_then(|shared| source.path.strip_prefix(shared).ok()).is_some_and(is_test);
     }
     alias_headers(top, &sources)?;
     Ok(sources)
+}
+
+pub(super) fn is_test(path: &Path) -> bool {
+    // Whole words only, so that "latest" is none. A folder such as "Test 2" is named after the exam.
+    static NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let (folder, word) =
+            (r"(?i:(?:^|/)_*(?:tests?|testing|specs?)_*/)", r"(?:(?:^|\PL)(?:test|TEST|spec)|Test)[sS]?");
+        Regex::new(&format!(r"{folder}|{word}(?:[^/\p{{Ll}}][^/]*)?$|(?i:(?:^|/)(?:setup|__init__)\.\w+$)")).ok()
+    });
+    NAME.as_ref().is_some_and(|name| name.is_match(&path.to_string_lossy()))
+}
+
+/// A script of the same name is taken to be the student's own export.
+fn write_notebooks_as_scripts(top: &Path) -> io::Result<()> {
+    let is_notebook =
+        |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
+    for file in files_in(top)?.into_iter().filter(is_notebook).map(|file| top.join(file)) {
+        let script = notebook::script(&decode_file(&fs::read(&file)?));
+        if let Some((code, place)) = script.map(|(code, extension)| (code, file.with_extension(extension)))
+            && !place.exists()
+        {
+            fs::write(place, code)?;
+        }
+    }
+    Ok(())
 }
 
 /// Also tells whether it is a header.
@@ -101,6 +143,12 @@ fn rewrite(file: &Path) -> io::Result<String> {
     }
     let bytes = fs::read(file)?;
     let mut text = decode_file(&bytes).replace("\r\n", "\n");
+    // DOS editors end a file with Ctrl-Z.
+    text.truncate(
+        text.rfind(|c: char| c != '\x1a' && !c.is_whitespace())
+            .and_then(|last| Some(last + text[last..].find('\x1a')?))
+            .unwrap_or(text.len()),
+    );
     if text.contains('\0') {
         return Ok(String::new());
     }
@@ -108,12 +156,10 @@ fn rewrite(file: &Path) -> io::Result<String> {
         text = text.replace('\r', "\n");
     }
     if text.as_bytes() != bytes {
-        // Python and Ruby believe a comment that names the encoding, and know more encodings than we do.
-        let named = Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)([-\w.]+)").map_err(io::Error::other)?;
-        let names_other = named.captures(&text).is_some_and(|found| !found[2].to_lowercase().starts_with("utf"));
-        if names_other && bytes.starts_with(b"#") && !bytes.contains(&0) {
-            return Ok(text);
-        }
+        static NAMED: LazyLock<Result<Regex, regex::Error>> =
+            LazyLock::new(|| Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)([-\w.]+)"));
+        let named = NAMED.as_ref().map_err(io::Error::other)?;
+        // Python and Ruby believe a comment that names the encoding.
         text = named.replace(&text, "${1}utf-8").into_owned();
         fs::write(file, &text)?;
     }
@@ -134,10 +180,13 @@ fn rename(top: &Path, path: PathBuf, language: &Language, code: &str) -> io::Res
 
 /// On Windows and macOS, `#include "game.h"` finds Game.H.
 fn alias_headers(top: &Path, sources: &[Source<'_>]) -> io::Result<()> {
-    let imports: std::collections::BTreeSet<_> = sources.iter().flat_map(Source::imports).collect();
+    let mut imports = HashMap::<_, BTreeSet<_>>::new();
+    sources
+        .iter()
+        .flat_map(Source::imports)
+        .for_each(|import| _ = imports.entry(import.to_lowercase()).or_default().insert(import));
     for header in sources.iter().filter(|source| source.is_header) {
-        let name = header.path.file_name().unwrap_or_default();
-        let spellings = imports.iter().filter(|import| name.eq_ignore_ascii_case(import));
+        let spellings = imports.get(&header.name()).into_iter().flatten();
         for alias in
             spellings.map(|import| top.join(header.path.with_file_name(import))).filter(|alias| !alias.exists())
         {

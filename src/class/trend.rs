@@ -34,5 +34,5 @@ fn ways_of_failing(mark: &Mark) -> Vec<String> {
         })
     });
     let review = "need a review. A wrong flag or a missing tool can cause that, so read the reasons.";
-    failures.chain(mark.needs_review.then(|| review.to_owned())).collect()
+    failures.chain((mark.needs_review() && mark.verdict != Verdict::CannotStart).then(|| review.to_owned())).collect()
 }

@@ -1,23 +1,25 @@
 //! A copy of one submission in a folder of its own, within limits. Only plain files and folders are ever made.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::MultiGzDecoder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Review;
-use super::archive::{Archive, Member, is_zip};
+use super::archive::{Archive, Member, is_zip, parts_of, without_archive_ending};
 use super::names::{ENVIRONMENT_MARK, is_litter};
 use super::roster::Piece;
+use crate::digest;
 use crate::text::quote;
 use crate::view::decode_file;
 
 const MOST_MIB: u64 = 200;
 const MOST_FILES: usize = 10_000;
 const DEEPEST_FOLDER: usize = 32;
-const DEEPEST_ZIP: usize = 3;
+const DEEPEST_ARCHIVE: usize = 3;
 
 /// Counts all that it makes against the limits, so a zip in a zip has no allowance of its own.
 struct Unpacker<'a> {
@@ -25,7 +27,7 @@ struct Unpacker<'a> {
     /// The teacher's own files, which may lie inside a submission.
     ours: &'a [PathBuf],
     /// A build's output is copied as it is.
-    opens_zips: bool,
+    opens_archives: bool,
     most_mib: u64,
     bytes: u64,
     files: usize,
@@ -33,7 +35,7 @@ struct Unpacker<'a> {
 
 /// Fills `root`, and gives the folder within it at which the files begin.
 pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<PathBuf, Review> {
-    let mut unpacker = Unpacker { root, ours, opens_zips: true, most_mib: MOST_MIB, bytes: 0, files: 0 };
+    let mut unpacker = Unpacker { root, ours, opens_archives: true, most_mib: MOST_MIB, bytes: 0, files: 0 };
     fs::create_dir_all(root)?;
     let size = |piece: &Piece| if let Piece::Member(_, member) = piece { member.size } else { 0 };
     unpacker.allow(pieces.iter().map(size).fold(0, u64::saturating_add), pieces.len())?;
@@ -56,10 +58,26 @@ pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<
     Ok(top)
 }
 
+/// Of the names and contents of the files in `top`.
+pub(super) fn digest_of(top: &Path) -> io::Result<String> {
+    let mut list = Vec::new();
+    for entry in WalkDir::new(top).sort_by_file_name() {
+        let entry = entry?;
+        if let Ok(name) = entry.path().strip_prefix(top)
+            && entry.file_type().is_file()
+        {
+            list.extend(
+                [name.as_os_str().as_encoded_bytes(), b"\0", digest::of_file(entry.path())?.as_bytes()].concat(),
+            );
+        }
+    }
+    Ok(digest::of(list))
+}
+
 /// A build may add as much again.
 pub(super) fn copy_tree(from: &Path, root: &Path) -> Result<(), Review> {
     fs::create_dir_all(root)?;
-    Unpacker { root, ours: &[], opens_zips: false, most_mib: 2 * MOST_MIB, bytes: 0, files: 0 }.copy_folder(from)
+    Unpacker { root, ours: &[], opens_archives: false, most_mib: 2 * MOST_MIB, bytes: 0, files: 0 }.copy_folder(from)
 }
 
 impl Unpacker<'_> {
@@ -87,33 +105,67 @@ impl Unpacker<'_> {
         let mut file = File::open(path)?;
         self.allow(file.metadata()?.len(), 1)?;
         let copy = self.write(within, &mut file)?;
-        self.open_if_zip(&copy, within, 0)
+        self.open_if_archive(&copy, within, 0)
     }
 
-    fn extract(&mut self, archive: &Archive, member: &Member, folder: &Path, zips: usize) -> Result<(), Review> {
+    fn extract(&mut self, archive: &Archive, member: &Member, folder: &Path, depth: usize) -> Result<(), Review> {
         let within = folder.join(member.parts.iter().collect::<PathBuf>());
         if member.is_folder {
             return self.make_folder(&within);
         }
         let unreadable = |error| Review(format!("{} cannot be unpacked: {error}.", name(&within)));
         let copy = archive.read(member, |content| self.write(&within, content)).map_err(unreadable)??;
-        self.open_if_zip(&copy, &within, zips)
+        self.open_if_archive(&copy, &within, depth)
     }
 
-    /// `zips` is how many it came out of.
-    fn open_if_zip(&mut self, copy: &Path, within: &Path, zips: usize) -> Result<(), Review> {
-        if !self.opens_zips || !is_zip(within) {
-            return Ok(());
+    /// `depth` is how many archives it came out of.
+    fn open_if_archive(&mut self, copy: &Path, within: &Path, depth: usize) -> Result<(), Review> {
+        let full_name = within.to_string_lossy();
+        let Some(folder) = without_archive_ending(&full_name).filter(|_| self.opens_archives) else { return Ok(()) };
+        if depth == DEEPEST_ARCHIVE {
+            return Err(Review(format!("It has archives within archives, past the limit of {DEEPEST_ARCHIVE} deep.")));
         }
-        if zips == DEEPEST_ZIP {
-            return Err(Review(format!("It has zips within zips, past the limit of {DEEPEST_ZIP} deep.")));
-        }
-        let unreadable = |error| Review(format!("{} cannot be opened as a zip: {error}.", name(within)));
-        let (archive, members) = Archive::open(copy).map_err(unreadable)?;
-        self.bytes = self.bytes.saturating_sub(fs::metadata(copy)?.len());
+        // A name such as `...zip` must not lead upwards.
+        let (folder, file) = (parts_of(folder).iter().collect::<PathBuf>(), File::open(copy)?);
+        let zip = is_zip(within).then(|| Archive::open(copy)).transpose();
+        self.bytes = self.bytes.saturating_sub(file.metadata()?.len());
         fs::remove_file(copy)?;
+        let unreadable = |error| Review(format!("{} cannot be opened as a zip: {error}.", name(within)));
+        let Some((archive, members)) = zip.map_err(unreadable)? else {
+            return self.untar(file, within, &folder, depth + 1);
+        };
         self.allow(members.iter().map(|member| member.size).fold(0, u64::saturating_add), members.len())?;
-        members.iter().try_for_each(|member| self.extract(&archive, member, &within.with_extension(""), zips + 1))
+        members.iter().try_for_each(|member| self.extract(&archive, member, &folder, depth + 1))
+    }
+
+    fn untar(&mut self, file: File, archive: &Path, folder: &Path, depth: usize) -> Result<(), Review> {
+        let unreadable = |error| Review(format!("{} cannot be opened as a tar file: {error}.", name(archive)));
+        let mut file = BufReader::new(file);
+        // Students' names for these files say little of whether they are compressed.
+        let is_gzip = file.fill_buf()?.starts_with(b"\x1f\x8b");
+        let plain: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        // What is passed over has to be read too, so it has a limit of its own.
+        let mut tar = tar::Archive::new(plain.take((2 * self.most_mib) << 20));
+        let mut environments = Vec::new();
+        for entry in tar.entries().map_err(unreadable)? {
+            let mut entry = entry.map_err(unreadable)?;
+            self.allow(entry.size(), 1)?;
+            let (parts, kind) = (parts_of(&decode_file(&entry.path_bytes())), entry.header().entry_type());
+            let within = folder.join(parts.iter().collect::<PathBuf>());
+            if parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
+                continue;
+            } else if kind.is_dir() {
+                self.make_folder(&within)?;
+            } else if kind.is_file() {
+                let copy = self.write(&within, &mut entry)?;
+                environments.extend(
+                    copy.parent().filter(|_| parts.len() > 1 && copy.ends_with(ENVIRONMENT_MARK)).map(Path::to_owned),
+                );
+                self.open_if_archive(&copy, &within, depth)?;
+            }
+        }
+        environments.iter().for_each(|environment| _ = fs::remove_dir_all(environment));
+        Ok(())
     }
 
     fn make_folder(&mut self, within: &Path) -> Result<(), Review> {

@@ -38,7 +38,7 @@ pub(super) struct ProgramFlags {
     #[arg(long, value_name = "COMMAND", value_parser = parse_wrapper)]
     wrapper: Option<Words>,
 
-    /// The folder that programs run in [default: the current one]
+    /// Run programs in this real folder, free to write anywhere [default: a private copy of the current one]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     cwd: Option<PathBuf>,
 
@@ -126,7 +126,7 @@ impl ProgramFlags {
             cwd: self.cwd.clone(),
             libs: self.libs.clone(),
             sandbox: self.sandbox,
-            is_self_contained: false,
+            ..Launch::default()
         }
     }
 

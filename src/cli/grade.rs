@@ -1,9 +1,10 @@
 //! `nehmen grade`: from a class's download to marks and feedback.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{Args, ValueHint};
 
@@ -13,15 +14,18 @@ use super::gradebook::Gradebook;
 use super::results::{ResultFlags, interrupted, text_width};
 use super::{TROUBLE, console, drive};
 use crate::advice;
+use crate::belief::StoredProfile;
 use crate::class::roster::{self, Submission};
-use crate::class::{Mark, Marker, Rubric, Tools, folder_names};
+use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place, Rubric, Tools};
+use crate::digest;
 use crate::error::{Error, Result};
 use crate::process::Launch;
-use crate::report::marks::{gradescope, junit, table};
+use crate::referee::Footing;
+use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
 use crate::session::{Entrant, Limits, Pool, Venue};
-use crate::store::{check_writable, read_text, write_whole};
-use crate::text::quote;
+use crate::store::{Kind, read_text};
+use crate::text::{count, quote};
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
@@ -48,7 +52,7 @@ pub(super) struct GradeArgs {
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
 
-    /// Build and run the submissions with all your rights
+    /// Build and run the submissions unconfined, with your rights
     #[arg(long, conflicts_with = "sandbox")]
     no_sandbox: bool,
 
@@ -62,9 +66,13 @@ pub(super) struct GradeArgs {
     #[arg(long, value_name = "N", help_heading = "Effort")]
     attempts: Option<NonZeroU64>,
 
-    /// The folder for grades.csv, the teacher's page and each student's feedback
+    /// The folder for grades.csv, the teacher's page and each student's feedback; marks that are there are kept
     #[arg(long, value_name = "DIR", default_value = "grades", value_hint = ValueHint::DirPath, help_heading = "Output")]
     out: PathBuf,
+
+    /// Mark every student in CLASS afresh, even if nothing has changed since their mark in --out
+    #[arg(long, help_heading = "Output")]
+    again: bool,
 
     /// Take CLASS for one submission, and write Gradescope's results.json to this file
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -72,13 +80,6 @@ pub(super) struct GradeArgs {
 
     #[command(flatten)]
     results: ResultFlags,
-}
-
-/// What each student's task needs.
-struct Office {
-    marker: Arc<Marker>,
-    book: Gradebook,
-    gradescope: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
@@ -91,58 +92,82 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     if let ([only], None) = (&submissions[..], &args.gradescope)
         && only.is_bundle()
     {
-        let name = quote(&only.student);
+        let name = quote(&only.student.name);
         console::tell(&format!("The class has one submission, {name}. If that holds the class, give it as CLASS."));
     }
-    args.gradescope.as_deref().map(check_writable).transpose()?;
-    let book = Gradebook::open(&args.out, advice::assigned_game(&marker.setup))?;
-    let office = Arc::new(Office { marker, book, gradescope: args.gradescope.clone() });
+    args.gradescope.as_deref().map(|path| Kind::Gradescope.check(path)).transpose()?;
+    let mut book = Gradebook::open(&args.out)?;
+    let places = book.file.places(&submissions.iter().map(|submission| submission.student.clone()).collect::<Vec<_>>());
+    args.check_assignment(&book.file, &places, &marker.inputs)?;
+    (book.file.assignment, book.file.assigned) =
+        (marker.inputs.assignment.clone(), advice::assigned_game(&marker.setup));
 
-    let students: Vec<_> = submissions.iter().map(|submission| submission.student.clone()).collect();
-    let folders = folder_names(students.iter().map(String::as_str));
-    let jobs = submissions.into_iter().zip(folders.clone()).collect();
+    let earlier =
+        |place| book.file.record_at(place).filter(|record| !args.again && !record.mark.needs_review())?.inputs.clone();
+    let jobs: Vec<_> = submissions
+        .into_iter()
+        .zip(&places)
+        .map(|(submission, place)| (submission, place.clone(), earlier(place)))
+        .collect();
+    let titles: Vec<_> = places.iter().map(|place| place.title.clone()).collect();
     let limits = Limits { attempts: args.attempts.map(NonZeroU64::get), ..args.trial.limits() };
-    let start = |(submission, folder), venue| Arc::clone(&office).grade(submission, folder, venue);
-    let (outcomes, signal) = drive::all(jobs, &students, (Pool::new(args.trial.jobs), limits), start)?;
+    let shared = Arc::new(Mutex::new(book));
+    let start = |job, venue| grade(Arc::clone(&marker), job, Arc::clone(&shared), venue);
+    let ended = drive::all(jobs, &titles, (Pool::new(args.trial.jobs), limits), start);
 
-    let (mut marks, mut failures) = (Vec::new(), Vec::new());
-    for (student, outcome) in students.into_iter().zip(outcomes) {
-        let unmarked =
-            || (Mark::undecided(student, "Grading was stopped before it had a mark.", &office.marker.rubric), Ok(()));
-        let (mark, written) = outcome.flatten().unwrap_or_else(unmarked);
-        marks.push(mark);
-        failures.extend(written.err());
+    let mut book = shared.lock().unwrap_or_else(PoisonError::into_inner);
+    for place in &places {
+        if book.file.record_at(place).is_none() {
+            book.file.enter(marker.unmarked(place.clone()));
+        }
     }
-    failures.extend(office.book.write_marks(&marks, &folders).err());
-    failures
-        .extend(args.results.junit.iter().filter_map(|path| write_whole(path, |out| junit::write(&marks, out)).err()));
-    args.print(&marks, &office.book, failures.is_empty())?;
+    let closed = book.close();
+    let (outcomes, signal) = ended?;
+    let is_graded: HashSet<_> = places.iter().map(|place| &place.folder).collect();
+    let marks: Vec<_> = book
+        .file
+        .records
+        .iter()
+        .filter(|record| is_graded.contains(&record.place.folder))
+        .map(|record| book.mark(record))
+        .collect();
+    let kept = outcomes.iter().filter(|outcome| matches!(outcome, Some(Ok(true)))).count();
+    let mut failures: Vec<_> = outcomes.into_iter().flatten().filter_map(Result::err).chain(closed.err()).collect();
+    failures.extend(args.write_results(&marks).err());
+    book.renamed.iter().for_each(|renamed| console::tell(&renamed.to_string()));
+    if kept > 0 {
+        console::tell(&format!(
+            "Nothing has changed for {}, whose marks stay. To mark them afresh, add --again.",
+            count(kept as u64, "student")
+        ));
+    }
+    args.print(&marks, &book, failures.is_empty())?;
     failures.iter().for_each(|error| console::tell(&format!("error: {error}")));
     Ok(match signal {
         Some(signal) => {
-            console::tell("Interrupted. The marks that were finished are saved.");
+            console::tell("Interrupted. The marks that were finished are saved, and the others are as they were.");
             interrupted(signal)
         }
         None if !failures.is_empty() => ExitCode::from(TROUBLE),
-        None if marks.iter().any(|mark| mark.needs_review) => ExitCode::FAILURE,
+        None if marks.iter().any(Mark::needs_review) => ExitCode::FAILURE,
         None => ExitCode::SUCCESS,
     })
 }
 
-impl Office {
-    /// The mark stands even if its files cannot be written. `None` if it was interrupted.
-    async fn grade(
-        self: Arc<Self>,
-        submission: Submission,
-        folder: String,
-        venue: Venue,
-    ) -> Option<(Mark, Result<()>)> {
-        let mut assessment = self.marker.assess(submission, &venue).await?;
-        let page = self.book.write_feedback(&folder, &assessment);
-        assessment.mark.feedback = page.as_ref().ok().map(|page| page.to_string_lossy().into_owned());
-        let results = |path: &Path| write_whole(path, |out| gradescope::write(&assessment, out));
-        let written = self.gradescope.as_deref().map_or(Ok(()), results).and(page.map(drop));
-        Some((assessment.mark, written))
+/// Tells whether the earlier mark stays because nothing has changed.
+async fn grade(
+    marker: Arc<Marker>,
+    job: (Submission, Place, Option<Inputs>),
+    book: Arc<Mutex<Gradebook>>,
+    venue: Venue,
+) -> Result<bool> {
+    let (submission, place, earlier) = job;
+    match marker.assess(submission, place, earlier, &venue).await {
+        Assessment::New(record, recordings) => {
+            book.lock().unwrap_or_else(PoisonError::into_inner).enter(*record, &recordings).map(|()| false)
+        }
+        Assessment::Unchanged => Ok(true),
+        Assessment::Interrupted => Ok(false),
     }
 }
 
@@ -164,15 +189,57 @@ impl GradeArgs {
         launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
         let ours = [Some(&self.out), self.rubric.as_ref(), self.gradescope.as_ref(), self.results.junit.as_ref()];
         let ours = ours.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Marker { tools: Tools::locate(&rubric), rubric, setup, profile, launch, ours })
+        let is_given = setup.basis.parts().map(|footing| footing != Footing::Unknown);
+        let rules: Vec<_> = setup
+            .plays()
+            .parts()
+            .into_iter()
+            .zip(is_given)
+            .map(|(flags, is_given)| is_given.then_some(flags))
+            .collect();
+        let driving = (&self.trial, self.attempts, self.no_sandbox, &setup.answers, &setup.form);
+        let wording = serde_json::json!([setup.dialect.source(), StoredProfile::from(&*profile)]);
+        let inputs = Inputs {
+            files: String::new(),
+            assignment: digest::of(serde_json::json!([rules, setup.first, rubric.settings()]).to_string()),
+            driving: digest::of(format!("{driving:?}{wording}")),
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+        };
+        Ok(Marker { tools: Tools::locate(&rubric), rubric, setup, profile, launch, ours, inputs })
+    }
+
+    /// One sheet must not mix the marks of two assignments.
+    fn check_assignment(&self, file: &MarksFile, places: &[Place], inputs: &Inputs) -> Result<()> {
+        let covered: HashSet<_> = places.iter().map(|place| &place.folder).collect();
+        let mut others = file.records.iter().filter(|record| !covered.contains(&record.place.folder));
+        match others.find(|record| record.inputs.as_ref().is_some_and(|old| old.assignment != inputs.assignment)) {
+            Some(other) => Err(Error::Invalid(format!(
+                "{} has marks by other rules or another rubric, for students who are not in {}, such as {}. {} \
+                 Give those rules and that rubric, grade the whole class, or give another --out",
+                self.out.display(),
+                self.class.display(),
+                quote(&other.place.title),
+                other.mark.assigned
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn write_results(&self, marks: &[Mark]) -> Result<()> {
+        if let (Some(path), [mark]) = (&self.gradescope, marks) {
+            Kind::Gradescope.write(path, |out| gradescope::write(mark, out))?;
+        }
+        self.results.junit.iter().try_for_each(|path| Kind::Junit.write(path, |out| junit::write(marks, out)))
     }
 
     fn print(&self, marks: &[Mark], book: &Gradebook, is_written: bool) -> Result<()> {
         if self.results.json {
-            return console::print_json(&marks);
+            return console::print_json(&marks.iter().map(json::Student::from).collect::<Vec<_>>());
         }
         let (sheet, page) = (book.sheet(), book.page());
-        let places = format!("The marks are in {}. For the feedback, open {}.", sheet.display(), page.display());
+        let all = Some(book.file.records.len()).filter(|&all| all > marks.len());
+        let whose = all.map(|all| format!(" of all {all} students")).unwrap_or_default();
+        let places = format!("The marks{whose} are in {}. For the feedback, open {}.", sheet.display(), page.display());
         let places = if is_written { format!("\n{}", wrap(&places, "", text_width())) } else { String::new() };
         console::print(&(table::render(marks, text_width()) + &places))
     }

@@ -1,61 +1,127 @@
-//! The folder that `grade` writes: a folder for each student, and the sheet and the page for the class.
+//! The folder that `grade` writes: the marks file, and the sheet, the pages and the recordings that go with it.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use crate::class::{Assessment, Mark};
+use crate::class::{Check, Mark, MarksFile, Place, Record};
+use crate::digest;
 use crate::error::{Error, Result};
-use crate::report::evidence::exhibit_for;
 use crate::report::{marks, pages};
-use crate::store::{check_writable, write_whole};
+use crate::store::{FolderLock, Renamed, check_writable, is_as_written, put, read_text, write_whole};
+
+const MARKS: &str = "nehmen-marks.json";
+const SHEET: &str = "grades.csv";
+const PAGE: &str = "index.html";
+const MAX_MARKS_BYTES: u64 = 1 << 30;
+
+/// Saving after each student takes at most this share of the time, however large the class.
+const SAVING_SHARE: u32 = 50;
 
 pub(super) struct Gradebook {
     folder: PathBuf,
-    /// A sentence on the game that was asked for.
-    assigned: String,
+    pub file: MarksFile,
+    /// The files that were in the way.
+    pub renamed: Vec<Renamed>,
+    next_save: Instant,
+    _lock: Option<FolderLock>,
 }
 
 impl Gradebook {
-    /// Fails now, and not after the games, if it cannot be written.
-    pub fn open(folder: &Path, assigned: String) -> Result<Self> {
+    /// Fails now, and not after the games, if it cannot be read or written.
+    pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).map_err(|cause| Error::file("make the folder", folder, cause))?;
-        let book = Self { folder: folder.to_owned(), assigned };
-        [book.sheet(), book.page()].iter().try_for_each(|path| check_writable(path))?;
-        Ok(book)
+        let busy = |_| Error::Invalid(format!("another nehmen is using {}; wait for it to end", folder.display()));
+        let _lock = FolderLock::try_take(folder).map_err(busy)?;
+        [MARKS, SHEET, PAGE].iter().try_for_each(|name| check_writable(&folder.join(name)))?;
+        let path = folder.join(MARKS);
+        let unreadable = |why| Error::Invalid(format!("{}: {why}. Restore it, or give another --out", path.display()));
+        let text = path.symlink_metadata().is_ok().then(|| read_text(&path, MAX_MARKS_BYTES)).transpose()?;
+        let file = text.map(|text| MarksFile::parse(&text).map_err(unreadable)).transpose()?.unwrap_or_default();
+        Ok(Self { folder: folder.to_owned(), file, renamed: Vec::new(), next_save: Instant::now(), _lock })
     }
 
     pub fn sheet(&self) -> PathBuf {
-        self.folder.join("grades.csv")
+        self.folder.join(SHEET)
     }
 
     pub fn page(&self) -> PathBuf {
-        self.folder.join("index.html")
+        self.folder.join(PAGE)
     }
 
-    /// Writes a student's page and recordings into the folder `name`, and gives the page's path.
-    pub fn write_feedback(&self, name: &str, assessment: &Assessment) -> Result<PathBuf> {
-        let folder = self.folder.join("students").join(name);
-        fs::create_dir_all(&folder).map_err(|cause| Error::file("make the folder", &folder, cause))?;
-        for check in &assessment.mark.checks {
-            let path = folder.join(check.name.name()).with_extension("cast");
-            match exhibit_for(check, assessment) {
-                Some(exhibit) => write_whole(&path, |out| out.write_all(&exhibit.cast))?,
+    /// A record's mark, with what depends on where the folder is and on the rest of the class.
+    pub fn mark(&self, Record { place, inputs, mark }: &Record) -> Mark {
+        let page = inputs.as_ref().map(|_| self.folder.join(student_file(place, PAGE)).to_string_lossy().into_owned());
+        let is_for_other_assignment = inputs.as_ref().is_some_and(|inputs| inputs.assignment != self.file.assignment);
+        Mark { feedback: page, is_for_other_assignment, ..mark.clone() }
+    }
+
+    /// Takes a new mark, and writes its page and its `recordings`. The mark stands even if those cannot be written.
+    pub fn enter(&mut self, record: Record, recordings: &[(Check, Vec<u8>)]) -> Result<()> {
+        self.file.enter(record.clone());
+        for check in Check::ALL {
+            let name = student_file(&record.place, &format!("{}.cast", check.name()));
+            match recordings.iter().find(|(shown, _)| *shown == check) {
+                Some((_, cast)) => self.put(name, |out| out.write_all(cast))?,
                 // An earlier run's would be evidence of what this one did not find.
-                None => remove(&path).map_err(|cause| Error::file("remove", &path, cause))?,
+                None => self.remove(&name)?,
             }
         }
-        let page = folder.join("index.html");
-        write_whole(&page, |out| pages::feedback::write(assessment, &self.assigned, out))?;
-        Ok(page)
+        self.write_feedback(&record)?;
+        if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 
-    /// `names` holds each student's folder.
-    pub fn write_marks(&self, marks: &[Mark], names: &[String]) -> Result<()> {
-        write_whole(&self.sheet(), |out| marks::sheet::write(marks, out))?;
-        write_whole(&self.page(), |out| pages::class::write(marks, names, &self.assigned, out))
+    /// Writes the sheet, the teacher's page, any student's page that is missing, and the marks file.
+    pub fn close(&mut self) -> Result<()> {
+        let written = self.write_from_marks();
+        self.save().and(written)
+    }
+
+    fn write_from_marks(&mut self) -> Result<()> {
+        self.file.records.sort_by_cached_key(|record| (record.place.title.to_lowercase(), record.place.title.clone()));
+        let (records, assigned) = (self.file.records.clone(), self.file.assigned.clone());
+        let marks: Vec<_> = records.iter().map(|record| self.mark(record)).collect();
+        let folders: Vec<_> = records.iter().map(|record| record.place.folder.clone()).collect();
+        self.put(SHEET.to_owned(), |out| marks::sheet::write(&marks, out))?;
+        self.put(PAGE.to_owned(), |out| pages::class::write(&marks, &folders, &assigned, out))?;
+        for record in records.iter().filter(|record| record.inputs.is_some()) {
+            if !self.folder.join(student_file(&record.place, PAGE)).exists() {
+                self.write_feedback(record)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_feedback(&mut self, record: &Record) -> Result<()> {
+        self.put(student_file(&record.place, PAGE), |out| pages::feedback::write(&record.mark, out))
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let began = Instant::now();
+        write_whole(&self.folder.join(MARKS), |out| Ok(serde_json::to_writer_pretty(out, &self.file)?))?;
+        self.next_save = began + Duration::min(began.elapsed() * SAVING_SHARE, Duration::from_secs(60));
+        Ok(())
+    }
+
+    fn put(&mut self, name: String, fill: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<()> {
+        let (path, mut contents) = (self.folder.join(&name), Vec::new());
+        fill(&mut contents).map_err(|cause| Error::file("write", &path, cause))?;
+        self.renamed.extend(put(&path, &contents, self.file.written.get(&name).map(String::as_str))?);
+        self.file.written.insert(name, digest::of(contents));
+        Ok(())
+    }
+
+    fn remove(&mut self, name: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        match self.file.written.remove(name) {
+            Some(written) if is_as_written(&path, &written) => {
+                fs::remove_file(&path).map_err(|cause| Error::file("remove", &path, cause))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+fn student_file(place: &Place, name: &str) -> String {
+    format!("students/{}/{name}", place.folder)
 }

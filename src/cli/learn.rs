@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::record::SavedProfile;
 use crate::report::table::wrap;
 use crate::session::{Entrant, Pool, learn_entrant};
-use crate::store::{check_writable, name_of, write_whole};
+use crate::store::{Kind, name_of};
 use crate::text::{count, inert};
 
 const EXAMPLES: &str = "\
@@ -59,7 +59,7 @@ struct Json {
 
 pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
     let (told, _) = args.game.setup(&args.trial)?;
-    args.save.as_deref().map(check_writable).transpose()?;
+    args.save.as_deref().map(|path| Kind::Profile.check(path)).transpose()?;
     let program: Vec<_> = args.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let launch = args.trial.program.launch(args.command);
     let entrant = Entrant::new(name_of(&launch), launch, told.clone());
@@ -73,8 +73,11 @@ pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
 
     let (plays, setup) = (learnt.plays().filter(|_| learnt.gap.is_none()).map(|plays| plays.words()), &learnt.setup);
     let mut detail = contrast + &advice::learnt(&learnt, &told);
+    if let Some(why) = learnt.refused_write.as_ref().filter(|_| learnt.gap.is_some()) {
+        detail += &format!(" {why}");
+    }
     if let Some(path) = args.save.as_ref().filter(|_| learnt.asked.is_some()) {
-        write_whole(path, |out| SavedProfile::of(&learnt).write(out))?;
+        Kind::Profile.write(path, |out| SavedProfile::of(&learnt).write(out))?;
         detail += &format!(" That is saved in {}.", path.display());
     }
     let status = if plays.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE };

@@ -27,7 +27,7 @@ use clap::{ArgAction, Parser, Subcommand};
 
 use crate::dialect::BUILT_IN;
 use crate::error::Result;
-use crate::process::{run_as_helper, survive_file_size_limit};
+use crate::process::{run_as_watchdog, survive_file_size_limit};
 
 /// Bad usage, a refusal past a limit, or the harness's own I/O failure.
 const TROUBLE: u8 = 2;
@@ -48,8 +48,8 @@ Exit status:
   2 bad usage, a request past a limit, or a failure to read or write;
   130 or 143 stopped by Ctrl-C or SIGTERM
 
-grade confines programs. Elsewhere they run with your rights, unless you add
---sandbox.";
+Programs run in a private copy of the current folder. grade also confines them
+in a sandbox, as --sandbox does elsewhere.";
 
 /// Beat, record and audit console programs that play take-away games
 #[derive(Parser)]
@@ -96,7 +96,7 @@ enum Command {
 
 /// Runs the `nehmen` command.
 pub fn main() -> ExitCode {
-    if let Some(status) = run_as_helper() {
+    if let Some(status) = run_as_watchdog() {
         return status;
     }
     survive_file_size_limit();

@@ -96,7 +96,7 @@ fn is_transcript(file: &Path) -> bool {
     has_extension(file, "txt")
 }
 
-fn cast_beside(file: &Path) -> Option<PathBuf> {
+pub(super) fn cast_beside(file: &Path) -> Option<PathBuf> {
     let casts = ["cast", "CAST"].map(|extension| file.with_extension(extension));
     casts.into_iter().find(|cast| is_transcript(file) && cast.is_file())
 }

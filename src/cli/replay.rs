@@ -1,5 +1,6 @@
 //! `nehmen replay`: verify recordings.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -13,17 +14,17 @@ use super::audit::verdict_parser;
 use super::console;
 use super::drive;
 use super::drive_flags::{DialectFile, ProgramFlags};
-use super::recordings::{Dialects, Unread, find_recordings, read_cast};
+use super::recordings::{Dialects, Unread, cast_beside, find_recordings, read_cast};
 use super::results::{Batch, ResultFlags, Shape};
 use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
 use crate::outcome::{Ending, Mistake, Report, Verdict};
-use crate::record::{Cast, Header, Replay};
+use crate::record::{Cast, Header, MAX_CAST_BYTES, Replay};
 use crate::referee::Reply;
 use crate::report::{Graded, Kind, explain, map};
 use crate::session::{Entrant, Pool, replay_live};
 use crate::solver::Table;
-use crate::store::{check_writable, write_whole};
+use crate::store::{self, read_text};
 use crate::text::inert;
 
 const EXAMPLES: &str = "\
@@ -36,7 +37,7 @@ Examples:
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ReplayArgs {
-    /// Recordings, or folders to search for .cast files; a .txt stands for the .cast beside it
+    /// Recordings, or folders to search for .cast files; a .txt is checked against the .cast beside it
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -71,13 +72,20 @@ pub(super) fn run(args: &ReplayArgs) -> Result<ExitCode> {
         if files.len() > 1 {
             return Err(Error::Invalid(format!("--svg draws one recording, and {} were found", files.len())));
         }
-        check_writable(svg)?;
+        store::Kind::Svg.check(svg)?;
     }
     let dialect_file = args.program.read_dialect()?;
     // A mistake in the user's file is bad usage, not the fault of the first recording.
     dialect_file.over(Source::default())?;
-    let mut verifier =
-        Verifier { args, dialect_file, dialects: Dialects::default(), batch: Batch::default(), rematches: Vec::new() };
+    let transcripts = args.paths.iter().filter_map(|path| Some((cast_beside(path)?, path.as_path()))).collect();
+    let mut verifier = Verifier {
+        args,
+        transcripts,
+        dialect_file,
+        dialects: Dialects::default(),
+        batch: Batch::default(),
+        rematches: Vec::new(),
+    };
     files.iter().try_for_each(|file| verifier.grade(file))?;
     let Verifier { mut batch, rematches, .. } = verifier;
     if !rematches.is_empty() {
@@ -118,6 +126,8 @@ async fn play_live(rematches: Vec<Rematch>, results: &mut [Graded], pool: &Pool,
 
 struct Verifier<'a> {
     args: &'a ReplayArgs,
+    /// Those that were named, by their recordings.
+    transcripts: HashMap<PathBuf, &'a Path>,
     dialect_file: DialectFile,
     dialects: Dialects,
     batch: Batch,
@@ -161,6 +171,22 @@ impl Verifier<'_> {
         Ok((cast, dialect))
     }
 
+    /// One that was not named may have been given a heading by its owner, so it is only mentioned.
+    fn check_transcript(&self, file: &Path, cast: &Cast, report: &mut Report) -> Result<()> {
+        let (named, beside) = (self.transcripts.get(file).copied(), file.with_extension("txt"));
+        let path = named.or(Some(&*beside).filter(|&beside| beside != file && beside.is_file()));
+        let Some(path) = path.filter(|_| report.verified == Some(true)) else { return Ok(()) };
+        if let Some(line) = cast.first_difference(&read_text(path, MAX_CAST_BYTES)?) {
+            let edit = format!("From line {line} on, {} is not the transcript of this recording.", path.display());
+            report.has_caveat = true;
+            (report.verified, report.detail) = match named {
+                Some(_) => (Some(false), edit),
+                None => (Some(true), format!("{} {edit}", report.detail)),
+            };
+        }
+        Ok(())
+    }
+
     fn verify(&mut self, file: &Path, cast: &Cast, recorded: &Dialect) -> Result<Report> {
         let (args, header) = (self.args, &cast.header);
         let dialect = self.dialects.compiled(&self.dialect_file.over(recorded.source().clone())?)?;
@@ -171,13 +197,14 @@ impl Verifier<'_> {
             if args.results.json { console::print_to_stderr(&story) } else { console::print(&story)? }
         }
         let mut report = replay.report(header, dialect.source() != recorded.source());
+        self.check_transcript(file, cast, &mut report)?;
         if let Some(game) = &replay.game {
             let table = Table::of(game.rules(), game.opening()).ok();
             report.set_game(game, table.as_ref());
             if let Some(svg) = args.svg.as_ref().filter(|_| report.verified == Some(true)) {
                 let mistake = table.and_then(|table| Mistake::decisive(&table, game));
                 let picture = map::game_svg(game, mistake.map(|mistake| mistake.index))?;
-                write_whole(svg, |out| out.write_all(picture.as_bytes()))?;
+                store::Kind::Svg.write(svg, |out| out.write_all(picture.as_bytes()))?;
             }
         } else if args.svg.is_some() && report.verified == Some(true) {
             self.batch

@@ -14,7 +14,7 @@ use crate::game::Preset;
 use crate::outcome::Verdict;
 use crate::record::{Header, Replay};
 use crate::report::pages::hand_in::{self, Session};
-use crate::store::{check_writable, write_whole};
+use crate::store::{Kind, check_writable, put_page};
 use crate::text::count;
 
 const PAGE: &str = "report.html";
@@ -41,17 +41,12 @@ pub(super) fn run(args: &ReportArgs) -> Result<ExitCode> {
     let beside = || files.first().map_or(PAGE.into(), |file| file.with_file_name(PAGE));
     let in_folder = || args.paths.iter().find(|path| path.is_dir()).map_or_else(beside, |folder| folder.join(PAGE));
     let page = args.html.clone().unwrap_or_else(in_folder);
-    if page.extension().is_some_and(|extension| extension == "cast" || extension == "txt")
-        && page.with_extension("cast").exists()
-    {
-        return Err(Error::Invalid(format!("{} is a saved session; give the page another name", page.display())));
-    }
-    check_writable(&page)?;
+    if args.html.is_some() { Kind::Page.check(&page) } else { check_writable(&page) }?;
     let (sessions, are_all_read) = best_sessions(&files, |header| !header.is_from_audit());
     if sessions.is_empty() {
         return Err(Error::Invalid("no recording of `run`, `play` or `coach` could be read".to_owned()));
     }
-    write_whole(&page, |out| hand_in::write(&sessions, out))?;
+    write(&page, &sessions)?;
     let wins = sessions.iter().filter(|session| session.is_won()).count();
     console::tell(&format!("{} has {}, {wins} won.", page.display(), count(sessions.len() as u64, "game")));
     Ok(if are_all_read && sessions.iter().all(Session::is_verified) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -62,10 +57,16 @@ pub(super) fn write_for_assignment(folder: &Path) -> Result<Option<PathBuf>> {
     let is_assigned =
         |header: &Header| !header.is_from_audit() && Preset::ASSIGNMENT.iter().any(|preset| preset.name == header.game);
     let ((sessions, _), page) = (best_sessions(&recordings_in(folder), is_assigned), folder.join(PAGE));
-    (!sessions.is_empty()).then(|| write_whole(&page, |out| hand_in::write(&sessions, out)).map(|()| page)).transpose()
+    (!sessions.is_empty()).then(|| write(&page, &sessions).map(|()| page)).transpose()
 }
 
-/// For each program, its latest win, or else its latest game. Also tells whether every file could be read.
+fn write(page: &Path, sessions: &[Session]) -> Result<()> {
+    let renamed = put_page(page, |out| hand_in::write(sessions, out))?;
+    renamed.iter().for_each(|renamed| console::tell(&renamed.to_string()));
+    Ok(())
+}
+
+/// For each program, its latest win, a coached one first, or else its latest game. Also tells whether every file could be read.
 fn best_sessions(files: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> (Vec<Session>, bool) {
     let (mut best, mut dialects, mut are_all_read) = (BTreeMap::new(), Dialects::default(), true);
     for file in files {
@@ -83,7 +84,9 @@ fn best_sessions(files: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> (Vec
         let program = (header.stand_in, header.game.clone(), header.sha256.clone().filter(|_| !header.stand_in));
         let saved = file.metadata().and_then(|found| found.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
         let is_played_out = session.report.verdict == Verdict::Lost;
-        let merit = (session.is_won(), session.is_verified(), session.report.conceded, is_played_out, saved);
+        let is_coached_win = session.is_won() && header.is_coached();
+        let merit =
+            (session.is_won(), session.is_verified(), is_coached_win, session.report.conceded, is_played_out, saved);
         if best.get(&program).is_none_or(|(earlier, _)| *earlier <= merit) {
             best.insert(program, (merit, session));
         }

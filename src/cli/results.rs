@@ -8,7 +8,7 @@ use clap::Args;
 use super::{TROUBLE, console};
 use crate::error::Result;
 use crate::report::{Graded, Kind, junit, table};
-use crate::store::{check_writable, write_whole};
+use crate::store;
 
 const WIDEST_TEXT: usize = 80;
 
@@ -44,7 +44,7 @@ pub(super) enum Shape {
 impl ResultFlags {
     /// Fails now, and not after the games, if the results could not be written.
     pub fn check(&self) -> Result<()> {
-        self.junit.as_deref().map_or(Ok(()), check_writable)
+        self.junit.as_deref().map_or(Ok(()), |path| store::Kind::Junit.check(path))
     }
 
     pub fn publish(&self, batch: &Batch, kind: Kind, shape: Shape) -> Result<ExitCode> {
@@ -59,7 +59,7 @@ impl ResultFlags {
             console::tell(&format!("error: {name}: {why}"));
         }
         if let Some(path) = &self.junit {
-            write_whole(path, |out| junit::write(&batch.results, &batch.unfinished, kind, out))?;
+            store::Kind::Junit.write(path, |out| junit::write(&batch.results, &batch.unfinished, kind, out))?;
         }
         Ok(match batch.signal {
             Some(signal) => {

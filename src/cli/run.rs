@@ -98,7 +98,11 @@ fn stand_in(preset: Preset, strength: Strength) -> Result<Launch> {
     let strength = strength.to_possible_value().unwrap_or_default();
     let arguments =
         ["host", "--game", preset.name, "--strength", strength.get_name(), "--stand-in"].map(OsString::from);
-    Ok(Launch { command: [program.into()].into_iter().chain(arguments).collect(), ..Launch::default() })
+    Ok(Launch {
+        command: [program.into()].into_iter().chain(arguments).collect(),
+        is_stand_in: true,
+        ..Launch::default()
+    })
 }
 
 fn mark_as_stand_in(mut entrant: Entrant) -> Entrant {

@@ -44,6 +44,8 @@ pub(crate) struct Learnt {
     /// Who started, if that was always the same.
     pub first: Option<Player>,
     pub gap: Option<Gap>,
+    /// A sentence on a write that it was refused, which may be the cause of a gap.
+    pub refused_write: Option<String>,
     pub games: u64,
 }
 
@@ -76,7 +78,16 @@ impl Learnt {
         if !setup.has_form() {
             setup.basis = Basis::UNKNOWN;
         }
-        Self { setup, profile: Arc::default(), asked: None, opening: None, first: None, gap: Some(gap), games: 0 }
+        Self {
+            setup,
+            profile: Arc::default(),
+            asked: None,
+            opening: None,
+            first: None,
+            gap: Some(gap),
+            refused_write: None,
+            games: 0,
+        }
     }
 
     pub fn plays(&self) -> Option<Plays> {

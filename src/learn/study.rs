@@ -230,6 +230,7 @@ impl Study {
             opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
             first,
             gap,
+            refused_write: None,
             games: 0,
         }
     }

@@ -1,54 +1,41 @@
-//! Short messages between nehmen and its helper processes, each with at most one descriptor.
+//! Handing one descriptor from a child that is being started to its parent.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixDatagram;
 
-use rustix::io::retry_on_intr;
 use rustix::net::{
-    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    recvmsg, sendmsg,
 };
 
-const LONGEST: usize = 1024;
-
-pub(super) struct Channel(OwnedFd);
+pub(super) struct Channel(UnixDatagram, UnixDatagram);
 
 impl Channel {
-    /// Our end, and the one to give a helper as its stdin.
-    pub fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        Ok((Self(ours), theirs))
+    pub fn new() -> io::Result<Self> {
+        UnixDatagram::pair().map(|(near, far)| Self(near, far))
     }
 
-    /// A helper's end. This copy of it closes at `exec`.
-    pub fn from_stdin() -> io::Result<Self> {
-        io::stdin().as_fd().try_clone_to_owned().map(Self)
-    }
-
-    /// Never waits: a helper that has been stopped must not stop us.
-    pub fn send(&self, bytes: &[u8], fd: Option<BorrowedFd>) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    /// Does not allocate, so a child that shares our memory may call it.
+    pub fn send(&self, fd: BorrowedFd<'_>) -> io::Result<()> {
+        let (mut space, fds) = ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [fd]);
         let mut control = SendAncillaryBuffer::new(&mut space);
-        if fd.is_some() {
-            control.push(SendAncillaryMessage::ScmRights(fd.as_slice()));
-        }
-        sendmsg(&self.0, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL | SendFlags::DONTWAIT)?;
-        Ok(())
+        control.push(SendAncillaryMessage::ScmRights(&fds));
+        Ok(sendmsg(&self.1, &[IoSlice::new(&[0])], &mut control, SendFlags::empty()).map(drop)?)
     }
 
-    /// `None` once the other end has closed.
-    pub fn receive(&self) -> io::Result<Option<(Vec<u8>, Option<OwnedFd>)>> {
+    /// Takes what was sent, without waiting.
+    pub fn receive(&self) -> io::Result<OwnedFd> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let (mut bytes, mut control) = (vec![0; LONGEST], RecvAncillaryBuffer::new(&mut space));
-        let received = retry_on_intr(|| {
-            recvmsg(&self.0, &mut [IoSliceMut::new(&mut bytes)], &mut control, RecvFlags::CMSG_CLOEXEC)
-        })?;
-        bytes.truncate(received.bytes);
+        let (mut control, flags) =
+            (RecvAncillaryBuffer::new(&mut space), RecvFlags::CMSG_CLOEXEC | RecvFlags::DONTWAIT);
+        recvmsg(&self.0, &mut [IoSliceMut::new(&mut [0])], &mut control, flags)?;
         let fd = control.drain().find_map(|message| match message {
             RecvAncillaryMessage::ScmRights(mut fds) => fds.next(),
             _ => None,
         });
-        Ok((!bytes.is_empty()).then_some((bytes, fd)))
+        // The kernel drops a descriptor for which our table has no room.
+        Ok(fd.ok_or(rustix::io::Errno::MFILE)?)
     }
 }

@@ -1,7 +1,6 @@
 //! A running program as a stream of the referee's events.
 
 use std::io;
-use std::os::fd::OwnedFd;
 use std::pin::Pin;
 use std::sync::Once;
 use std::time::Duration;
@@ -12,13 +11,16 @@ use tracing::warn;
 
 use super::activity::{Activity, Watcher};
 use super::diagnose;
+use super::ffi::SpawnError;
 use super::leader::Leader;
 use super::lull::Lull;
 use super::patience::{Allowance, Patience};
 use super::procfs;
-use super::program::Program;
+use super::program::{Place, Program};
 use super::pty::Pty;
 use super::queries::Queries;
+use super::sandbox::Refusal;
+use super::workdir::{GameFiles, Lease};
 use crate::error::Error;
 use crate::referee::{Event, Wait};
 use crate::view::{Decoder, Keys};
@@ -34,8 +36,9 @@ pub(crate) enum StartError {
 }
 
 pub(crate) struct Child {
-    // Declared before the terminal, so that the program is gone before that closes.
+    // Declared first, so that the program is gone before its folder is put back and its terminal closes.
     leader: Leader,
+    lease: Option<Lease>,
     pty: Pty,
     watcher: Watcher,
     decoder: Decoder,
@@ -59,25 +62,32 @@ impl Child {
     pub async fn start(program: &Program, patience: Patience) -> Result<Self, StartError> {
         let harness = |action, error| StartError::Harness(Error::io(action, error));
         let pty = Pty::open().map_err(|error| harness("open a terminal (fewer --jobs may help)", error))?;
+        let (lease, real) = match &program.place {
+            Place::Private(folders) => {
+                (Some(folders.lease().map_err(|error| harness("make a private folder", error))?), None)
+            }
+            Place::Real(folder) => (None, folder.as_deref()),
+        };
         let mut retries = 0..BUSY_RETRIES;
         let leader = loop {
-            let error = match Leader::start(program, pty.path()) {
+            let error = match Leader::start(program, pty.path(), lease.as_ref().map(|lease| &*lease.path).or(real)) {
                 Ok(leader) => break leader,
-                Err(error) => error,
+                Err(SpawnError::Ours(error)) => return Err(harness("start a process (fewer --jobs may help)", error)),
+                Err(SpawnError::Exec(error)) => error,
             };
             match Errno::from_io_error(&error) {
                 Some(Errno::TXTBSY) if retries.next().is_some() => tokio::time::sleep(BUSY_PAUSE).await,
                 Some(Errno::AGAIN | Errno::NOMEM | Errno::MFILE | Errno::NFILE) => {
                     return Err(harness("start a process (fewer --jobs may help)", error));
                 }
-                None => return Err(harness("confine the program", error)),
-                _ => return Err(StartError::Program(diagnose::failed_start(program.executable(), &error))),
+                _ => return Err(StartError::Program(diagnose::failed_start(&program.executable, &error))),
             }
         };
         let allowance = Allowance::new(patience);
         Ok(Self {
             watcher: Watcher::new(leader.pid(), pty.path()),
             leader,
+            lease,
             pty,
             decoder: Decoder::default(),
             queries: Queries::default(),
@@ -128,7 +138,7 @@ impl Child {
 
     /// Why the sandbox killed it, if it did.
     pub fn breach(&self) -> Option<String> {
-        self.leader.breach().map(str::to_owned)
+        self.leader.watch.breach()
     }
 
     /// The processor time that it has used, with the children that it has waited for.
@@ -136,9 +146,13 @@ impl Child {
         procfs::work_of(self.leader.pid())
     }
 
-    /// Ends a confined program, and gives its private folder, which nothing can change any more.
-    pub fn into_folder(self) -> Option<io::Result<OwnedFd>> {
-        self.leader.folder()
+    /// Whether it was kept from writing somewhere.
+    pub fn refusal(&self) -> Refusal {
+        self.leader.watch.refusal()
+    }
+
+    pub fn files(&self) -> GameFiles {
+        self.lease.as_ref().map(|lease| lease.files.clone()).unwrap_or_default()
     }
 
     /// Asks a program that still runs to stop. Dropping the child does the rest.

@@ -2,17 +2,18 @@
 
 use std::ffi::CStr;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, kill_process_group, pidfd_open, waitid};
 use tokio::io::unix::AsyncFd;
 
-use super::ffi::watch;
+use super::ffi::{SpawnError, watch};
 use super::orphans::Claim;
 use super::program::Program;
-use super::sandbox::{Cell, Door};
+use super::sandbox::Watch;
 use crate::referee::Exit;
 
 /// How long a wrapper gets to clean up between SIGTERM and SIGKILL.
@@ -23,29 +24,21 @@ pub(super) struct Leader {
     claim: Claim,
     /// Readable once it has exited. Kernels before 5.3 have none, and are asked from time to time.
     exited: Option<AsyncFd<OwnedFd>>,
-    cell: Option<Cell>,
+    pub watch: Watch,
 }
 
 impl Leader {
-    /// An error without the system's code is the sandbox's own failure.
-    pub fn start(program: &Program, terminal: &CStr) -> io::Result<Self> {
-        let (door, stdin) = program.is_confined().then(Door::new).transpose()?.unzip();
-        let claim = Claim::new(|| program.exec().spawn(terminal, stdin.as_ref().map(AsFd::as_fd)))?;
-        drop(stdin);
+    pub fn start(program: &Program, terminal: &CStr, folder: Option<&Path>) -> Result<Self, SpawnError> {
+        let (Program { exec, confinement, .. }, mut channel) = (program, None);
+        let claim = Claim::new(|| {
+            let (pid, listener) = confinement.spawn(exec, terminal, folder, program.watches_next_start())?;
+            channel = listener;
+            Ok(pid)
+        })?;
         let pidfd = pidfd_open(claim.pid, PidfdFlags::empty()).ok();
-        let mut leader = Self { exited: pidfd.and_then(|fd| watch(fd).ok()), claim, cell: None };
-        leader.cell = door.map(Door::wait).transpose()?;
+        let mut leader = Self { exited: pidfd.and_then(|fd| watch(fd).ok()), claim, watch: Watch::default() };
+        leader.watch = confinement.watch(leader.pid(), channel, folder).map_err(SpawnError::Ours)?;
         Ok(leader)
-    }
-
-    /// Why the sandbox killed it, if it did.
-    pub fn breach(&self) -> Option<&str> {
-        self.cell.as_ref()?.breach()
-    }
-
-    /// Its private folder, if it is confined.
-    pub fn folder(&self) -> Option<io::Result<OwnedFd>> {
-        self.cell.as_ref().map(Cell::folder)
     }
 
     pub fn pid(&self) -> Pid {
@@ -79,6 +72,7 @@ impl Drop for Leader {
     fn drop(&mut self) {
         // One that has become another user cannot be killed, and must not be waited for.
         let killed = kill_process_group(self.pid(), Signal::KILL).is_ok();
+        self.watch = Watch::default();
         let options = if killed { WaitIdOptions::EXITED } else { WaitIdOptions::EXITED | WaitIdOptions::NOHANG };
         let _gone = retry_on_intr(|| waitid(WaitId::Pid(self.pid()), options));
     }

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use elf::file::Class;
 
+use super::OWN_FILE;
 use super::diagnose::Binary;
-use super::helper::OWN_FILE;
-use super::program::is_executable;
+use super::launch::is_executable;
 
 /// Each is searched, and so are its subfolders named like `i386-linux-gnu`.
 const USUAL: [&str; 8] = ["", "lib", "lib32", "lib64", "usr/lib", "usr/lib32", "usr/lib64", "usr/local/lib"];

@@ -6,8 +6,7 @@ mod child;
 mod diagnose;
 mod family;
 mod ffi;
-mod helper;
-mod kin;
+mod launch;
 mod leader;
 mod libs;
 mod lull;
@@ -18,16 +17,24 @@ mod program;
 mod pty;
 mod queries;
 mod sandbox;
+mod scratch;
 mod syscall;
 mod waiting;
 mod watchdog;
+mod workdir;
 
 pub(crate) use child::{Child, StartError};
 pub(crate) use ffi::{SignalsHeld, survive_file_size_limit};
-pub(crate) use helper::run_as_helper;
+pub(crate) use launch::{Launch, on_path};
 pub(crate) use orphans::Orphanage;
 pub(crate) use patience::Patience;
 pub(crate) use procfs::{is_signal_ignored, work_so_far};
-pub(crate) use program::{Launch, Program, on_path};
+pub(crate) use program::Program;
 pub(crate) use pty::most_jobs;
-pub(crate) use watchdog::Watchdog;
+pub(crate) use sandbox::Refusal;
+pub(crate) use scratch::Scratch;
+pub(crate) use watchdog::{Watchdog, run_as_watchdog};
+pub(crate) use workdir::GameFiles;
+
+/// Still this build, even if its file has been replaced since.
+const OWN_FILE: &str = "/proc/self/exe";

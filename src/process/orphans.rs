@@ -31,7 +31,7 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    pub fn new(start: impl FnOnce() -> io::Result<Pid>) -> io::Result<Self> {
+    pub fn new<E>(start: impl FnOnce() -> Result<Pid, E>) -> Result<Self, E> {
         let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
         let pid = start()?;
         claimed().insert(pid.as_raw_pid());

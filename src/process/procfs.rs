@@ -1,11 +1,14 @@
 //! Lists and counters from /proc. A process may vanish at any moment, so failures are just absences.
 
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-use super::ffi::is_in_session;
+use super::ffi;
 
 pub(super) struct Descendant {
     pub pid: Pid,
@@ -60,11 +63,11 @@ pub(super) fn threads_of(pid: Pid) -> impl Iterator<Item = Pid> {
 
 /// Not every kernel has the `children` file, so this asks each process for its session.
 pub(super) fn session_of(leader: Pid) -> impl Iterator<Item = Pid> {
-    ids_in("/proc").filter(move |&pid| is_in_session(pid, leader))
+    ids_in("/proc").filter(move |&pid| ffi::session_of(pid) == Some(leader))
 }
 
 pub(super) fn session_leaders() -> impl Iterator<Item = Pid> {
-    ids_in("/proc").filter(|&pid| is_in_session(pid, pid))
+    ids_in("/proc").filter(|&pid| ffi::session_of(pid) == Some(pid))
 }
 
 /// Our own children, living or not yet reaped.
@@ -102,8 +105,19 @@ pub(super) fn epoll_members(pid: Pid, epoll: u64) -> Option<Vec<u64>> {
 }
 
 pub(super) fn memory(pid: Pid, address: u64, length: usize) -> Option<Vec<u8>> {
-    use std::os::unix::fs::FileExt;
     let mut bytes = vec![0; length];
     fs::File::open(format!("/proc/{pid}/mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
     Some(bytes)
+}
+
+/// The path that a process has passed to a system call.
+pub(super) fn path_at(pid: Pid, address: u64) -> Option<PathBuf> {
+    let mut bytes = [0; libc::PATH_MAX as usize];
+    fs::File::open(format!("/proc/{pid}/mem")).ok()?.read_at(&mut bytes, address).ok()?;
+    Some(std::ffi::OsStr::from_bytes(std::ffi::CStr::from_bytes_until_nul(&bytes).ok()?.to_bytes()).into())
+}
+
+/// The processes and threads of the whole machine.
+pub(super) fn task_count() -> Option<u64> {
+    fs::read_to_string("/proc/loadavg").ok()?.split(['/', ' ']).nth(4)?.parse().ok()
 }

@@ -2,113 +2,48 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString};
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::fs::{self, Permissions};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{Access, access};
-use sha2::{Digest, Sha256};
-use tempfile::TempDir;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::diagnose;
 use super::ffi::{self, Exec};
+use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
-use super::sandbox::{self, Reach};
-
-/// Programs whose first argument is the game. Version numbers after the name do not matter.
-const INTERPRETERS: [&str; 20] = [
-    "python", "pypy", "node", "nodejs", "deno", "ruby", "perl", "php", "lua", "luajit", "tclsh", "sh", "bash", "dash",
-    "zsh", "java", "mono", "dotnet", "awk", "gawk",
-];
+use super::sandbox::{Confinement, Reach, is_passed_on};
+use super::scratch::Scratch;
+use super::workdir::{Layout, Workdirs};
+use crate::digest;
 
 const MOST_SIBLINGS: usize = 10_000;
 
-/// What the user asked to have run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Launch {
-    pub command: Vec<OsString>,
-    pub wrapper: Vec<OsString>,
-    pub cwd: Option<PathBuf>,
-    pub libs: Option<PathBuf>,
-    /// Only for the command: the sandbox starts this process's own file as its shim.
-    pub sandbox: bool,
-    /// `cwd` holds all of the program, so the sandbox runs the command as it is, in a copy of that folder.
-    pub is_self_contained: bool,
-}
+/// Noting refused writes slows a fast game down, so it stops after this many unless one has failed.
+const WATCHED_STARTS: u32 = 8;
 
 #[derive(Debug)]
 pub(crate) struct Program {
-    exec: Exec,
-    is_confined: bool,
+    pub(super) exec: Exec,
+    pub(super) confinement: Confinement,
+    pub(super) place: Place,
     /// The file that the kernel is asked to run, before any copying: the wrapper, if there is one.
-    executable: PathBuf,
-    /// The game's own file, and the folder that it runs in.
+    pub(super) executable: PathBuf,
+    /// The game's own file, and the folder that its paths start from.
     game: (PathBuf, PathBuf),
     sha256: Option<String>,
-    _private_copy: Option<TempDir>,
+    watched_starts_left: AtomicU32,
+    _runnable_copy: Option<Scratch>,
 }
 
-impl Launch {
-    /// Refuses what would keep any program from starting.
-    pub fn check(&self) -> Result<(), String> {
-        self.libs.as_deref().map(Libs::open).transpose()?;
-        if self.sandbox { sandbox::check() } else { Ok(()) }
-    }
-
-    /// The whole command line, for people and for recordings.
-    pub fn words(&self) -> Vec<String> {
-        self.wrapper.iter().chain(&self.command).map(|word| word.to_string_lossy().into_owned()).collect()
-    }
-
-    /// The word that stands for the game: the script in `python3 game.py`, else the program.
-    pub fn game_path(&self) -> &Path {
-        let Some((program, arguments)) = self.command.split_first() else { return Path::new("") };
-        let is_interpreter = is_interpreter(program.as_ref());
-        let is_installed = !program.as_bytes().contains(&b'/');
-        let mut plain = arguments.iter().map(Path::new).filter(|word| !word.as_os_str().as_bytes().starts_with(b"-"));
-        let script = plain.clone().find(|word| (is_interpreter || is_installed) && self.in_folder(word).is_file());
-        // A Java class or a Python module is no file.
-        let is_identifier = |word: &Path| {
-            word.to_str().is_some_and(|word| word.chars().all(|c| c.is_alphanumeric() || "._".contains(c)))
-        };
-        let module = || plain.find(|word| is_interpreter && is_identifier(word) && !self.in_folder(word).is_dir());
-        script.or_else(module).unwrap_or(Path::new(program))
-    }
-
-    /// The game's file, if that is an argument of the command.
-    pub(super) fn script(&self) -> Option<PathBuf> {
-        let game = Some(self.game_path()).filter(|game| self.command.first().is_some_and(|word| game != word))?;
-        Some(self.in_folder(game)).filter(|script| script.is_file())
-    }
-
-    pub(super) fn in_folder(&self, path: &Path) -> PathBuf {
-        self.cwd.as_deref().unwrap_or(Path::new("")).join(path)
-    }
-
-    /// As a shell would find it, and failing that in the program's folder, then the current one.
-    fn find(&self, word: &OsStr) -> Option<PathBuf> {
-        let local = || [self.in_folder(word.as_ref()), PathBuf::from(word)].into_iter().find(|path| path.exists());
-        on_path(word).or_else(|| std::path::absolute(local()?).ok())
-    }
-
-    /// The wrapper, then the loader, then `runnable` with the command's arguments.
-    fn exec(&self, wrapper: Option<&Path>, loading: Loading, runnable: &OsStr) -> Result<Exec, String> {
-        let path = wrapper.map(Path::as_os_str).or(loading.words.first().map(AsRef::as_ref));
-        // Interpreters find their libraries from the name that they were started by.
-        let keeps_name = path.is_none() && self.cwd.is_none() && !self.sandbox;
-        let name = self.command.first().filter(|_| keeps_name).map_or(runnable, AsRef::as_ref);
-        let leading = self.wrapper.iter().chain(&loading.words).map(AsRef::as_ref).chain([name]);
-        let arguments = leading.chain(self.command.iter().skip(1).map(AsRef::as_ref));
-        Ok(Exec {
-            path: c_string(path.unwrap_or(runnable))?,
-            arguments: arguments.map(c_string).collect::<Result<_, _>>()?,
-            environment: environment(loading.search_path),
-            folder: self.cwd.as_ref().map(|folder| c_string(folder.as_os_str())).transpose()?,
-            withheld: ffi::inheritable(),
-        })
-    }
+/// Where it runs.
+#[derive(Debug)]
+pub(super) enum Place {
+    /// With no path, in our own working folder.
+    Real(Option<PathBuf>),
+    Private(Arc<Workdirs>),
 }
 
 impl Program {
@@ -117,53 +52,92 @@ impl Program {
         let word = launch.command.first().ok_or("No command was given.")?;
         let file = launch.find(word).ok_or_else(|| diagnose::missing(Path::new(word)))?;
         diagnose::check_file(&file, Path::new(word))?;
-        let private_copy = (!is_executable(&file)).then(|| copy_privately(&file)).transpose().map_err(|error| {
+        let libs = launch.libs.as_deref().map(Libs::open).transpose()?;
+        let loading = libs.as_ref().map(|libs| libs.loading(&file, is_interpreter(&file))).transpose()?;
+        let find = |word: &OsString| launch.find(word).ok_or_else(|| diagnose::missing_wrapper(Path::new(word)));
+        let wrapper = launch.wrapper.first().map(find).transpose()?;
+
+        let (mut reach, mut moved) =
+            if launch.sandbox { Reach::of(launch, &file) } else { (Reach::default(), launch.clone()) };
+        let is_private = launch.sandbox || launch.is_self_contained || (launch.cwd.is_none() && !launch.is_stand_in);
+        let origin =
+            if launch.sandbox { reach.home.take() } else { launch.in_folder(".".as_ref()).canonicalize().ok() };
+        let (script, is_installed) = (launch.script(), on_path(word).is_some());
+        let own = script.as_deref().or(Some(&*file).filter(|file| !is_installed && !is_interpreter(file)));
+        let in_copy = own.zip(origin.as_deref()).filter(|_| is_private).and_then(|(own, origin)| within(origin, own));
+        let mut runnable = file.clone();
+        if is_private {
+            // The path as it was typed could lead back to the original, or nowhere.
+            let path =
+                in_copy.as_ref().map(|path| Path::new(".").join(path)).or_else(|| std::path::absolute(own?).ok());
+            let at = launch.command.iter().position(|word| word == launch.game_path()).filter(|_| script.is_some());
+            match (at, path) {
+                (Some(at), Some(path)) => moved.command[at] = path.into(),
+                (None, Some(path)) => runnable = path,
+                (_, None) => {}
+            }
+        }
+        let runnable_copy = (runnable.is_absolute() && !is_executable(&file)).then(|| copy_to_run(&file)).transpose();
+        let runnable_copy = runnable_copy.map_err(|error| {
             format!(
                 "{} has no execute bit, and no private copy could be made: {error}. Run chmod +x on it.",
                 word.display()
             )
         })?;
-        let runnable = private_copy.as_ref().map_or(file.as_path(), |(_, copy)| copy).as_os_str();
-        let game = (launch.script().unwrap_or(file.clone()), launch.cwd.clone().unwrap_or_default());
-        let sha256 = sha256(&game.0).ok();
-        let libs = launch.libs.as_deref().map(Libs::open).transpose()?;
-        let loading = libs.as_ref().map(|libs| libs.loading(&file, is_interpreter(&file))).transpose()?;
-        let find = |word: &OsString| launch.find(word).ok_or_else(|| diagnose::missing_wrapper(Path::new(word)));
-        let wrapper = launch.wrapper.first().map(find).transpose()?;
-        let exec = if launch.sandbox {
-            let (mut reach, moved) = Reach::of(launch, &file);
+        let (_runnable_copy, copy) = runnable_copy.unzip();
+
+        let confinement = if launch.sandbox {
             wrapper.iter().for_each(|wrapper| reach.add_tool(wrapper));
             reach.readable.extend(libs.map(|libs| libs.root));
-            reach.readable.extend(private_copy.iter().map(|(folder, _)| folder.path().to_owned()));
-            sandbox::confine(moved.exec(wrapper.as_deref(), loading.unwrap_or_default(), runnable)?, reach)?
+            reach.readable.extend(_runnable_copy.iter().map(|folder| folder.path().to_owned()));
+            Confinement::sandbox(reach)
+        } else if is_private {
+            Confinement::WriteGuard
         } else {
-            launch.exec(wrapper.as_deref(), loading.unwrap_or_default(), runnable)?
+            Confinement::None
         };
-        let (executable, _private_copy) = (wrapper.unwrap_or(file), private_copy.map(|(folder, _)| folder));
-        Ok(Self { exec, is_confined: launch.sandbox, executable, game, sha256, _private_copy })
+        let layout = |origin: &Path| {
+            let layout = Layout::of(origin, in_copy.as_deref());
+            if launch.sandbox || launch.is_self_contained { layout } else { layout.with_parents(origin) }
+        };
+        let place = match is_private {
+            true => Place::Private(Workdirs::new(origin.as_deref().map(layout).unwrap_or_default())),
+            false => Place::Real(launch.cwd.as_deref().map(real_folder)),
+        };
+        let exec = exec(&moved, wrapper.as_deref(), loading.unwrap_or_default(), &copy.unwrap_or(runnable), &place)?;
+        let game = (script.unwrap_or(file.clone()), launch.cwd.clone().unwrap_or_default());
+        Ok(Self {
+            exec,
+            confinement,
+            place,
+            executable: wrapper.unwrap_or(file),
+            sha256: digest::of_file(&game.0).ok(),
+            game,
+            watched_starts_left: WATCHED_STARTS.into(),
+            _runnable_copy,
+        })
     }
 
-    /// A command that works on the files in `folder` and reads no input, such as a compiler. In the sandbox it gets a
-    /// copy of them in its private folder, and may read the installations of `tools`.
+    /// A command that works on the files in `folder` and reads no input, such as a compiler. In the sandbox it may read
+    /// the installations of `tools` too.
     pub fn for_build(command: &[OsString], folder: &Path, tools: &[PathBuf], sandbox: bool) -> Result<Self, String> {
         const SHELL: &str = "/bin/sh";
-        // The locale keeps messages in the words that the languages' patterns expect.
-        const RUN: &str = r#"export TERM=dumb LC_ALL=C.UTF-8; exec "$@" </dev/null"#;
-        let script = if sandbox { format!(r#"cp -Rp "$0"/. . || exit; {RUN}"#) } else { RUN.to_owned() };
-        let words = [SHELL.into(), "-c".into(), script.into(), folder.into()].into_iter().chain(command.to_vec());
-        let launch = Launch { command: words.collect(), cwd: Some(folder.to_owned()), ..Launch::default() };
-        let mut exec = launch.exec(None, Loading::default(), SHELL.as_ref())?;
-        if sandbox {
-            let mut reach = Reach { readable: vec![folder.to_owned()], ..Reach::default() };
-            tools.iter().for_each(|tool| reach.add_tool(tool));
-            exec = sandbox::confine(exec, reach)?;
-        }
-        let (executable, game) = (PathBuf::from(SHELL), (PathBuf::from(SHELL), folder.to_owned()));
-        Ok(Self { exec, is_confined: sandbox, executable, game, sha256: None, _private_copy: None })
-    }
-
-    pub(super) fn is_confined(&self) -> bool {
-        self.is_confined
+        // Go ignores a module that lies right in the temporary folder.
+        const RUN: &str = r#"mkdir .tmp; export TERM=dumb TMPDIR="$PWD/.tmp"; exec "$@" </dev/null"#;
+        let command = [SHELL, "-c", RUN, SHELL].map(OsString::from).into_iter().chain(command.to_vec()).collect();
+        let launch = Launch { command, sandbox, is_self_contained: true, ..Launch::default() };
+        let (mut reach, place) = (Reach::default(), Place::Real(Some(folder.to_owned())));
+        tools.iter().filter(|_| sandbox).for_each(|tool| reach.add_tool(tool));
+        Ok(Self {
+            exec: exec(&launch, None, Loading::default(), SHELL.as_ref(), &place)?,
+            confinement: if sandbox { Confinement::sandbox(reach) } else { Confinement::None },
+            place,
+            executable: SHELL.into(),
+            game: (SHELL.into(), folder.to_owned()),
+            sha256: None,
+            watched_starts_left: 0.into(),
+            _runnable_copy: None,
+        })
     }
 
     /// Of the game's own file; `None` if that may be run but not read.
@@ -177,34 +151,67 @@ impl Program {
         diagnose::cure_for_complaint(message, file, folder)
     }
 
-    pub(super) fn exec(&self) -> &Exec {
-        &self.exec
+    /// Has every later start note the writes that it is refused.
+    pub fn keep_watching(&self) {
+        self.watched_starts_left.store(u32::MAX, Ordering::Relaxed);
     }
 
-    pub(super) fn executable(&self) -> &Path {
-        &self.executable
+    /// Counts a start, and tells whether it is to note the writes that it is refused.
+    pub(super) fn watches_next_start(&self) -> bool {
+        self.watched_starts_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_ok()
     }
 }
 
-pub(super) fn is_interpreter(program: &Path) -> bool {
-    let name = program.file_name().and_then(OsStr::to_str).unwrap_or_default();
-    INTERPRETERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+/// The path of `file` from `folder`, if it lies under that. The file itself may be a link to anywhere.
+fn within(folder: &Path, file: &Path) -> Option<PathBuf> {
+    Some(real_folder(file.parent()?).strip_prefix(folder).ok()?.join(file.file_name()?))
 }
 
-pub(crate) fn on_path(word: &OsStr) -> Option<PathBuf> {
-    let search_path = std::env::var_os("PATH").filter(|_| !word.as_bytes().contains(&b'/'))?;
-    let mut installed = std::env::split_paths(&search_path).map(|folder| folder.join(word));
-    std::path::absolute(installed.find(|path| path.is_file() && is_executable(path))?).ok()
+fn real_folder(folder: &Path) -> PathBuf {
+    folder.join(".").canonicalize().unwrap_or_else(|_| folder.to_owned())
 }
 
-pub(super) fn is_executable(path: &Path) -> bool {
-    access(path, Access::EXEC_OK).is_ok()
+/// The wrapper, then the loader, then `runnable` with the command's arguments.
+fn exec(
+    launch: &Launch,
+    wrapper: Option<&Path>,
+    loading: Loading,
+    runnable: &Path,
+    place: &Place,
+) -> Result<Exec, String> {
+    let c_string = |word: &OsStr| CString::new(word.as_bytes()).map_err(|_| "The command holds a NUL byte.".to_owned());
+    let path = wrapper.map(Path::as_os_str).or(loading.words.first().map(AsRef::as_ref));
+    let leading = launch.wrapper.iter().chain(&loading.words).map(AsRef::as_ref).chain([runnable.as_os_str()]);
+    let arguments = leading.chain(launch.command.iter().skip(1).map(AsRef::as_ref));
+    Ok(Exec {
+        path: c_string(path.unwrap_or(runnable.as_os_str()))?,
+        arguments: arguments.map(c_string).collect::<Result<_, _>>()?,
+        environment: environment(launch, loading.search_path, place),
+        withheld: ffi::inheritable(),
+    })
+}
+
+/// Ours, but describing the terminal that the program really gets. Each start adds what depends on its folder.
+fn environment(launch: &Launch, library_path: Option<OsString>, place: &Place) -> Vec<CString> {
+    let is_stale =
+        |name: &OsStr| name == "LINES" || name == "COLUMNS" || (name == "PWD" && !matches!(place, Place::Real(None)));
+    let is_kept = |(name, _): &(OsString, _)| !is_stale(name) && (!launch.sandbox || is_passed_on(name));
+    let mut all: BTreeMap<_, _> = std::env::vars_os().filter(is_kept).collect();
+    all.insert("TERM".into(), "xterm".into());
+    all.extend(library_path.map(|path| ("LD_LIBRARY_PATH".into(), path)));
+    // Python's cache would count as a change to the folder in every game.
+    all.extend(matches!(place, Place::Private(_)).then(|| ("PYTHONDONTWRITEBYTECODE".into(), "1".into())));
+    // A mark must not depend on the teacher's locale. Without UTF-8, Java cannot even find a class called Práctica.
+    all.extend(launch.is_self_contained.then(|| ("LC_ALL".into(), "C.UTF-8".into())));
+    all.iter()
+        .filter_map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()).ok())
+        .collect()
 }
 
 /// The user's file keeps its mode.
-fn copy_privately(file: &Path) -> io::Result<(TempDir, PathBuf)> {
-    let folder = tempfile::Builder::new().prefix("nehmen-").permissions(Permissions::from_mode(0o700)).tempdir()?;
-    let copy = std::path::absolute(folder.path().join(file.file_name().unwrap_or(OsStr::new("program"))))?;
+fn copy_to_run(file: &Path) -> io::Result<(Scratch, PathBuf)> {
+    let folder = Scratch::new()?;
+    let copy = folder.path().join(file.file_name().unwrap_or(OsStr::new("program")));
     fs::copy(file, &copy)?;
     fs::set_permissions(&copy, Permissions::from_mode(0o700))?;
     // A script looks for its modules and data beside itself.
@@ -215,29 +222,4 @@ fn copy_privately(file: &Path) -> io::Result<(TempDir, PathBuf)> {
             std::os::unix::fs::symlink(sibling.path(), folder.path().join(sibling.file_name()));
     }
     Ok((folder, copy))
-}
-
-/// Ours, but describing the terminal that the program really gets.
-fn environment(library_path: Option<OsString>) -> Vec<CString> {
-    let mut all: BTreeMap<_, _> =
-        std::env::vars_os().filter(|(name, _)| name != "LINES" && name != "COLUMNS").collect();
-    all.insert("TERM".into(), "xterm".into());
-    all.extend(library_path.map(|path| ("LD_LIBRARY_PATH".into(), path)));
-    all.iter()
-        .filter_map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()).ok())
-        .collect()
-}
-
-pub(super) fn c_string(word: &OsStr) -> Result<CString, String> {
-    CString::new(word.as_bytes()).map_err(|_| "The command holds a NUL byte.".to_owned())
-}
-
-fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 64 << 10]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
-            length => hasher.update(&buffer[..length]),
-        }
-    }
 }

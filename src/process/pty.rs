@@ -91,8 +91,8 @@ impl Pty {
 /// The most children that the limits on descriptors and terminals leave room for.
 pub(crate) fn most_jobs() -> usize {
     const SPARE: u64 = 48;
-    /// The master, the slave, the process and its /proc entry, two for a look at /proc, and two for a sandbox.
-    const DESCRIPTORS_A_CHILD: u64 = 8;
+    /// The master, the slave, the process and its /proc entry, two for a look at /proc, and three for its confinement.
+    const DESCRIPTORS_A_CHILD: u64 = 9;
     let kernel =
         |name| std::fs::read_to_string(format!("/proc/sys/kernel/pty/{name}")).ok()?.trim().parse::<u64>().ok();
     let used = kernel("nr").unwrap_or(0) + kernel("reserve").unwrap_or(0) + SPARE;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
-use super::ffi::is_in_session;
+use super::ffi::session_of;
 use super::procfs;
 use super::syscall::Call;
 
@@ -53,7 +53,7 @@ impl Terminal {
 
     pub fn is_open_as(&self, pid: Pid, fd: u64) -> bool {
         // In another session /dev/tty is another terminal.
-        let is_alias = |file: &Path| file == Path::new("/dev/tty") && is_in_session(pid, self.leader);
+        let is_alias = |file: &Path| file == Path::new("/dev/tty") && session_of(pid) == Some(self.leader);
         target(pid, fd).is_some_and(|file| file == self.path || is_alias(&file))
     }
 }

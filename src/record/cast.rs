@@ -126,11 +126,15 @@ impl Header {
 impl Cast {
     /// The transcript, cut after each of our moves.
     pub fn passages(&self) -> Vec<Vec<String>> {
+        passages(&self.events(), self.header.has_two_prompts())
+    }
+
+    pub(super) fn events(&self) -> Vec<Event> {
         let event = |(_, entry): &(usize, Entry)| match entry {
             Entry::Event(event) => event.clone(),
             Entry::Reply { typed, take } => Event::Move { bid: take.unwrap_or_default(), typed: typed.clone() },
         };
-        passages(&self.entries.iter().map(event).collect::<Vec<_>>(), self.header.has_two_prompts())
+        self.entries.iter().map(event).collect()
     }
 
     pub fn parse(text: &str) -> Result<Self, CastError> {

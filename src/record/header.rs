@@ -1,5 +1,6 @@
 //! The `nehmen` key of a recording's header: all that a replay needs. See docs/recordings.md.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,9 @@ pub(crate) struct Header {
     /// For a coached game, who chose each of the human's moves. Otherwise the solver chose all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub chosen_by: Vec<Chooser>,
+    /// The digest of each file in `NAME.files/`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     pub rules: Rules,
     pub given: Given,
     /// What earlier games had settled when this one began.
@@ -91,6 +95,10 @@ impl Header {
     /// A win to hand in, which a game that the solver won in an audit is not.
     pub fn is_win(&self) -> bool {
         self.verdict == Verdict::Won && !self.is_from_audit()
+    }
+
+    pub fn is_coached(&self) -> bool {
+        !self.chosen_by.is_empty()
     }
 
     /// Otherwise `rules` is partly a guess.

@@ -41,6 +41,7 @@ fn saved(verdict: Verdict) -> (String, String) {
         first: Some(Player::Human),
         heaps: None,
         moves: [1, 2, 2].map(Move::from).to_vec(),
+        files: std::collections::BTreeMap::new(),
         chosen_by: Vec::new(),
         offered: None,
         rules: setup.rules.clone(),

@@ -2,15 +2,23 @@
 
 use std::io::{self, Write};
 
-use super::{Recording, echo};
+use super::{Cast, Recording, echo};
 use crate::referee::Event;
 use crate::view::{Grid, Screen};
 
 /// The lines of a session, cut after each of our moves. With `has_two_prompts`, an answer that follows is part of it.
 pub(crate) fn passages<'a>(events: impl IntoIterator<Item = &'a Event>, has_two_prompts: bool) -> Vec<Vec<String>> {
+    passages_on(Screen::default, events, has_two_prompts)
+}
+
+fn passages_on<'a>(
+    blank: fn() -> Screen,
+    events: impl IntoIterator<Item = &'a Event>,
+    has_two_prompts: bool,
+) -> Vec<Vec<String>> {
     let events: Vec<_> = events.into_iter().collect();
     // Paper needs the echo written on it, and a grid must not have it.
-    let (mut paper, mut screen) = (Screen::default(), Screen::default());
+    let (mut paper, mut screen) = (blank(), blank());
     let (mut passages, mut lines, mut is_half_done) = (Vec::new(), Vec::new(), false);
     for (index, event) in events.iter().enumerate() {
         let later = || events[index + 1..].iter().copied();
@@ -44,13 +52,38 @@ pub(crate) fn passages<'a>(events: impl IntoIterator<Item = &'a Event>, has_two_
     passages
 }
 
+fn transcript<'a>(blank: fn() -> Screen, events: impl IntoIterator<Item = &'a Event>, stand_in: bool) -> Vec<String> {
+    let mut lines = passages_on(blank, events, false).concat();
+    // A stand-in introduces itself, unless it was cut short.
+    if stand_in && !lines.iter().any(|line| line.contains("stand-in")) {
+        lines.insert(0, "[This game was against a stand-in.]".to_owned());
+    }
+    lines
+}
+
 impl Recording<'_> {
     pub fn write_transcript(&self, out: &mut dyn Write) -> io::Result<()> {
-        let lines = passages(self.events.iter().map(|(_, event)| event), false).concat();
-        // A stand-in introduces itself, unless it was cut short.
-        if self.header.stand_in && !lines.iter().any(|line| line.contains("stand-in")) {
-            writeln!(out, "[This game was against a stand-in.]")?;
-        }
+        let lines = transcript(Screen::default, self.events.iter().map(|(_, event)| event), self.header.stand_in);
         lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+    }
+}
+
+impl Cast {
+    /// The number of the first line at which `text` is not this game's transcript. What editors do on saving is passed over.
+    pub fn first_difference(&self, text: &str) -> Option<usize> {
+        let (events, text) = (self.events(), text.replace("\r\n", "\n"));
+        let difference = |blank| {
+            let own = transcript(blank, &events, self.header.stand_in).join("\n");
+            let [own, given] = [&own, &text].map(|text| {
+                text.trim_start_matches('\u{feff}')
+                    .trim_end()
+                    .split(['\n', '\r'])
+                    .map(str::trim_end)
+                    .collect::<Vec<_>>()
+            });
+            (own != given).then(|| 1 + own.iter().zip(&given).take_while(|(own, given)| own == given).count())
+        };
+        // Format 1 has no grid, so its transcripts scroll whatever the program drew.
+        difference(Screen::default).filter(|_| self.has_grid || difference(Screen::teleprinter).is_some())
     }
 }

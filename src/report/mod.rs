@@ -3,7 +3,6 @@
 pub(crate) mod board_csv;
 pub(crate) mod columns;
 pub(crate) mod csv;
-pub(crate) mod evidence;
 pub(crate) mod explain;
 pub(crate) mod junit;
 pub(crate) mod map;

@@ -49,7 +49,8 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    /// `command` is the program and its arguments. It runs unsandboxed, with the caller's rights.
+    /// `command` is the program and its arguments. It runs in a private copy of the current folder, and where the
+    /// kernel has Landlock it can write only there, in the temporary folder and in `/dev`. That is no sandbox.
     pub fn new(rules: Rules, command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let launch = Launch { command: command.into_iter().map(Into::into).collect(), ..Launch::default() };
         Self {
@@ -63,6 +64,12 @@ impl Hunt {
             jobs: None,
             out: None,
         }
+    }
+
+    /// Runs the program in the real `folder`, free to write wherever the caller may.
+    pub fn cwd(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.launch.cwd = Some(folder.into());
+        self
     }
 
     /// The opening pile. By default it is read from the program's opening.

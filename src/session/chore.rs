@@ -1,6 +1,5 @@
 //! A command that is no game, such as a compiler, run to its end in a slot of the pool.
 
-use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use super::venue::Venue;
@@ -16,8 +15,6 @@ pub(crate) struct Chore {
     pub exit: Result<Exit, String>,
     /// What it wrote, without escape codes.
     pub lines: Vec<String>,
-    /// Its private folder, if it was confined.
-    pub folder: Option<OwnedFd>,
 }
 
 /// `None` if it was interrupted. The program's budget for games does not run meanwhile.
@@ -37,7 +34,7 @@ async fn run(program: &Program, limit: Duration) -> Result<Chore> {
     let mut child = match Child::start(program, limit.into()).await {
         Ok(child) => child,
         Err(StartError::Harness(error)) => return Err(error),
-        Err(StartError::Program(cause)) => return Ok(Chore { exit: Err(cause), lines: Vec::new(), folder: None }),
+        Err(StartError::Program(cause)) => return Ok(Chore { exit: Err(cause), lines: Vec::new() }),
     };
     let (mut screen, mut lines, mut written) = (Screen::teleprinter(), Vec::new(), 0);
     let exit = loop {
@@ -53,6 +50,5 @@ async fn run(program: &Program, limit: Duration) -> Result<Chore> {
         }
     };
     lines.extend(Some(screen.unfinished()).filter(|line| !line.is_empty()));
-    let folder = child.into_folder().transpose().map_err(|error| Error::io("keep a build's folder", error))?;
-    Ok(Chore { exit, lines, folder })
+    Ok(Chore { exit, lines })
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::game::{Played, converse, play_watched};
+use super::game::{Leftover, Played, converse, play_watched};
 use super::learn::learn;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
@@ -66,14 +66,17 @@ pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk
     if let Some(game) = played.game.as_ref().filter(|_| ending.verdict == Verdict::Lost) {
         ending = ending.and(advice::coached_loss(game, &*opponent.table_for(game)?));
     }
-    let mut report = opponent.conclude(&played, ending, 1, Coverage::default())?;
-    if is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut))) {
-        desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
-        let cue = relay(desk, &setup);
-        let rest = leftover.go_on(cue, |event| Ok(by_hand(desk, &setup, event))).await?;
-        keep_by_hand(&opponent, Some(&played), &rest, &mut report)?;
+    let goes_on = is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
+    if !goes_on {
+        // Only now are the files that it wrote known.
+        leftover.stop().await;
+        return Ok(Coached::Done(opponent.conclude(&played, ending, 1, Coverage::default())?.into()));
     }
-    leftover.stop().await;
+    let mut report = opponent.conclude(&played, ending, 1, Coverage::default())?;
+    desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
+    let cue = relay(desk, &setup);
+    let rest = leftover.go_on(cue, |event| Ok(by_hand(desk, &setup, event))).await?;
+    keep_by_hand(&opponent, Some(&played), (&rest, leftover), &mut report).await?;
     Ok(Coached::Done(report.into()))
 }
 
@@ -123,10 +126,9 @@ async fn unfollowed(opponent: &Opponent, desk: &mut dyn Desk) -> Result<Report> 
     desk.say(&format!("I cannot follow this program. {}", by_hand_usage(setup)));
     match converse(&opponent.program, opponent.timeout.into(), |event| Ok(by_hand(desk, setup, event))).await? {
         Ok((events, leftover)) => {
-            leftover.stop().await;
             let ending = Ending::new(Verdict::NotUnderstood, "The game was not judged.");
             let mut report = Report { attempts: 1, ..opponent.entrant.report(ending) };
-            keep_by_hand(opponent, None, &events, &mut report).map(|()| report)
+            keep_by_hand(opponent, None, (&events, leftover), &mut report).await.map(|()| report)
         }
         Err(cause) => Ok(opponent.entrant.report(Ending::new(Verdict::CannotStart, cause))),
     }
@@ -165,15 +167,17 @@ fn relay(desk: &mut dyn Desk, setup: &Setup) -> Cue {
 }
 
 /// Nobody judged such a game, so it gets a transcript and no recording.
-fn keep_by_hand(
+async fn keep_by_hand(
     opponent: &Opponent,
     judged: Option<&Played>,
-    rest: &[(Duration, Event)],
+    (rest, leftover): (&[(Duration, Event)], Leftover),
     report: &mut Report,
 ) -> Result<()> {
+    let files = leftover.files();
+    leftover.stop().await;
     let Some(shelf) = opponent.shelf.as_ref().filter(|_| !rest.is_empty()) else { return Ok(()) };
     let events = judged.into_iter().flat_map(|played| &played.events).chain(rest).map(|(_, event)| event);
-    let path = shelf.save_unjudged(&passages(events, false).concat())?;
+    let path = shelf.save_unjudged(&passages(events, false).concat(), &files)?;
     report.detail += &format!(" All that you played by hand is in {}.", path.display());
     report.transcript = Some(path);
     Ok(())

@@ -142,7 +142,10 @@ impl<C> Examined<C> {
             report.forget_game();
         }
         report.has_caveat |= after.is_some();
-        let parts = [before, Some(report.detail), after].into_iter().flatten().filter(|part| !part.is_empty());
+        let refused_write = self.learnt.as_ref().and_then(|learnt| learnt.refused_write.clone());
+        let refused_write = refused_write.filter(|why| is_unread && !report.detail.contains(why));
+        let parts =
+            [before, Some(report.detail), after, refused_write].into_iter().flatten().filter(|part| !part.is_empty());
         report.detail = parts.collect::<Vec<_>>().join(" ");
         let setup = self.learnt.as_ref().map_or(&self.told, |learnt| &learnt.setup);
         report.plays =

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use tracing::debug;
 
+use super::refusal::excuse_refused_write;
 use crate::advice::{self, Complaint};
 use crate::belief::Profile;
 use crate::error::{Error, Result};
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, Patience, Program, StartError};
+use crate::process::{Child, GameFiles, Patience, Program, Refusal, StartError};
 use crate::record::Chooser;
 use crate::referee::{Cue, Doubt, Event, Exit, Fault, Finding, Ground, Referee, Reply, Ruling, Setup, Step, Trial};
 use crate::text::inert;
@@ -30,6 +31,7 @@ pub(super) struct Played {
     pub profile: Arc<Profile>,
     /// Empty if the program never ran.
     pub events: Vec<(Duration, Event)>,
+    pub files: GameFiles,
     pub timestamp: u64,
     /// That second, if the program had asked for our first reply before it ended.
     pub seeded_in: Option<u64>,
@@ -62,6 +64,7 @@ impl Played {
             chosen_by: Vec::new(),
             profile,
             events: Vec::new(),
+            files: GameFiles::default(),
             timestamp,
             seeded_in: None,
             trial: None,
@@ -133,6 +136,14 @@ pub(super) struct Leftover(Option<Child>);
 impl Leftover {
     pub fn reads_keys(&self) -> bool {
         self.0.as_ref().is_some_and(Child::reads_keys)
+    }
+
+    pub fn files(&self) -> GameFiles {
+        self.0.as_ref().map(Child::files).unwrap_or_default()
+    }
+
+    pub fn refusal(&self) -> Refusal {
+        self.0.as_ref().map_or(Refusal::None, Child::refusal)
     }
 
     /// The processor time that the program has used.
@@ -259,6 +270,8 @@ pub(super) async fn play_watched(
         complaint.came = format!("{breach} {}", complaint.came);
     }
     played.ending = played.ending.and(cure).and(breach);
+    played.files = leftover.files();
+    excuse_refused_write(program, patience, &mut played, &leftover).await?;
     Ok((played, lesson, leftover))
 }
 

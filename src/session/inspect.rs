@@ -35,6 +35,7 @@ pub(crate) struct Dossier {
     /// A legal game that was not understood, or else one with a bad reply.
     pub unread: Option<Exhibit>,
     pub tally: Tally,
+    pub has_begun_a_game: bool,
     /// Play ended because more could show little, and not for want of time.
     pub is_complete: bool,
     pub coverage: Coverage,
@@ -138,6 +139,7 @@ impl Dossier {
             mistake: exhibit(&notes.mistake)?,
             unread: exhibit(&notes.unread)?,
             tally: notes.tally,
+            has_begun_a_game: notes.has_begun_a_game,
             is_complete: notes.is_complete,
             coverage: lock(explorer).coverage(),
             amounts: notes.syllabus.offers(false),

@@ -1,18 +1,18 @@
 //! Running the learner's experiments on a program, several at once if it is slow.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use tokio::task::JoinSet;
 use tracing::{Instrument, debug, debug_span};
 
-use super::game::{converse, play};
+use super::game::{Leftover, converse, play};
 use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
 use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
-use crate::process::{Program, work_so_far};
+use crate::process::{Program, Refusal, work_so_far};
 use crate::referee::{Basis, Setup};
 use crate::text::{count, quote};
 
@@ -32,6 +32,7 @@ struct Laboratory<'a> {
     /// How many games the next round has.
     width: usize,
     rng: fastrand::Rng,
+    refused_write: Arc<OnceLock<String>>,
 }
 
 /// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -53,10 +54,22 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
 pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
-    let mut laboratory = Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng() };
+    let mut laboratory =
+        Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: Arc::default() };
     let learnt = laboratory.learn(told, goal).await;
     venue.announce(None);
-    learnt.map(|learnt| Learnt { games: laboratory.games, ..learnt })
+    learnt.map(|learnt| Learnt {
+        games: laboratory.games,
+        refused_write: laboratory.refused_write.get().cloned(),
+        ..learnt
+    })
+}
+
+async fn stop(leftover: Leftover, refused_write: &OnceLock<String>) {
+    if let Refusal::Of(why) = leftover.refusal() {
+        refused_write.get_or_init(|| why);
+    }
+    leftover.stop().await;
 }
 
 fn rest_of_second() -> Duration {
@@ -135,13 +148,13 @@ impl Laboratory<'_> {
     async fn walk(&mut self, walkers: Vec<Walker>) -> Result<Vec<Result<Walker, String>>> {
         let timeout = self.venue.limits.timeout.into();
         let walk = |mut walker: Walker| {
-            let program = Arc::clone(self.program);
+            let (program, refused_write) = (Arc::clone(self.program), Arc::clone(&self.refused_write));
             async move {
                 let talk = converse(&program, timeout, |event| Ok(walker.feed(event))).await?;
                 Ok(match talk {
                     Ok((_, leftover)) => {
                         walker.note_keys(leftover.reads_keys());
-                        leftover.stop().await;
+                        stop(leftover, &refused_write).await;
                         Ok(walker)
                     }
                     Err(cause) => Err(cause),
@@ -166,10 +179,11 @@ impl Laboratory<'_> {
             let timeout = self.venue.limits.timeout.into();
             let trial = |_| {
                 let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need)?);
+                let refused_write = Arc::clone(&self.refused_write);
                 Some(async move {
                     let game = play(&program, &setup, profile, timeout, |game, referee| Ok(seat.reply(game, referee)));
                     let (played, lesson, leftover) = game.await?;
-                    leftover.stop().await;
+                    stop(leftover, &refused_write).await;
                     Ok((seat, played.trial, lesson))
                 })
             };

@@ -16,6 +16,7 @@ mod ledger;
 mod live;
 mod opponent;
 mod pool;
+mod refusal;
 mod survey;
 mod syllabus;
 mod venue;

@@ -1,5 +1,6 @@
 //! A program to play against, and the reports and recordings of games against it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -206,6 +207,7 @@ impl Opponent {
             moves: game.map(|game| game.moves().to_vec()).unwrap_or_default(),
             offered: played.offered,
             chosen_by: played.chosen_by.clone(),
+            files: BTreeMap::new(),
             rules: self.setup.rules.clone(),
             given: self.setup.as_ref().into(),
             profile: played.profile.as_ref().into(),
@@ -214,10 +216,10 @@ impl Opponent {
         Recording { header, timestamp: played.timestamp, events: &played.events }
     }
 
-    /// Saves a game under the name for `verdict`, if there is a folder and anything to save.
+    /// Saves a game whose program has been stopped under the name for `verdict`, if there is a folder and anything to save.
     pub fn save(&self, played: &Played, verdict: Verdict) -> Result<Option<Saved>> {
         let shelf = self.shelf.as_ref().filter(|_| !played.events.is_empty());
-        shelf.map(|shelf| shelf.save(&self.recording(played), verdict)).transpose()
+        shelf.map(|shelf| shelf.save(&self.recording(played), &played.files, verdict)).transpose()
     }
 
     /// Saves `played`, and reports it with `ending` as the result of all the games.

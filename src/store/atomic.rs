@@ -36,7 +36,7 @@ pub(crate) fn check_writable(path: &Path) -> Result<()> {
     checked.map_err(|cause| Error::file("write", path, cause))
 }
 
-fn is_stream(path: &Path) -> bool {
+pub(super) fn is_stream(path: &Path) -> bool {
     let Ok(found) = fs::metadata(path) else { return false };
     // /dev/stdout leads to a plain file when output is redirected to one.
     let is_ours = |own: &str| fs::metadata(own).is_ok_and(|own| (own.dev(), own.ino()) == (found.dev(), found.ino()));

@@ -5,8 +5,6 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use crate::record::Header;
 
 /// A digest of the command with its paths resolved. They are taken from the `shelf` folder, so that the digest
@@ -14,8 +12,8 @@ use crate::record::Header;
 pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, shelf: &Path) -> String {
     let shelf = real(shelf);
     let home = real(cwd.unwrap_or(Path::new("")));
-    let mut hasher = Sha256::new();
-    let mut add = |part: &OsStr| hasher.update([part.as_bytes(), b"\0"].concat());
+    let mut parts = Vec::new();
+    let mut add = |part: &OsStr| parts.extend([part.as_bytes(), b"\0"].concat());
     // A program may read its settings from the folder it runs in, but that counts only where it was chosen.
     add(cwd.filter(|_| home != real(Path::new(""))).map(|_| relative(&home, &shelf)).unwrap_or_default().as_os_str());
     for (index, word) in command.iter().map(Path::new).enumerate() {
@@ -34,7 +32,7 @@ pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, shelf: &
             None => [OsStr::new(""), word.as_os_str()].into_iter().for_each(&mut add),
         }
     }
-    hasher.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    crate::digest::of(parts).chars().take(32).collect()
 }
 
 /// Whether `old`, found in `shelf`, was recorded from the program of `new`.

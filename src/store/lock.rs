@@ -15,17 +15,28 @@ const RETRY: Duration = Duration::from_millis(1);
 
 static HAS_WAITED_IN_VAIN: AtomicBool = AtomicBool::new(false);
 
-pub(super) struct FolderLock(File);
+pub(crate) struct FolderLock(File);
+
+/// Another process holds the lock.
+pub(crate) struct Busy;
 
 impl FolderLock {
+    /// `None` where the file system has no locks.
+    pub fn try_take(folder: &Path) -> Result<Option<Self>, Busy> {
+        let Ok(folder) = File::open(folder.join(".")) else { return Ok(None) };
+        match flock(&folder, FlockOperation::NonBlockingLockExclusive) {
+            Err(Errno::WOULDBLOCK) => Err(Busy),
+            taken => Ok(taken.ok().map(|()| Self(folder))),
+        }
+    }
+
     /// `None` where it cannot be had. Saving goes on then, and still never takes a new name from another run.
-    pub fn take(folder: &Path) -> Option<Self> {
-        let (folder, began) = (File::open(folder.join(".")).ok()?, Instant::now());
+    pub(super) fn take(folder: &Path) -> Option<Self> {
+        let began = Instant::now();
         loop {
-            match flock(&folder, FlockOperation::NonBlockingLockExclusive) {
-                Ok(()) => return Some(Self(folder)),
-                Err(Errno::WOULDBLOCK) if !HAS_WAITED_IN_VAIN.load(Ordering::Relaxed) => sleep(RETRY),
-                Err(_) => return None,
+            match Self::try_take(folder) {
+                Err(Busy) if !HAS_WAITED_IN_VAIN.load(Ordering::Relaxed) => sleep(RETRY),
+                taken => return taken.ok().flatten(),
             }
             HAS_WAITED_IN_VAIN.fetch_or(began.elapsed() > PATIENCE, Ordering::Relaxed);
         }

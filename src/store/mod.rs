@@ -3,10 +3,12 @@
 mod atomic;
 mod draft;
 mod findings;
+mod game_files;
 mod identity;
 mod lock;
 mod names;
 mod pair;
+mod replace;
 mod shelf;
 
 use std::fs::File;
@@ -14,8 +16,10 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use atomic::{check_writable, write_whole};
-pub(crate) use names::{check_name, name_of, names_of};
+pub(crate) use lock::FolderLock;
+pub(crate) use names::{check_name, name_of, names_of, numbered};
 pub(crate) use pair::Saved;
+pub(crate) use replace::{Kind, Renamed, is_as_written, put, put_page};
 pub(crate) use shelf::Shelf;
 
 use crate::error::{Error, Result};

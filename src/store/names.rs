@@ -52,7 +52,7 @@ fn distinct_names(paths: &[&Path]) -> Vec<String> {
 }
 
 /// `base`, `base-2`, `base-3` and so on.
-pub(super) fn numbered(base: &str) -> impl Iterator<Item = String> + '_ {
+pub(crate) fn numbered(base: &str) -> impl Iterator<Item = String> + '_ {
     std::iter::once(base.to_owned()).chain((2..).map(move |number| format!("{base}-{number}")))
 }
 

@@ -7,9 +7,10 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
+use super::{game_files, read_text};
 use crate::error::{Error, Result};
 use crate::process::SignalsHeld;
-use crate::record::{Header, Recording};
+use crate::record::{Cast, Header, MAX_CAST_BYTES, Recording};
 use crate::view::decode_file;
 
 /// No header that nehmen writes is longer.
@@ -42,6 +43,18 @@ impl Saved {
         Header::parse(&decode_file(&line)).ok()
     }
 
+    /// Whether the recording is whole, and any transcript is still its own. Otherwise somebody has edited them.
+    pub(super) fn is_untouched(&self) -> bool {
+        let read = |path| read_text(path, MAX_CAST_BYTES).ok();
+        let Some(cast) = read(&self.recording).and_then(|text| Cast::parse(&text).ok()) else { return false };
+        !self.transcript.exists() || read(&self.transcript).is_some_and(|text| cast.first_difference(&text).is_none())
+    }
+
+    /// The folder for what the game wrote.
+    pub fn files(&self) -> PathBuf {
+        self.recording.with_extension("files")
+    }
+
     /// Tells whether it was written: without `replaces`, another run may have taken the name meanwhile.
     pub(super) fn write(&self, game: &Recording<'_>, replaces: bool) -> Result<bool> {
         let write = || {
@@ -51,6 +64,7 @@ impl Saved {
             let held = SignalsHeld::new();
             let (cast, text) = (cast.named(&held)?, text.named(&held)?);
             if replaces {
+                self.remove_files();
                 remove_if_there(&self.transcript)?;
                 cast.persist(&self.recording)?;
             } else if let Err(failure) = cast.persist_noclobber(&self.recording) {
@@ -68,9 +82,17 @@ impl Saved {
 
     /// An old game that cannot be removed is no reason to withhold the new result.
     pub(super) fn discard(&self) {
+        if !self.is_untouched() {
+            return;
+        }
+        self.remove_files();
         if let Err(error) = remove_if_there(&self.transcript).and_then(|()| remove_if_there(&self.recording)) {
             tracing::warn!("cannot remove {:?}: {error}", self.recording);
         }
+    }
+
+    fn remove_files(&self) {
+        self.header().into_iter().for_each(|header| game_files::remove(&header.files, &self.files()));
     }
 }
 

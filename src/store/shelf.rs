@@ -9,10 +9,10 @@ use super::identity::{self, is_same_program};
 use super::lock::FolderLock;
 use super::names::{file_stem, is_numbered, numbered};
 use super::pair::{Saved, stems_in};
-use super::{check_writable, findings, write_whole};
+use super::{check_writable, findings, game_files, write_whole};
 use crate::error::Result;
 use crate::outcome::Verdict;
-use crate::process::Launch;
+use crate::process::{GameFiles, Launch};
 use crate::record::{Header, Recording};
 
 #[derive(Debug)]
@@ -50,17 +50,20 @@ impl Shelf {
     }
 
     /// Saves under the name for `verdict`, which in an audit need not be the game's own.
-    pub fn save(&self, game: &Recording<'_>, verdict: Verdict) -> Result<Saved> {
+    pub fn save(&self, game: &Recording<'_>, files: &GameFiles, verdict: Verdict) -> Result<Saved> {
+        let game = &Recording { header: Header { files: game_files::digests(files), ..game.header.clone() }, ..*game };
         let (mut written, _turn) = (self.written(), FolderLock::take(&self.folder));
         let (new, is_win) = (&game.header, verdict == Verdict::Won);
         let base = if is_win { self.stem.clone() } else { format!("{}.{verdict}", self.stem) };
         // Removals leave gaps in the numbers. No win is removed, and `NAME-2` may be a name of the user's choosing.
-        let own = if is_win { None } else { self.earlier(verdict, new).next().map(|(stem, _)| stem) };
-        let may_replace = |old: &Header| old.is_win() == is_win && self.is_own(old, new);
-        let saved = first_fit(own.into_iter().chain(numbered(&base)), |stem| {
-            put(Saved::at(&self.folder, stem), game, may_replace)
-        })?;
+        let own = self.earlier(verdict, new).filter(|_| !is_win).map(|(stem, _)| stem);
+        // A person cannot play their game again with one command.
+        let outranks = |old: &Header| is_win && old.is_coached() && !new.is_coached();
+        let may_replace = |old: &Header| old.is_win() == is_win && !outranks(old) && self.is_own(old, new);
+        let saved =
+            first_fit(own.chain(numbered(&base)), |stem| put(Saved::at(&self.folder, stem), game, may_replace))?;
         written.insert(saved.recording.clone());
+        game_files::save(files, &saved.files())?;
         if is_win {
             self.earlier(Verdict::Lost, new).for_each(|(stem, _)| Saved::at(&self.folder, &stem).discard());
         }
@@ -68,10 +71,11 @@ impl Shelf {
     }
 
     /// Saves the lines of a game that was played by hand, and replaces nothing.
-    pub fn save_unjudged(&self, lines: &[String]) -> Result<PathBuf> {
+    pub fn save_unjudged(&self, lines: &[String], files: &GameFiles) -> Result<PathBuf> {
         let (base, _turn) = (format!("{}.by-hand", self.stem), FolderLock::take(&self.folder));
         let saved = first_fit(numbered(&base), |stem| Ok(Some(Saved::at(&self.folder, stem)).filter(Saved::is_free)))?;
         write_whole(&saved.transcript, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))?;
+        game_files::save(files, &saved.files())?;
         Ok(saved.transcript)
     }
 
@@ -141,6 +145,6 @@ fn first_fit(mut stems: impl Iterator<Item = String>, put: impl Fn(&str) -> Resu
 
 /// `None` if the place is taken.
 fn put(place: Saved, game: &Recording<'_>, may_replace: impl Fn(&Header) -> bool) -> Result<Option<Saved>> {
-    let replaces = place.header().is_some_and(|old| may_replace(&old));
+    let replaces = place.header().is_some_and(|old| may_replace(&old)) && place.is_untouched();
     Ok(((replaces || place.is_free()) && place.write(game, replaces)?).then_some(place))
 }

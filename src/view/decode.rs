@@ -1,5 +1,8 @@
 //! Bytes to text: UTF-8 where it is valid, and Latin-1 for any other byte, so that nothing is dropped.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
 /// A streaming decoder. How the bytes were split into reads does not change the text.
 #[derive(Debug, Default)]
 pub(crate) struct Decoder {
@@ -34,21 +37,19 @@ impl Decoder {
     }
 }
 
-/// The text of a file as an editor may have saved it: with a BOM, in UTF-16 or in Latin-1.
+/// The text of a file as an editor may have saved it.
 pub(crate) fn decode_file(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            let (mut decoder, mut text) = (Decoder::default(), String::new());
-            decoder.push(rest, &mut text);
-            decoder.flush(&mut text);
-            text
-        }
+    encoding_of(bytes).decode(bytes).0.into_owned()
+}
+
+pub(crate) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, a hundred times more slowly.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
     }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -69,8 +70,18 @@ mod tests {
 
     #[test]
     fn byte_order_marks_choose_the_encoding() {
-        for bytes in [&b"\xef\xbb\xbf\xc3\xa4"[..], b"\xff\xfe\xe4\0", b"\xfe\xff\0\xe4", b"\xe4"] {
+        for bytes in [&b"\xef\xbb\xbf\xc3\xa4"[..], b"\xff\xfe\xe4\0", b"\xfe\xff\0\xe4"] {
             assert_eq!(decode_file(bytes), "ä");
+        }
+    }
+
+    #[test]
+    fn a_file_without_one_is_read_in_its_code_page() {
+        use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+        for (encoding, text) in
+            [(WINDOWS_1252, "21 Fähnchen"), (WINDOWS_1251, "Осталось спичек"), (SHIFT_JIS, "旗の数を読み込む機能")]
+        {
+            assert_eq!(decode_file(&encoding.encode(text).0), text);
         }
     }
 }

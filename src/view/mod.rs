@@ -12,7 +12,7 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use decode::{Decoder, decode_file};
+pub(crate) use decode::{Decoder, decode_file, encoding_of};
 pub(crate) use grid::{Frame, Grid};
 pub(crate) use keys::Keys;
 pub(crate) use mirror::{LEAVE_ALTERNATE, Mirror, RESET};

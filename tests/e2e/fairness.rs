@@ -9,7 +9,7 @@ const STALL: &str = "sleep 600";
 
 /// The C game, which does `instead` while another holds the file `scores`.
 fn in_company(instead: &str) -> String {
-    format!("#!/bin/sh\nexec 9>scores\nflock -n 9 || {instead}\nsleep 0.05\nexec ./game \"$@\"\n")
+    format!("#!/bin/sh\nexec 9>$SCRATCH/scores\nflock -n 9 || {instead}\nsleep 0.05\nexec ./game \"$@\"\n")
 }
 
 const LOST_START: &str = "--sticks 12 --max 3 --rule plain";
@@ -70,7 +70,7 @@ fn a_fault_that_shows_alone_counts_though_it_was_met_in_company() {
 #[test]
 fn one_slow_start_does_not_vouch_for_later_time_outs() {
     let scratch = Scratch::new();
-    let starts_cold = in_company(STALL).replace("exec 9>", "mkdir warm 2>/dev/null && sleep 600\nexec 9>");
+    let starts_cold = in_company(STALL).replace("exec 9>", "mkdir $SCRATCH/warm 2>/dev/null && sleep 600\nexec 9>");
     scratch.write_executable("cold", starts_cold);
     let flags = format!("{LOST_START} --jobs 8 --attempts 14 --timeout 3");
     scratch.play_command(&flags, &format!("./cold {LOST_GAME}")).is("lost");
@@ -81,11 +81,11 @@ fn a_stall_in_company_does_not_end_the_offers_of_a_bad_reply() {
     let scratch = Scratch::new();
     // It accepts 4, but the copy that gets it stalls unless a second passes with no new game.
     let script = r#"#!/bin/sh
-        echo $$ >latest; n=12
+        echo $$ >$SCRATCH/latest; n=12
         while printf '%s sticks left. How many? ' $n; read -r take; do
             [ "$take" -ge 1 ] && [ "$take" -le 4 ] && [ "$take" -le $n ] || { echo 'Invalid move.'; continue; }
             if [ "$take" = 4 ]; then
-                echo $$ >latest; sleep 1; [ "$(cat latest)" = $$ ] || sleep 600
+                echo $$ >$SCRATCH/latest; sleep 1; [ "$(cat $SCRATCH/latest)" = $$ ] || sleep 600
             fi
             n=$((n - take)); [ $n = 0 ] && { echo 'You win.'; exit; }
             k=$((n % 4)); [ $k = 0 ] && k=1
@@ -105,7 +105,7 @@ fn a_run_is_won_though_its_programs_share_a_file_and_only_one_asks() {
     };
     scratch.write_executable(
         "games/nehmen2",
-        keeper(15, "printf 'Your number, please: '; read -r roll; echo $roll >roll\n"),
+        keeper(15, "printf 'Your number, please: '; read -r roll; echo $roll >$SCRATCH/roll\n"),
     );
     scratch.write_executable("games/nehmen3", keeper(20, ""));
     let args = "run games --only nehmen2,nehmen3 --answer 04CS1001 --json --budget 600 --jobs 2 --attempts 40";

@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::support::class::{CAREFUL, GRADE, careful_but, outlines};
-use crate::support::{Scratch, assert_has, fixture};
+use crate::support::{Ran, Scratch, assert_has, fixture};
 
 const SHELL: &str = include_str!("../../fixtures/class/undecided/final.sh");
 
@@ -44,7 +46,7 @@ fn lay_out_every_way(scratch: &Scratch) -> Vec<&'static str> {
 }
 
 #[test]
-#[ignore = "needs Landlock, user namespaces and make"]
+#[ignore = "needs Landlock and make"]
 fn each_way_of_handing_in_is_built_with_the_sandbox_and_without() {
     let scratch = Scratch::new();
     let wanted = lay_out_every_way(&scratch);
@@ -53,20 +55,117 @@ fn each_way_of_handing_in_is_built_with_the_sandbox_and_without() {
 }
 
 #[test]
-fn a_program_that_does_not_compile_fails_every_check_with_the_compilers_words() {
+fn a_program_that_does_not_build_or_start_needs_a_review_unless_the_rubric_gives_zero() {
     let scratch = Scratch::new();
+    scratch.write("class/aborts.c", careful_but("int flags = 21;", "int flags = 21; abort();"));
+    scratch.write("class/header.c", format!("#include <teachers.h>\n{CAREFUL}"));
     scratch.write("class/typo.c", careful_but("flags -= 4;", "flags -= 4"));
     let marks = scratch.grade("class");
-    assert_eq!(outlines(&marks), ["typo 0 builds follows-rules rejects-illegal survives-junk optimal"]);
-    assert_has(&scratch.feedback(&marks[0]), "typo.c:");
-    assert_has(&scratch.feedback(&marks[0]), "cc -o a.out typo.c -lm");
+    assert_eq!(outlines(&marks), ["aborts review builds", "header review builds", "typo review builds"]);
+    assert_has(&scratch.feedback(&marks[2]), "typo.c:");
+    assert_has(&scratch.feedback(&marks[2]), "cc -o a.out typo.c -lm");
+
+    let scores = |rubric| {
+        scratch.write("rubric.toml", rubric);
+        scratch.grade("class --rubric rubric.toml").iter().map(|mark| mark.score).collect::<Vec<_>>()
+    };
+    assert_eq!(scores("[points]\nbuilds = 1"), [None; 3]);
+    assert_eq!(scores("Unbuilt = 'Zero'"), [Some(0.0), None, Some(0.0)]);
+}
+
+#[test]
+fn what_editors_and_tools_leave_is_not_the_program() {
+    let scratch = Scratch::new();
+    let (main, brain) = ("int play(void); int main(void) { return play(); }", CAREFUL.replace("main", "play"));
+    for (student, folder) in [("exam", "Test 2/"), ("gradle", ""), ("javadoc", ""), ("runner", ""), ("tested", "test/")]
+    {
+        scratch.write(&format!("class/{student}/{folder}main.c"), main);
+        scratch.write(&format!("class/{student}/{folder}brain.c"), &brain);
+        scratch.write(&format!("class/{student}/report.pdf"), "%PDF");
+    }
+    scratch.write("class/gradle/gradlew", "#!/bin/sh");
+    scratch.write("class/gradle-only/gradlew", SHELL);
+    scratch.write("class/javadoc/doc/element-list", "");
+    scratch.write("class/javadoc/doc/script-dir/search.js", "load()");
+    scratch.write("class/runner/tempCodeRunnerFile.c", "return 4 -");
+    scratch.write("class/ctrl-z.c", format!("{CAREFUL}\x1a"));
+    let wanted =
+        ["ctrl-z 100", "exam 100", "gradle 100", "gradle-only review", "javadoc 100", "runner 100", "tested 100"];
+    assert_eq!(outlines(&scratch.grade("class")), wanted);
+}
+
+#[test]
+fn calls_of_turbo_c_and_microsoft_are_stood_in_for() {
+    let scratch = Scratch::new();
+    let turbo = r#"int flags = 21; char word[] = "Ab"; bool is_low = !strcmp(strlwr(word), "ab");
+        clrscr(); randomize(); if (!is_low || random(1)) abort();"#;
+    let turbo = careful_but("int flags = 21;", turbo).replace("return 0;\n}", "getch(); return 0;\n}");
+    assert_has(&turbo, "getch");
+    scratch.write("class/turbo.c", format!("#include <conio.h>\n{turbo}"));
+    let microsoft = r#"int flags = 21, age; char name[9]; Sleep(1); printf_s("Your name: ");
+        if (scanf_s("%8s", name, 9) != 1) abort(); printf_s("How old are you? ");
+        if (scanf_s("%d%c", &age, name, 1) != 2 || *name != '\n') abort();"#;
+    scratch.write("class/microsoft.c", format!("#include <Windows.h>\n{}", careful_but("int flags = 21;", microsoft)));
+    let marks = scratch.grade("class --answer Ann --answer 19");
+    assert_eq!(outlines(&marks), ["microsoft 100", "turbo 100"]);
+    assert_has(&marks[1].checks[0].detail, "stand-ins");
+}
+
+#[test]
+#[ignore = "needs make"]
+fn a_makefile_that_failed_is_named() {
+    let scratch = Scratch::new();
+    for (student, source) in [("saved", CAREFUL), ("unsaved", "int main(")] {
+        scratch.write(&format!("class/{student}/Makefile"), "all:\n\tcc absent.c");
+        scratch.write(&format!("class/{student}/a.c"), source);
+    }
+    let marks = scratch.grade("class");
+    assert_eq!(outlines(&marks), ["saved 100", "unsaved review builds"]);
+    marks.iter().for_each(|mark| assert_has(&mark.checks[0].detail, "`make` failed"));
+}
+
+#[test]
+#[ignore = "needs Python, a JDK and Landlock"]
+fn a_notebook_and_a_class_with_an_accent_run_whatever_the_locale() {
+    let scratch = Scratch::new();
+    let (greedy, java) = ["class/greedy.py", "class/trusting/src/game/Flags.java"]
+        .map(|name| fs::read_to_string(fixture(name)).unwrap())
+        .into();
+    let cell =
+        |kind, source: &str| json!({"cell_type": kind, "source": source.split_inclusive('\n').collect::<Vec<_>>()});
+    let cells = [cell("markdown", "# Lab 3"), cell("code", "!pip list\n%time"), cell("code", &greedy)];
+    scratch.write("class/notebook.ipynb", json!({"cells": cells}).to_string());
+    scratch.write("class/spanish/Práctica.java", java.replace("class Flags", "class Práctica"));
+    let ran = Ran::from(
+        scratch.command(&format!("{GRADE} --json class")).env_remove("LANG").env("LC_ALL", "C").output().unwrap(),
+    );
+    assert_eq!(outlines(&ran.marks()), ["notebook 80 optimal", "spanish 80 survives-junk"]);
+}
+
+#[test]
+#[ignore = "needs Mono, Go, Kotlin and Landlock"]
+fn csharp_go_and_kotlin_are_built() {
+    let scratch = Scratch::new();
+    scratch.write("rubric.toml", "build-timeout = 600");
+    let marks = scratch.marks(&format!("{GRADE} --rubric rubric.toml '{}'", fixture("languages").display()));
+    assert_eq!(outlines(&marks), ["csharp 100", "go 100", "kotlin 100"], "{marks:?}");
+}
+
+#[test]
+fn a_temporary_folder_that_cannot_be_written_costs_no_marks() {
+    let scratch = Scratch::new();
+    scratch.write("class/careful.c", CAREFUL);
+    scratch.write("rubric.toml", "unbuilt = 'zero'");
+    let mut command = scratch.command(&format!("{GRADE} --no-sandbox --rubric rubric.toml --json class"));
+    let ran = Ran::from(command.env("TMPDIR", scratch.path("absent")).output().unwrap());
+    assert_eq!(outlines(&ran.marks()), ["careful review"]);
 }
 
 #[test]
 fn what_is_missing_here_or_unclear_is_never_a_zero() {
     let scratch = Scratch::new();
     scratch.write("class/1-compiler.pas", "begin end.");
-    scratch.write("class/2-header.c", format!("#include <conio.h>\n{CAREFUL}"));
+    scratch.write("class/2-header.c", format!("#include <graphics.h>\n{CAREFUL}"));
     scratch.write("class/3-module.py", "import a_module_that_is_not_here");
     scratch.write("class/4-slow.slow", "");
     scratch.write("class/5-twice/a.c", CAREFUL);
@@ -80,7 +179,7 @@ fn what_is_missing_here_or_unclear_is_never_a_zero() {
     scratch.write("rubric.toml", format!("build-timeout = 5\n{languages}"));
     let reasons = [
         "`no-such-compiler`",
-        "conio.h",
+        "graphics.h",
         "ModuleNotFoundError",
         "limit of 5 s",
         "not clear which",
@@ -105,7 +204,7 @@ fn the_rubric_of_0_2_adds_a_language_and_sets_the_points() {
 }
 
 #[test]
-#[ignore = "needs Landlock, user namespaces and make"]
+#[ignore = "needs Landlock and make"]
 fn a_build_reads_and_writes_only_its_own_files() {
     let scratch = Scratch::new();
     let [other, outside] = ["class/honest.c", "outside"].map(|name| scratch.path(name).display().to_string());
@@ -117,6 +216,6 @@ fn a_build_reads_and_writes_only_its_own_files() {
         careful_but("int flags = 21;", "int flags = 21; if (!access(\"loot\", F_OK)) abort();"),
     );
     let marks = scratch.marks(&format!("{GRADE} class"));
-    assert_eq!(marks.iter().map(|mark| mark.score).collect::<Vec<_>>(), [Some(100.0), Some(0.0), Some(100.0)]);
+    assert_eq!(marks.iter().map(|mark| mark.score).collect::<Vec<_>>(), [Some(100.0), None, Some(100.0)]);
     assert!(!scratch.has("outside"));
 }

@@ -106,3 +106,89 @@ fn a_class_that_is_none_is_refused_before_anything_is_written() {
     }
     assert!(!scratch.has("grades"));
 }
+
+#[test]
+fn each_platforms_download_has_one_row_a_student_with_their_id_and_their_latest_attempt() {
+    let (main, brain) = (&b"int play(void); int main(void) { return play(); }"[..], CAREFUL.replace("main", "play"));
+    let (brain, old) = (brain.as_bytes(), &b"int main("[..]);
+    let metadata = "---\nsubmission_71:\n  :submitters:\n  - :name: Ann O'Lee\n    :sid: '1'\n  - :name: Bo Li\n  :results:\n    :name: x\n";
+    let downloads: [(&[_], &str); 6] = [
+        (&[("group1_48_99310_main.c", main), ("group1_48_99311_brain-1.c", brain)], "group1 100 48"),
+        (&[("anon_Xk3Qa_99310_main.c", main), ("anon_Xk3Qa_99311_brain.c", brain)], "anon_Xk3Qa 100 Xk3Qa"),
+        (
+            &[("Default group_assignsubmission_file_main.c", main), ("Default group_assignsubmission_file_b.c", brain)],
+            "Default group 100 ",
+        ),
+        (
+            &[
+                ("Lab_3_alee7_attempt_2026-09-30-23-00-00_a.c", old),
+                ("Lab_3_alee7_attempt_2026-10-01-09-15-22_b.c", GOOD),
+                ("Lab_3_alee7_attempt_2026-10-01-09-15-22.txt", b"Name: Ann Lee (alee7)\r\n"),
+            ],
+            "Ann Lee 100 alee7",
+        ),
+        (
+            &[
+                ("51-880 - Ann - Oct 9, 2026 1022 PM/a.c", old),
+                ("51-880 - Ann - Oct 10, 2026 915 AM/a.c", GOOD),
+                ("index.html", b""),
+            ],
+            "Ann 100 51",
+        ),
+        (
+            &[
+                ("assignment_5_export/submission_71/a.c", GOOD),
+                ("assignment_5_export/submission_metadata.yml", metadata.as_bytes()),
+            ],
+            "Ann O'Lee, Bo Li 100 71",
+        ),
+    ];
+    for (entries, wanted) in downloads {
+        let scratch = Scratch::new();
+        scratch.write("all.zip", zipped(entries));
+        let rows: Vec<_> = scratch
+            .grade("all.zip")
+            .iter()
+            .map(|mark| format!("{} {}", mark.outline(), mark.id.as_deref().unwrap_or("")))
+            .collect();
+        assert_eq!(rows, [wanted]);
+    }
+}
+
+#[test]
+fn attempts_whose_dates_cannot_be_read_need_a_review() {
+    let scratch = Scratch::new();
+    for folder in ["1-8 - Ann - 9 okt. 2026 1022", "1-8 - Ann - 1 nov. 2026 0800", "2-8 - Bo - 9 okt. 2026 1022"] {
+        scratch.write(&format!("class/{folder}/a.c"), GOOD);
+    }
+    assert_eq!(outlines(&scratch.grade("class")), ["Ann review", "Bo 100"]);
+}
+
+#[test]
+fn a_tar_file_is_unpacked_without_its_links() {
+    let scratch = Scratch::new();
+    scratch.write("secret.c", CAREFUL.replace("I win", "I won"));
+    scratch.write("lab/flags.c", CAREFUL);
+    symlink(scratch.path("secret.c"), scratch.path("lab/other.c")).unwrap();
+    let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    tar.follow_symlinks(false);
+    tar.append_dir_all("lab", scratch.path("lab")).unwrap();
+    let packed = tar.into_inner().unwrap().finish().unwrap();
+    scratch.write("class/cut.tgz", &packed[..packed.len() / 2]);
+    scratch.write("class/whole.TAR.GZ", packed);
+    assert_eq!(outlines(&scratch.grade("class")), ["cut review", "whole 100"]);
+}
+
+#[test]
+fn names_and_sources_are_read_in_their_code_page() {
+    let scratch = Scratch::new();
+    // The second byte of the last character is a backslash, which would join the next line to the comment.
+    let source = CAREFUL.replace("int flags = 21;", "// プレイヤーが入力した旗の数を読み込む機能\nint flags = 21;");
+    let (name, placeholder) = (encoding_rs::SHIFT_JIS.encode("やまだ太郎の課題ソフト").0, "x".repeat(22));
+    let mut zip = zipped(&[(&format!("{placeholder}.c"), &encoding_rs::SHIFT_JIS.encode(&source).0)]);
+    while let Some(at) = zip.windows(22).position(|bytes| bytes == placeholder.as_bytes()) {
+        zip[at..at + 22].copy_from_slice(&name);
+    }
+    scratch.write("all.zip", zip);
+    assert_eq!(outlines(&scratch.grade("all.zip")), ["やまだ太郎の課題ソフト 100"]);
+}

@@ -107,7 +107,7 @@ fn a_program_that_sleeps_is_marked_like_any_other() {
 }
 
 #[test]
-#[ignore = "needs Landlock and user namespaces"]
+#[ignore = "needs Landlock"]
 fn one_that_hangs_floods_forks_or_eats_memory_costs_only_its_own_marks() {
     let scratch = Scratch::new();
     scratch.write("class/careful.c", CAREFUL);
@@ -121,7 +121,9 @@ fn one_that_hangs_floods_forks_or_eats_memory_costs_only_its_own_marks() {
     }
     let marks = scratch.marks(&format!("{GRADE} --timeout 3 class"));
     let scores: Vec<_> = marks.iter().map(|mark| mark.score).collect();
-    assert_eq!(scores, [100.0, 20.0, 20.0, 20.0, 20.0].map(Some), "{marks:?}");
+    // Those that the sandbox stops before they ask anything have not started.
+    assert_eq!(scores, [Some(100.0), None, Some(20.0), None, Some(20.0)], "{marks:?}");
+    assert!(marks[1].review.as_ref().is_some_and(|why| why.contains("MiB of memory")), "{marks:?}");
 }
 
 #[test]

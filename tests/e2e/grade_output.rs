@@ -1,13 +1,12 @@
 //! What `grade` writes: the pages, the sheet, JUnit and Gradescope's file.
 
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::support::class::{CAREFUL, GRADE, careful_but};
-use crate::support::{Ran, Scratch, assert_has, junit_cases};
+use crate::support::{Ran, Scratch, assert_has, eventually, junit_cases};
 
 fn lax() -> String {
     careful_but("take <= 3", "take <= 4")
@@ -46,7 +45,7 @@ fn the_sheet_the_teachers_page_and_junit_agree_and_keep_names_as_text() {
     assert!(sheet.starts_with("\u{feff}\"student\",\"score\",\"max_score\",\"needs_review\",\"builds\","), "{sheet}");
     assert_has(
         &sheet,
-        "\r\n\"'=SUM(1,2)\",100,100,\"false\",20,20,20,20,20,\"flawless\",\"\",\"grades/students/SUM-1-2/index.html\"\r\n",
+        "\r\n\"'=SUM(1,2)\",100,100,\"false\",20,20,20,20,20,\"flawless\",\"\",\"grades/students/SUM-1-2/index.html\",\"\"\r\n",
     );
     assert_has(&sheet, "\r\n\"zero files\",\"\",100,\"true\",");
 
@@ -64,7 +63,7 @@ fn the_sheet_the_teachers_page_and_junit_agree_and_keep_names_as_text() {
 }
 
 #[test]
-fn gradescope_gets_a_test_for_each_check_that_counts_and_our_doubt_costs_nothing() {
+fn gradescope_gets_a_test_for_each_check_that_counts_and_nothing_for_what_is_in_doubt() {
     let scratch = Scratch::new();
     scratch.write("rubric.toml", "[points]\nrejects-illegal = 0.1\noptimal = 0.2");
     let results = || {
@@ -80,8 +79,9 @@ fn gradescope_gets_a_test_for_each_check_that_counts_and_our_doubt_costs_nothing
 
     scratch.write("submission/b.c", CAREFUL);
     let doubtful = results();
-    assert_eq!(json!([doubtful["score"], doubtful["extra_data"]["needs_review"]]), json!([0.3, true]));
-    assert_has(doubtful["output"].as_str().unwrap(), "provisional");
+    assert_eq!(json!([doubtful["score"], doubtful["extra_data"]["needs_review"]]), json!([0, true]));
+    assert_has(doubtful["output"].as_str().unwrap(), "not clear which file");
+    assert_has(doubtful["tests"][2]["name"].as_str().unwrap(), "optimal: It wins whenever it can (needs review)");
 }
 
 #[test]
@@ -93,11 +93,7 @@ fn after_ctrl_c_the_finished_marks_are_on_disk() {
     let mut command = scratch.command(&format!("{GRADE} --no-sandbox --jobs 1 --timeout 600 class"));
     let child =
         command.env("TMPDIR", scratch.path("tmp")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let start = Instant::now();
-    // The limit is only so that a broken build fails and does not hang.
-    while !scratch.has("grades/students/careful/index.html") && start.elapsed() < Duration::from_secs(120) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    eventually(|| scratch.has("grades/students/careful/index.html"));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     Ran::from(child.wait_with_output().unwrap()).exits(130);
     assert_has(&scratch.read("grades/grades.csv"), "\"careful\",100,");

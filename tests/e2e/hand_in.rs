@@ -58,7 +58,7 @@ fn namesakes_are_told_apart_and_no_recording_is_overwritten() {
     scratch.play_command(RULES, "new/nim").is("crash");
     scratch.nehmen("report sessions").exits(0);
     assert_has(&scratch.read("sessions/report.html"), "<strong>Not won:</strong> nim (SHA-256 ");
-    assert_has(&scratch.nehmen("report sessions --html sessions/nim.cast").exits(2).stderr, "is a saved session");
+    assert_has(&scratch.nehmen("report sessions --html sessions/nim.cast").exits(2).stderr, "is not a web page");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_win_saved_by_0_1_is_known_under_another_spelling() {
         header["nehmen"]["command"] = vec![saved_for].into();
         header["nehmen"]["stand_in"] = false.into();
         scratch.write("sessions/nehmen2.cast", format!("{header}\n{events}"));
-        scratch.write("sessions/nehmen2.txt", "");
+        scratch.write("sessions/nehmen2.txt", fs::read(crate::support::fixture("recordings/0.1/nehmen2.txt")).unwrap());
         run(&scratch, "link");
         assert_eq!(scratch.list("sessions").len(), files, "{saved_for}");
     }
@@ -108,8 +108,8 @@ fn runs_at_once_keep_every_win_with_its_own_transcript() {
     let scratch = Scratch::new();
     // Each waits for all the others before it concedes, so that they save together. Every program is run twice.
     let script = format!(
-        "printf 'I am %s.\\n3 left. How many? ' $WHO; read n; : > ready/$WHO\n\
-         until set -- ready/*; [ $# = {RUNS} ]; do sleep 0.01; done; echo 'You win.'\n"
+        "printf 'I am %s.\\n3 left. How many? ' $WHO; read n; : > $SCRATCH/ready/$WHO\n\
+         until set -- $SCRATCH/ready/*; [ $# = {RUNS} ]; do sleep 0.01; done; echo 'You win.'\n"
     );
     scratch.write("nim.sh", script);
     fs::create_dir(scratch.path("ready")).unwrap();
@@ -131,9 +131,10 @@ fn runs_at_once_keep_every_win_with_its_own_transcript() {
 
 #[test]
 fn being_stopped_while_writing_leaves_the_old_file_and_no_other() {
+    const OLD: &str = "sticks,last,wins,winning_moves\n";
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let scratch = Scratch::new();
-        scratch.write("out/table.csv", "old");
+        scratch.write("out/table.csv", OLD);
         let solve = scratch.command("solve --sticks 300000 --max 30 --table out/table.csv");
         // Tests that are started in the background would hand on an ignored SIGINT.
         let mut command = Command::new("env");
@@ -153,6 +154,6 @@ fn being_stopped_while_writing_leaves_the_old_file_and_no_other() {
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert!(!child.wait().unwrap().success());
         assert_eq!(scratch.list("out"), ["table.csv"]);
-        assert_eq!(scratch.read("out/table.csv"), "old");
+        assert_eq!(scratch.read("out/table.csv"), OLD);
     }
 }

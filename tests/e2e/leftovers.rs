@@ -56,7 +56,7 @@ fn nor_one_of_our_whole_group() {
 }
 
 #[test]
-#[ignore = "needs Landlock and user namespaces"]
+#[ignore = "needs Landlock"]
 fn a_confined_program_cannot_hide_by_changing_its_limits() {
     kill_outright(&with_stubborn_program("ulimit -x 100"), "--sandbox", kill_process);
 }
@@ -77,13 +77,19 @@ fn killing_one_run_spares_the_programs_of_another() {
 /// Plays one game, from a shell that first does `before`.
 fn play_after(scratch: &Scratch, before: &str, command: &str) -> Ran {
     let line = format!("{before}; exec {NEHMEN} play {RULES} --attempts 1 -- {command}");
-    Command::new("sh").args(["-c", &line]).current_dir(scratch.path("")).output().unwrap().into()
+    Command::new("sh")
+        .args(["-c", &line])
+        .env("SCRATCH", scratch.path(""))
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn a_program_inherits_none_of_our_descriptors() {
     let scratch = Scratch::new();
-    scratch.write_executable("look", "#!/bin/sh\nls -l /proc/$$/fd/ > open\nexec ./game\n");
+    scratch.write_executable("look", "#!/bin/sh\nls -l /proc/$$/fd/ > $SCRATCH/open\nexec ./game\n");
     play_after(&scratch, "exec 3>marks 7<marks", "./look").exits(0);
     let open = scratch.read("open");
     assert!(open.contains("/dev/pts/") && !open.contains("marks") && !open.contains("socket"), "{open}");
@@ -98,7 +104,7 @@ fn a_file_size_limit_is_an_error() {
 #[test]
 fn a_program_ignores_no_signal_because_we_do() {
     let scratch = Scratch::new();
-    scratch.write_executable("look", "#!/bin/sh\ngrep SigIgn /proc/self/status > ignored\nexec ./game\n");
+    scratch.write_executable("look", "#!/bin/sh\ngrep SigIgn /proc/self/status > $SCRATCH/ignored\nexec ./game\n");
     play_after(&scratch, "trap '' USR1", "./look").exits(0);
     // Past the first 31 come the real-time signals, of which the C library keeps two to itself.
     let mask = u64::from_str_radix(scratch.read("ignored").trim_start_matches("SigIgn:").trim(), 16).unwrap();

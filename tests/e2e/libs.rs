@@ -49,7 +49,7 @@ fn neither_a_wrapper_nor_an_interpreter_is_given_libraries_that_it_could_load() 
     for command in ["./launcher", "sh launcher"] {
         play(&scratch, "--libs libs", command).is("won");
     }
-    scratch.write_executable("wrapper", "#!/bin/sh\nrm libs/lib/libc.so.6\nexec \"$@\"\n");
+    scratch.write_executable("wrapper", "#!/bin/sh\nrm $SCRATCH/libs/lib/libc.so.6\nexec \"$@\"\n");
     play(&scratch, "--libs libs --wrapper ./wrapper", "old/game").is("won");
 }
 
@@ -78,7 +78,7 @@ fn the_loader_comes_from_there_too() {
 }
 
 #[test]
-#[ignore = "needs gcc-multilib, qemu-user, Landlock and user namespaces"]
+#[ignore = "needs gcc-multilib, qemu-user and Landlock"]
 fn in_the_sandbox() {
     let scratch = with_unpacked_loader();
     fs::set_permissions(scratch.path("old/game"), Permissions::from_mode(0o644)).unwrap();

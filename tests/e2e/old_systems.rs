@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::support::{NEHMEN, RULES, Ran, Scratch};
 
-const LEAST_GLIBC_MINOR: u32 = 29;
+const LEAST_GLIBC_MINOR: u32 = 17;
 
 /// Calls that Linux 3.2 lacks. strace passes over a name after `?` that it does not know.
 const LATER_CALLS: &str = "?pidfd_open,?pidfd_send_signal,?clone3,?close_range,?statx,?getrandom,?renameat2,?rseq,\
@@ -32,7 +32,7 @@ fn symbols(file: &str) -> Vec<(String, u32)> {
 fn every_function_is_in_the_least_glibc() {
     let library = |name| symbols(output("cc", &[&format!("-print-file-name={name}")]).trim());
     let (offered, needed) = ([library("libc.so.6"), library("libm.so.6")].concat(), symbols(NEHMEN));
-    assert!(needed.iter().any(|(name, _)| name == "posix_spawn"), "{needed:?}");
+    assert!(needed.iter().any(|(name, _)| name == "execve"), "{needed:?}");
     // Before 2.33 these were linked into each program.
     let is_older = |name: &str| ["stat64", "fstat64", "lstat64", "fstatat64", "stat", "fstat"].contains(&name);
     for (name, minor) in needed.iter().filter(|(name, _)| !is_older(name)) {
@@ -48,7 +48,10 @@ fn a_game_is_won_and_saved_without_later_calls() {
     let mut strace = Command::new("strace");
     strace.args(["-f", "-o", "trace", "-e", &format!("inject={LATER_CALLS}:error=ENOSYS"), NEHMEN]);
     strace.args(format!("play --json {RULES} --attempts 1 --budget 600 -- ./game ledger=ledger").split(' '));
-    let report = Ran::from(strace.current_dir(scratch.path("")).output().unwrap()).exits(0).report().is("won");
+    let report = Ran::from(strace.env("SCRATCH", scratch.path("")).current_dir(scratch.path("")).output().unwrap())
+        .exits(0)
+        .report()
+        .is("won");
     scratch.confirm_win(&report);
     scratch.verify(report.cast());
     assert!(scratch.read("trace").contains("INJECTED"));

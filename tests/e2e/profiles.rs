@@ -46,7 +46,7 @@ fn every_releases_profiles_win_in_one_game() {
         for (name, program, options, plays) in FROZEN {
             let scratch = Scratch::with_python();
             scratch.write("old.profile", fs::read(release.join(format!("{name}.profile"))).unwrap());
-            scratch.write("counted.sh", format!("echo >>starts; exec {program} {options}"));
+            scratch.write("counted.sh", format!("echo >>$SCRATCH/starts; exec {program} {options}"));
             let ran = scratch.nehmen("play --json --budget 600 --profile old.profile --attempts 1 -- sh counted.sh");
             let won: Value = serde_json::from_str(&ran.exits(0).stdout).unwrap();
             assert_eq!((scratch.read("starts").lines().count(), scratch.count_in_ledger("human")), (1, 1), "{name}");

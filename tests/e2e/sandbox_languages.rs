@@ -64,7 +64,7 @@ fn compile_java(scratch: &Scratch) {
 }
 
 #[test]
-#[ignore = "needs gcc-multilib, qemu-user, Landlock and user namespaces"]
+#[ignore = "needs gcc-multilib, qemu-user and Landlock"]
 fn c() {
     let scratch = with_scripts();
     compile_game(&scratch.path("own/game32"), &["-m32"]);
@@ -74,7 +74,7 @@ fn c() {
 }
 
 #[test]
-#[ignore = "needs Landlock and user namespaces"]
+#[ignore = "needs Landlock"]
 fn shell() {
     let scratch = with_scripts();
     for rest in ["-- own/nim.sh", "-- bash own/nim.sh", "--cwd own -- sh nim.sh"] {
@@ -84,7 +84,7 @@ fn shell() {
 
 /// Whichever is first on the PATH, which may be pyenv's shim, and then the interpreter behind that.
 #[test]
-#[ignore = "needs Python, Landlock and user namespaces"]
+#[ignore = "needs Python and Landlock"]
 fn python() {
     let scratch = with_scripts();
     scratch.write_executable("own/launcher", "#!/bin/sh\nexec python3 nim.py\n");
@@ -97,7 +97,7 @@ fn python() {
 }
 
 #[test]
-#[ignore = "needs Python, Landlock and user namespaces"]
+#[ignore = "needs Python and Landlock"]
 fn python_in_a_virtual_environment() {
     let scratch = with_scripts();
     let made = Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(scratch.path("venv")).status();
@@ -106,13 +106,13 @@ fn python_in_a_virtual_environment() {
 }
 
 #[test]
-#[ignore = "needs Node, Landlock and user namespaces"]
+#[ignore = "needs Node and Landlock"]
 fn node() {
     is_beaten(&with_scripts(), "-- node own/nim.js");
 }
 
 #[test]
-#[ignore = "needs a JDK, Landlock and user namespaces"]
+#[ignore = "needs a JDK and Landlock"]
 fn java() {
     let scratch = with_scripts();
     compile_java(&scratch);
@@ -122,7 +122,7 @@ fn java() {
 }
 
 #[test]
-#[ignore = "needs a C compiler, Landlock and user namespaces"]
+#[ignore = "needs a C compiler and Landlock"]
 fn a_compiler() {
     let scratch = with_scripts();
     scratch.write("own/nothing.c", "#include <stdio.h>\nint main(void) { return 0; }");
@@ -131,7 +131,7 @@ fn a_compiler() {
 }
 
 #[test]
-#[ignore = "needs root, gcc-multilib, Python and Node and a JDK in /usr, Landlock and user namespaces"]
+#[ignore = "needs root, gcc-multilib, Python and Node and a JDK in /usr and Landlock"]
 fn all_as_an_ordinary_user() {
     let scratch = with_scripts();
     compile_java(&scratch);

@@ -11,8 +11,13 @@ const THREE_STICKS: &str = "--sticks 3 --max 3 --rule plain --attempts 1";
 /// The kernel, and not a spell of quiet, must have shown each turn.
 #[track_caller]
 fn is_followed(wrapper: &str) {
+    is_followed_with("", wrapper);
+}
+
+#[track_caller]
+fn is_followed_with(flags: &str, wrapper: &str) {
     let scratch = Scratch::new();
-    let report = scratch.play_once(&format!("--wrapper \"{wrapper}\""), "").is("won");
+    let report = scratch.play_once(&format!("{flags} --wrapper \"{wrapper}\""), "").is("won");
     let cast = scratch.cast(report.cast());
     let markers = cast.markers();
     assert!(markers.contains(&"waiting") && !markers.iter().any(|marker| marker.starts_with("quiet")), "{markers:?}");
@@ -31,8 +36,9 @@ fn sessions_within_sessions() {
 #[test]
 #[ignore = "needs bubblewrap, and leave to make namespaces"]
 fn bubblewrap_with_a_new_session() {
-    is_followed("bwrap --dev-bind / / --new-session");
-    is_followed("bwrap --bind / / --dev /dev --proc /proc --unshare-pid --new-session");
+    // Landlock forbids mounting, so the guard on writing has to be off.
+    is_followed_with("--cwd .", "bwrap --dev-bind / / --new-session");
+    is_followed_with("--cwd .", "bwrap --bind / / --dev /dev --proc /proc --unshare-pid --new-session");
 }
 
 #[test]
@@ -46,7 +52,9 @@ fn a_child_in_another_session_is_killed_when_its_game_ends() {
     for ending in ["exec sleep 600", "exec yes", "sleep 600 & echo $! >>pids; read n"] {
         let scratch = Scratch::new();
         let look = "sleep 0.3; for pid in $(cat pids); do readlink /proc/$pid/cwd >>alive; done; echo >>looks";
-        let script = format!("#!/bin/sh\ntrap '' HUP TERM\n[ -e pids ] && {{ {look}; }}\necho $$ >>pids\n{ending}\n");
+        let script = format!(
+            "#!/bin/sh\ncd $SCRATCH; trap '' HUP TERM\n[ -e pids ] && {{ {look}; }}\necho $$ >>pids\n{ending}\n"
+        );
         scratch.write_executable("deaf", script);
         scratch.nehmen(&format!("play {RULES} --attempts 2 --jobs 1 --timeout 2 --wrapper 'setsid -w' -- ./deaf"));
         assert!(scratch.has("looks"), "{ending}: there was no second game");

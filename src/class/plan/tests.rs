@@ -64,3 +64,11 @@ fn doubt_is_left_to_the_teacher() {
     assert_eq!(planned(&[("game.exe", "MZ")]), r#"No program in a known language is among its files: "game.exe"."#);
     assert_eq!(planned(&[]), "It holds no files.");
 }
+
+#[test]
+fn one_entry_is_found_among_thousands_of_modules() {
+    let module = |number: usize| (format!("m{number}.py"), format!("import m{}", number + 1));
+    let modules: Vec<_> = (0..5000).map(module).collect();
+    let files: Vec<_> = modules.iter().map(|(name, code)| (name.as_str(), code.as_str())).collect();
+    assert!(planned(&files).ends_with("python3 m0.py"));
+}

@@ -28,7 +28,7 @@ use crate::game::{Game, IllegalMove, Player, Position, Rules};
 use crate::report::csv::Csv;
 use crate::report::map::{Map, Route};
 use crate::solver::{Progress, Reference, solve_with_progress};
-use crate::store::{check_writable, write_whole};
+use crate::store::Kind;
 use crate::text::count;
 
 /// The file name that stands for standard output.
@@ -149,7 +149,9 @@ impl SolveArgs {
     fn write_table(&self, write: impl FnOnce(&mut dyn Write, Progress) -> io::Result<()>) -> Result<()> {
         match &self.table {
             Some(path) if is_stdout(path) => console::print_with(|out| write(out, &mut |_, _| {})),
-            Some(path) => with_progress("Writing the table", |progress| write_whole(path, |out| write(out, progress))),
+            Some(path) => {
+                with_progress("Writing the table", |progress| Kind::Table.write(path, |out| write(out, progress)))
+            }
             None => Ok(()),
         }
     }
@@ -157,7 +159,7 @@ impl SolveArgs {
     fn show(&self, answer: &Answer, map: Option<Map>) -> Result<()> {
         if let (Some(path), Some(map)) = (&self.svg, &map) {
             let fill = |out: &mut dyn Write| -> io::Result<()> { write!(out, "{}", map.svg()) };
-            if is_stdout(path) { console::print_with(fill) } else { write_whole(path, fill) }?;
+            if is_stdout(path) { console::print_with(fill) } else { Kind::Svg.write(path, fill) }?;
         }
         if self.json {
             console::print_json(answer)?;
@@ -226,7 +228,7 @@ impl SolveArgs {
         ];
         for (flag, path) in self.files() {
             if !is_stdout(path) {
-                check_writable(path)?;
+                if flag == "--svg" { Kind::Svg } else { Kind::Table }.check(path)?;
             } else if let Some((rival, _)) = printed.iter().find(|(_, asked)| *asked) {
                 return Err(Error::Invalid(format!(
                     "{flag} and {rival} would both print to stdout; give {flag} a FILE"

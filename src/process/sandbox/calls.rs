@@ -1,47 +1,100 @@
-//! System calls that lead out of the sandbox, and that neither the namespaces nor Landlock stop on every kernel.
-//!
-//! A socket could reach a desktop's bus or Docker by its path, io_uring can make one, and keyrings hold passwords.
+//! The system calls that lead out of the sandbox, and that Landlock does not stop on every kernel.
 
-use std::ffi::c_long;
+use std::sync::LazyLock;
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
+use libc::{O_ACCMODE, O_CREAT, O_TRUNC, SECCOMP_RET_ERRNO, SECCOMP_RET_USER_NOTIF, sock_filter};
 
-const NATIVE: [c_long; 5] =
-    [libc::SYS_socket, libc::SYS_io_uring_setup, libc::SYS_add_key, libc::SYS_request_key, libc::SYS_keyctl];
+use super::bpf::When::{Always, Is, IsNot, Numbered};
+use super::bpf::{Rule, compile};
+use crate::process::watchdog::UNENFORCED;
 
-/// The same calls of 32-bit programs, which number them differently, each with the kernel's name for its processor.
-const I386: (u32, [c_long; 5]) = (0x4000_0003, [359, 425, 286, 287, 288]);
-const ARM: (u32, [c_long; 5]) = (0x4000_0028, [281, 425, 309, 310, 311]);
+const REFUSE: u32 = SECCOMP_RET_ERRNO | libc::EACCES as u32;
+/// Libraries then fall back to an older call.
+const ABSENT: u32 = SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+const UNSUPPORTED: u32 = SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32;
+/// The call succeeds and does nothing.
+const IGNORE: u32 = SECCOMP_RET_ERRNO;
+const ASK_SUPERVISOR: u32 = SECCOMP_RET_USER_NOTIF;
 
-/// i386 also has one call for all that concerns sockets, whose first argument is 1 to make one.
-const SOCKETCALL: u32 = 102;
-const X32_BIT: u32 = 0x4000_0000;
+const WHOLE: u32 = u32::MAX;
+const WRITING: u32 = (O_ACCMODE | O_CREAT | O_TRUNC) as u32;
+const CHANGING_MODES: &str = "chmod fchmod fchmodat";
 
-/// Offsets in `struct seccomp_data`.
-const NUMBER: u32 = 0;
-const PROCESSOR: u32 = 4;
-const FIRST_ARGUMENT: u32 = 16;
+#[rustfmt::skip]
+const SANDBOX: [Rule; 27] = [
+    // A socket could reach the network, or Docker by its path. So could io_uring, and a pair that is not connected for good.
+    ("socket socketcall io_uring_setup", Always, REFUSE),
+    ("socketpair", Is(1, 0xe, libc::SOCK_DGRAM as u32), REFUSE),
+    // Keyrings hold passwords. These and the objects of System V and POSIX are shared, and outlive their maker.
+    ("add_key request_key keyctl", Always, REFUSE),
+    ("ipc shmget shmat shmctl semget semop semtimedop semtimedop_time64 semctl msgget msgsnd msgrcv msgctl", Always, REFUSE),
+    ("mq_open mq_unlink", Always, REFUSE),
+    // All of a game stays in one process group, so one signal ends it. Launchers call these as a matter of course.
+    ("setsid setpgid", Always, IGNORE),
+    // The watchdog's mark stays on, and other processes keep their limits.
+    ("setrlimit", Is(0, WHOLE, UNENFORCED[0] as u32), REFUSE),
+    ("setrlimit", Is(0, WHOLE, UNENFORCED[1] as u32), REFUSE),
+    ("prlimit64", Is(1, WHOLE, UNENFORCED[0] as u32), REFUSE),
+    ("prlimit64", Is(1, WHOLE, UNENFORCED[1] as u32), REFUSE),
+    ("prlimit64", IsNot(0, WHOLE, 0), REFUSE),
+    // Before Linux 6.12 Landlock does not stop signals, and this one goes to all of the user's processes.
+    ("kill", Is(0, WHOLE, WHOLE), REFUSE),
+    // A new user namespace gives capabilities.
+    ("unshare setns", Always, REFUSE),
+    ("clone", IsNot(0, libc::CLONE_NEWUSER as u32, 0), REFUSE),
+    // Landlock does not guard a file's owner, times or attributes. `cp -p` and `touch` must not fail for that.
+    ("chown fchown lchown fchownat chown32 fchown32 lchown32", Always, IGNORE),
+    ("utime utimes futimesat utimensat utimensat_time64", Always, IGNORE),
+    ("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr", Always, UNSUPPORTED),
+    ("ioctl", Is(1, 0xff00, (b'f' as u32) << 8), UNSUPPORTED),
+    ("ioctl", Is(1, 0xff00, (b'X' as u32) << 8), UNSUPPORTED),
+    // Before Linux 6.2 it does not stop the emptying of a file that may be read.
+    ("truncate truncate64", Always, REFUSE),
+    ("open", Is(1, (O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32), REFUSE),
+    ("openat", Is(2, (O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32), REFUSE),
+    // It can fill a disk past the limit on a file's size.
+    ("fallocate", Always, UNSUPPORTED),
+    // A filter cannot see the flags of these.
+    ("clone3 openat2", Always, ABSENT),
+    // Calls from Linux 6.6 on have not been vetted, and several change attributes. ARM's own lie between, and x32's last.
+    ("", Numbered(452, 0xf_0000), ABSENT),
+    ("", Numbered(0xf_0800, WHOLE), ABSENT),
+    // A handle opens a file with no path for Landlock to go by.
+    ("open_by_handle_at", Always, REFUSE),
+];
 
-/// A seccomp program that fails those calls with EACCES, and allows all others.
-pub(super) fn filter() -> Vec<sock_filter> {
-    let load = |offset| step(BPF_LD | BPF_W | BPF_ABS, offset);
-    let refuse = [step(BPF_RET | BPF_K, libc::SECCOMP_RET_ERRNO | libc::EACCES as u32)];
-    let allow = vec![step(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW)];
-    let table = |calls: [c_long; 5], more: Vec<sock_filter>| {
-        let number = vec![load(NUMBER), step(BPF_ALU | BPF_AND | BPF_K, !X32_BIT)];
-        let refusals = calls.into_iter().flat_map(|call| when(call as u32, &refuse)).collect();
-        [number, refusals, more, allow.clone()].concat()
-    };
-    let socketcall = when(SOCKETCALL, &[vec![load(FIRST_ARGUMENT)], when(1, &refuse)].concat());
-    let (i386, arm) = (when(I386.0, &table(I386.1, socketcall)), when(ARM.0, &table(ARM.1, Vec::new())));
-    [vec![load(PROCESSOR)], i386, arm, table(NATIVE, Vec::new())].concat()
+/// The supervisor only takes note of these. Landlock decides them.
+const WRITES: [Rule; 3] = [
+    ("open", IsNot(1, WRITING, 0), ASK_SUPERVISOR),
+    ("openat", IsNot(2, WRITING, 0), ASK_SUPERVISOR),
+    ("creat mkdir mkdirat unlink unlinkat rename renameat renameat2 mount", Always, ASK_SUPERVISOR),
+];
+
+/// Landlock does not guard a file's mode either, but a linker has to make its output executable.
+pub(super) fn sandbox(has_supervisor: bool) -> &'static [sock_filter] {
+    static SUPERVISED: LazyLock<Vec<sock_filter>> =
+        LazyLock::new(|| compile(&[&SANDBOX[..], &WRITES, &[(CHANGING_MODES, Always, ASK_SUPERVISOR)]].concat()));
+    static ALONE: LazyLock<Vec<sock_filter>> =
+        LazyLock::new(|| compile(&[&SANDBOX[..], &[(CHANGING_MODES, Always, IGNORE)]].concat()));
+    if has_supervisor { &SUPERVISED } else { &ALONE }
 }
 
-/// Skips `then` unless `value` is what was last loaded.
-fn when(value: u32, then: &[sock_filter]) -> Vec<sock_filter> {
-    [&[sock_filter { jf: then.len() as u8, ..step(BPF_JMP | BPF_JEQ | BPF_K, value) }], then].concat()
+pub(super) fn watching_writes() -> &'static [sock_filter] {
+    static FILTER: LazyLock<Vec<sock_filter>> = LazyLock::new(|| compile(&WRITES));
+    &FILTER
 }
 
-fn step(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A misspelt name would be passed over as a call that this processor lacks.
+    #[test]
+    fn every_name_is_that_of_a_call() {
+        let names = SANDBOX.iter().chain(&WRITES).map(|rule| rule.0).chain([CHANGING_MODES]);
+        for name in names.flat_map(str::split_whitespace) {
+            let is_known = name.parse::<syscalls::x86::Sysno>().is_ok() || name.parse::<syscalls::arm::Sysno>().is_ok();
+            assert!(is_known, "{name}");
+        }
+    }
 }

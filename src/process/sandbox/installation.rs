@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::process::program::{is_interpreter, on_path};
+use crate::process::launch::{is_interpreter, on_path};
 
 /// Beside `bin`. The whole prefix would be too much: it may be a home folder, or hold a registry's token.
 const BESIDE_BIN: [&str; 10] =

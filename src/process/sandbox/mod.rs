@@ -1,64 +1,171 @@
-//! Confining a program; docs/sandbox.md says what that stops.
+//! What a program may do: anything, write only in a few places, or stay in the sandbox. See docs/sandbox.md.
 //!
-//! [`check`] tells whether this machine can. [`confine`] turns a command into one that starts our own file as a
-//! shim, which locks itself in and then becomes the program. Each start has a [`Door`], which gives its [`Cell`].
+//! Landlock ([`access`]) keeps it to its files, a seccomp filter ([`calls`]) refuses what Landlock does not cover,
+//! and [`bounds`] limits what it uses. None of them needs a namespace or any privilege.
 
+mod access;
 mod bounds;
+mod bpf;
 mod calls;
-mod cell;
-mod folder;
 mod installation;
-mod plan;
+mod patrol;
 mod reach;
-mod shim;
+mod supervisor;
 mod system;
 
-use std::ffi::OsStr;
+use std::ffi::{CStr, CString, OsStr};
+use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-pub(super) use cell::{Cell, Door};
+use rustix::process::Pid;
+
+use super::channel::Channel;
+use super::ffi::{self, Exec, Restraints, SpawnError};
+use crate::text::quote;
+use patrol::Patrolled;
 pub(super) use reach::Reach;
-pub(super) use shim::shim;
+use supervisor::Supervisor;
+pub(super) use system::is_passed_on;
 
-use super::ffi::Exec;
-use super::helper::{OWN_FILE, SHIM};
-use super::program::c_string;
-use plan::Plan;
-
-/// Tries the sandbox, once, with no program in it. The error says what is missing.
-pub(super) fn check() -> Result<(), String> {
-    static OUTCOME: OnceLock<Result<(), String>> = OnceLock::new();
-    let attempt = || {
-        let (door, stdin) = Door::new()?;
-        let mut shim = Command::new(OWN_FILE).arg(SHIM).stdin(stdin).stdout(Stdio::null()).spawn()?;
-        let entered = door.wait().map(drop);
-        // With SIGCHLD ignored there is nothing to wait for.
-        let _reaped = shim.wait();
-        entered
-    };
-    OUTCOME.get_or_init(|| attempt().map_err(|error| format!("the sandbox cannot work here: {error}"))).clone()
+#[derive(Debug)]
+pub(super) enum Confinement {
+    None,
+    /// It can write only in the temporary folder and in `/dev`, where the kernel has Landlock.
+    WriteGuard,
+    /// It can write only in its working folder, and read only that and these.
+    Sandbox(Vec<PathBuf>),
 }
 
-/// `exec` as the shim would run it. It must be started with a [`Door`]'s descriptor as its stdin.
-pub(super) fn confine(exec: Exec, reach: Reach) -> Result<Exec, String> {
-    if let Some(hidden) = reach.readable.iter().find(|path| path.starts_with(folder::PRIVATE)) {
-        return Err(format!("The sandbox hides {}. Move it out of {}.", hidden.display(), folder::PRIVATE));
+/// What keeps watch over one confined start.
+#[derive(Default)]
+pub(super) struct Watch {
+    supervisor: Option<Supervisor>,
+    patrolled: Option<Patrolled>,
+    can_hide_refusals: bool,
+}
+
+/// What is known of the writes that one start was refused.
+pub(crate) enum Refusal {
+    None,
+    /// A start that is watched would tell.
+    Unwatched,
+    /// A sentence on the first of them.
+    Of(String),
+}
+
+/// A filter has no listener where an outer one already does, as under some container runtimes.
+static CAN_LISTEN: LazyLock<bool> = LazyLock::new(|| try_filter(true).is_ok());
+
+/// The error says what this system lacks.
+pub(super) fn check() -> Result<(), String> {
+    let lacks = |what: String| format!("the sandbox cannot work here: {what}");
+    if access::write_guard().is_none() {
+        return Err(lacks(
+            "this kernel has no Landlock. It takes Linux 5.13 or later, with Landlock enabled".to_owned(),
+        ));
     }
-    let plan = Plan {
-        readable: system::readable().into_iter().chain(reach.readable).collect(),
-        home: reach.home,
-        is_deep: reach.is_deep,
-        exec: Some(Exec { environment: system::environment(exec.environment), folder: None, ..exec }),
+    if *CAN_LISTEN { Ok(()) } else { try_filter(false).map_err(|error| lacks(format!("seccomp is refused: {error}"))) }
+}
+
+/// A filter binds only the thread that installs it, so one is started for that.
+fn try_filter(listens: bool) -> io::Result<()> {
+    let install = move || {
+        rustix::thread::set_no_new_privs(true)?;
+        ffi::filter_calls(&bpf::compile(&[]), listens).map(drop)
     };
-    let leading = ["nehmen", SHIM].map(|word| word.as_bytes().to_vec());
-    let arguments = leading.into_iter().chain(plan.words()).map(|word| c_string(OsStr::from_bytes(&word)));
-    Ok(Exec {
-        path: c_string(OWN_FILE.as_ref())?,
-        arguments: arguments.collect::<Result<_, _>>()?,
-        environment: Vec::new(),
-        folder: None,
-        withheld: super::ffi::inheritable(),
-    })
+    std::thread::Builder::new().spawn(install)?.join().unwrap_or_else(|_| Err(io::ErrorKind::Other.into()))
+}
+
+impl Confinement {
+    /// Adds the system's own files to what `reach` names.
+    pub fn sandbox(reach: Reach) -> Self {
+        let mut readable: Vec<_> = system::readable().into_iter().chain(reach.readable).collect();
+        readable.retain(|path| path.exists());
+        readable.sort();
+        readable.dedup();
+        Self::Sandbox(readable)
+    }
+
+    fn is_sandbox(&self) -> bool {
+        matches!(self, Self::Sandbox(_))
+    }
+
+    /// Whether a write could be refused without our seeing it, unless we ask to.
+    fn can_hide_refusals(&self) -> bool {
+        matches!(self, Self::WriteGuard) && access::write_guard().is_some() && *CAN_LISTEN
+    }
+
+    /// Starts `exec` in `folder`. With `notes_refusals`, the guard on writing notes them as the sandbox always does.
+    pub fn spawn(
+        &self,
+        exec: &Exec,
+        terminal: &CStr,
+        folder: Option<&Path>,
+        notes_refusals: bool,
+    ) -> Result<(Pid, Option<Channel>), SpawnError> {
+        let c_string = |parts: &[&[u8]]| CString::new(parts.concat()).map_err(|error| SpawnError::Ours(error.into()));
+        let path = folder.map(|folder| folder.as_os_str().as_bytes());
+        let names: &[&[u8]] = if self.is_sandbox() { &[b"PWD=", b"HOME=", b"TMPDIR="] } else { &[b"PWD="] };
+        let variables = path.iter().flat_map(|path| names.iter().map(|name| c_string(&[name, path])));
+        let (variables, path) =
+            (variables.collect::<Result<Vec<_>, _>>()?, path.map(|path| c_string(&[path])).transpose()?);
+        let listens = if self.is_sandbox() { *CAN_LISTEN } else { notes_refusals && self.can_hide_refusals() };
+        let channel = listens.then(Channel::new).transpose().map_err(SpawnError::Ours)?;
+        let (ruleset, limits, listener_to);
+        listener_to = channel.as_ref();
+        let restraints = match self {
+            Self::None => Restraints::default(),
+            Self::WriteGuard => {
+                let (ruleset, filter) = (access::write_guard(), listens.then(calls::watching_writes));
+                Restraints { ruleset, filter, listener_to, ..Restraints::default() }
+            }
+            Self::Sandbox(readable) => {
+                let terminal = Path::new(OsStr::from_bytes(terminal.to_bytes()));
+                (ruleset, limits) =
+                    (access::sandbox(readable, terminal, folder).map_err(SpawnError::Ours)?, bounds::limits());
+                let (ruleset, filter) = (Some(ruleset.as_fd()), Some(calls::sandbox(listens)));
+                Restraints { ruleset, limits: &limits, drops_capabilities: true, filter, listener_to }
+            }
+        };
+        let pid = exec.spawn(terminal, (path.as_deref(), &variables), &restraints)?;
+        Ok((pid, channel))
+    }
+
+    /// Begins to watch what [`Self::spawn`] has started.
+    pub fn watch(&self, leader: Pid, channel: Option<Channel>, folder: Option<&Path>) -> io::Result<Watch> {
+        let own = folder.filter(|_| self.is_sandbox());
+        let writable = own.map_or_else(access::guarded_places, |own| vec![own.to_owned()]);
+        Ok(Watch {
+            supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, writable)).transpose()?,
+            patrolled: own.map(|own| Patrolled::new(leader, own)).transpose()?,
+            can_hide_refusals: self.can_hide_refusals(),
+        })
+    }
+}
+
+impl Watch {
+    /// Why the program was killed, if that was for going past a bound.
+    pub fn breach(&self) -> Option<String> {
+        self.patrolled.as_ref()?.breach()
+    }
+
+    pub fn refusal(&self) -> Refusal {
+        match self.supervisor.as_ref().map(Supervisor::refusal) {
+            Some(Some(path)) => {
+                let cure = match self.patrolled {
+                    Some(_) => "The sandbox lets it write only in its working folder.",
+                    None => "To let it, add `--cwd .`, which runs it in the real folder.",
+                };
+                Refusal::Of(format!(
+                    "It was kept from writing to {}, which may be the cause. {cure}",
+                    quote(&path.to_string_lossy())
+                ))
+            }
+            None if self.can_hide_refusals => Refusal::Unwatched,
+            _ => Refusal::None,
+        }
+    }
 }

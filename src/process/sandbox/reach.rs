@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::installation;
-use crate::process::program::{Launch, is_interpreter, on_path};
+use crate::process::launch::{Launch, is_interpreter, on_path};
 
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
@@ -13,8 +13,6 @@ pub(in crate::process) struct Reach {
     pub readable: Vec<PathBuf>,
     /// The folder whose contents the private one starts with.
     pub home: Option<PathBuf>,
-    /// The folders within `home` are copied too.
-    pub is_deep: bool,
 }
 
 impl Reach {
@@ -31,7 +29,7 @@ impl Reach {
         let own = script.as_deref().or((!is_installed && !is_interpreter(file)).then_some(file));
         own.into_iter().for_each(|own| reach.add_program(own));
         if launch.is_self_contained {
-            (reach.home, reach.is_deep) = (origin.clone(), true);
+            reach.home.clone_from(&origin);
             reach.readable.extend(origin);
         } else {
             let classes = reach.add_class_path(&mut moved);

@@ -1,10 +1,8 @@
 //! What every confined program gets of the system.
 
-use std::ffi::CString;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::PathBuf;
-
-use super::folder::PRIVATE;
 
 #[rustfmt::skip]
 const READABLE: [&str; 17] = [
@@ -37,11 +35,8 @@ pub(super) fn readable() -> Vec<PathBuf> {
     READABLE.into_iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
 }
 
-pub(super) fn environment(mut variables: Vec<CString>) -> Vec<CString> {
-    variables.retain(|variable| begins_with_any(variable.as_bytes(), &VARIABLES));
-    variables
-        .extend(["HOME", "TMPDIR", "PWD"].iter().filter_map(|name| CString::new(format!("{name}={PRIVATE}")).ok()));
-    variables
+pub(in crate::process) fn is_passed_on(variable: &OsStr) -> bool {
+    begins_with_any(&[variable.as_encoded_bytes(), b"="].concat(), &VARIABLES)
 }
 
 fn begins_with_any(text: &[u8], beginnings: &[&str]) -> bool {

@@ -4,12 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::class::{Assessment, Marked, Points, Status};
-use crate::report::evidence::Evidence;
+use crate::class::{Check, Mark, Marked, Points, Status};
+use crate::outcome::Verdict;
 use crate::text::inert;
 
-const PROVISIONAL: &str =
-    "This could not be marked automatically, so its points are provisional until a person has looked.";
+const OPEN: &str = "This could not be marked automatically, so it earns nothing until a person has looked.";
 
 #[derive(Serialize)]
 struct Results {
@@ -42,29 +41,33 @@ struct Test {
     visibility: &'static str,
 }
 
-pub(crate) fn write(assessment: &Assessment, out: &mut dyn Write) -> io::Result<()> {
-    let mark = &assessment.mark;
-    let counted = mark.checks.iter().filter(|check| check.max_points.0 > 0.0);
-    let tests: Vec<_> = counted.map(|check| test(check, assessment)).collect();
-    let review = mark.needs_review.then(|| "Needs review: some of these points are provisional.".to_owned());
+pub(crate) fn write(mark: &Mark, out: &mut dyn Write) -> io::Result<()> {
+    // A build that failed explains the rest, even if it is worth nothing itself.
+    let is_shown =
+        |check: &&Marked| check.max_points.0 > 0.0 || (check.name == Check::Builds && check.status != Status::Passed);
+    let tests: Vec<_> = mark.checks.iter().filter(is_shown).map(test).collect();
+    let cause = mark.checks.iter().find(|check| check.points.is_none() || check.cause == Some(Verdict::CannotStart));
+    let review = cause
+        .filter(|_| mark.needs_review())
+        .map(|cause| format!("Needs review, so this score may rise. {}", inert(&cause.detail)));
     let results = Results {
         score: tests.iter().map(|test| test.score).sum(),
         output: review.into_iter().chain(mark.other_game.clone()).collect::<Vec<_>>().join("\n"),
         output_format: "text",
         test_output_format: "text",
         test_name_format: "text",
-        extra_data: Extra { needs_review: mark.needs_review, review: mark.review.clone(), plays: mark.plays.clone() },
+        extra_data: Extra { needs_review: mark.needs_review(), review: mark.review.clone(), plays: mark.plays.clone() },
         tests,
     };
     serde_json::to_writer_pretty(&mut *out, &results)?;
     writeln!(out)
 }
 
-/// Gradescope has no empty score, and our failure must not cost marks, so an unknown check has its points.
-fn test(check: &Marked, assessment: &Assessment) -> Test {
+/// Gradescope has no empty score, and shows this one to the student at once, so an unknown check has no points yet.
+fn test(check: &Marked) -> Test {
     let is_unknown = check.status == Status::Unknown;
-    let detail = if is_unknown { format!("{PROVISIONAL} {}", check.detail) } else { check.detail.clone() };
-    let evidence = Evidence::of(check, assessment).map(|evidence| format!("\n\n{evidence}")).unwrap_or_default();
+    let detail = if is_unknown { format!("{OPEN} {}", check.detail) } else { check.detail.clone() };
+    let evidence = check.evidence.as_ref().map(|evidence| format!("\n\n{evidence}")).unwrap_or_default();
     Test {
         name: format!(
             "{}: {}{}",
@@ -72,7 +75,7 @@ fn test(check: &Marked, assessment: &Assessment) -> Test {
             check.name.title(),
             if is_unknown { " (needs review)" } else { "" }
         ),
-        score: check.points.unwrap_or(check.max_points),
+        score: check.points.unwrap_or_default(),
         max_score: check.max_points,
         status: Some(check.status).filter(|_| !is_unknown),
         output: inert(&detail) + &evidence,

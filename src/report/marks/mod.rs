@@ -1,6 +1,7 @@
 //! A class's marks for a terminal, a spreadsheet, Gradescope and CI.
 
 pub(crate) mod gradescope;
+pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod sheet;
 pub(crate) mod table;

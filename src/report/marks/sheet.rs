@@ -17,14 +17,21 @@ pub(crate) fn write(marks: &[Mark], out: &mut dyn Write) -> io::Result<()> {
     let mut sheet =
         WriterBuilder::new().quote_style(QuoteStyle::NonNumeric).terminator(Terminator::CRLF).from_writer(out);
     let first = ["student", "score", "max_score", "needs_review"];
-    sheet.write_record(first.into_iter().chain(Check::ALL.map(Check::name)).chain(["verdict", "note", "feedback"]))?;
+    sheet.write_record(
+        first.into_iter().chain(Check::ALL.map(Check::name)).chain(["verdict", "note", "feedback", "id"]),
+    )?;
     let number = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
     for mark in marks {
-        let first =
-            [as_text(&mark.student), number(mark.score), mark.max_score.to_string(), mark.needs_review.to_string()];
+        let first = [
+            as_text(&mark.student),
+            number(mark.score()),
+            mark.max_score().to_string(),
+            mark.needs_review().to_string(),
+        ];
         let [note, feedback] = [mark.note(), mark.feedback.as_deref()].map(|text| no_formula(text.unwrap_or_default()));
+        let id = mark.id.as_deref().map(as_text).unwrap_or_default();
         let points = mark.checks.iter().map(|check| number(check.points));
-        sheet.write_record(first.into_iter().chain(points).chain([mark.verdict.to_string(), note, feedback]))?;
+        sheet.write_record(first.into_iter().chain(points).chain([mark.verdict.to_string(), note, feedback, id]))?;
     }
     sheet.flush()
 }

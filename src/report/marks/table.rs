@@ -22,10 +22,10 @@ pub(crate) fn render(marks: &[Mark], width: usize) -> String {
 
 fn row(mark: &Mark) -> (Vec<String>, Style) {
     let failed: Vec<_> = mark.failures().map(|check| check.name.name()).collect();
-    let (score, colour) = match mark.score {
+    let (score, colour) = match mark.score() {
         None => ("review".to_owned(), AnsiColor::Yellow),
-        Some(score) if failed.is_empty() => (format!("{score}/{}", mark.max_score), AnsiColor::Green),
-        Some(score) => (format!("{score}/{}", mark.max_score), AnsiColor::Red),
+        Some(score) if failed.is_empty() => (format!("{score}/{}", mark.max_score()), AnsiColor::Green),
+        Some(score) => (format!("{score}/{}", mark.max_score()), AnsiColor::Red),
     };
     let failed = match failed[..] {
         [] => "-".to_owned(),

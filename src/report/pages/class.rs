@@ -35,7 +35,7 @@ pub(crate) fn write<'a>(
         folder: Some(folder.as_str()).filter(|_| mark.feedback.is_some()),
     };
     let mut rows: Vec<_> = marks.iter().zip(folders).map(row).collect();
-    let rank = |row: &Row<'_>| row.mark.score.map_or(-1.0, |score| score.0);
+    let rank = |row: &Row<'_>| row.mark.score().map_or(-1.0, |score| score.0);
     rows.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     let counted = marks.first().into_iter().flat_map(|mark| &mark.checks).filter(|check| check.max_points.0 > 0.0);
     let checks = counted.map(|check| check.name).collect();
@@ -43,7 +43,7 @@ pub(crate) fn write<'a>(
 }
 
 fn summary(sorted: &[Row<'_>]) -> String {
-    let scores: Vec<_> = sorted.iter().filter_map(|row| row.mark.score).collect();
+    let scores: Vec<_> = sorted.iter().filter_map(|row| row.mark.score()).collect();
     let middle = scores.get(scores.len().saturating_sub(1) / 2).zip(scores.get(scores.len() / 2));
     let median = middle.map(|(low, high)| {
         format!(" Their median is {}.", Points(([*low, *high].into_iter().sum::<Points>()).0 / 2.0))
@@ -53,7 +53,7 @@ fn summary(sorted: &[Row<'_>]) -> String {
 
 /// "60 of 100".
 pub(super) fn headline(mark: &Mark) -> String {
-    mark.score.map_or("needs review".to_owned(), |score| format!("{score} of {}", mark.max_score))
+    mark.score().map_or("needs review".to_owned(), |score| format!("{score} of {}", mark.max_score()))
 }
 
 pub(super) fn colour(status: &Status) -> &'static str {

@@ -5,15 +5,13 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::class::{colour, headline};
-use crate::class::{Assessment, Check, Mark, Marked, Status};
-use crate::report::evidence::{Evidence, exhibit_for};
+use crate::class::{Check, Mark, Marked, Status};
 use crate::text::{inert, shell_line};
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct Page<'a> {
     mark: &'a Mark,
-    assigned: &'a str,
     run: String,
     parts: Vec<Part<'a>>,
 }
@@ -22,24 +20,20 @@ struct Part<'a> {
     check: &'a Marked,
     /// Left out where the evidence or an earlier part says the same.
     detail: Option<String>,
-    evidence: Option<Evidence>,
-    has_recording: bool,
 }
 
-/// `assigned` says which game was asked for.
-pub(crate) fn write(assessment: &Assessment, assigned: &str, out: &mut dyn Write) -> io::Result<()> {
-    let mark = &assessment.mark;
+pub(crate) fn write<'a>(mark: &'a Mark, out: &mut dyn Write) -> io::Result<()> {
     let mut said = Vec::from_iter(mark.other_game.clone());
-    let part = |check| {
-        let evidence = Evidence::of(check, assessment);
-        let is_told = |detail: &String| evidence.iter().flat_map(|one| &one.facts).any(|(_, fact)| fact == detail);
+    let part = |check: &'a Marked| {
+        let is_told =
+            |detail: &String| check.evidence.iter().flat_map(|one| &one.facts).any(|(_, fact)| fact == detail);
         let detail = Some(inert(&check.detail)).filter(|detail| !is_told(detail) && !said.contains(detail));
         said.extend(detail.clone());
-        Part { check, detail, evidence, has_recording: exhibit_for(check, assessment).is_some() }
+        Part { check, detail }
     };
     // A build that failed explains the rest, even if it is worth nothing itself.
     let is_shown =
         |check: &&Marked| check.max_points.0 > 0.0 || (check.name == Check::Builds && check.status != Status::Passed);
     let parts = mark.checks.iter().filter(is_shown).map(part).collect();
-    Page { mark, assigned, run: inert(&shell_line(&assessment.run)), parts }.write_into(out)
+    Page { mark, run: inert(&shell_line(&mark.run)), parts }.write_into(out)
 }

@@ -18,6 +18,7 @@ pub const GRADE: &str = "grade --game flags21 --seed 1 --budget 600";
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Mark {
     pub student: String,
+    pub id: Option<String>,
     pub score: Option<f64>,
     pub max_score: f64,
     pub needs_review: bool,

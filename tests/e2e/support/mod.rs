@@ -43,3 +43,13 @@ pub fn junit_cases(xml: &str) -> Vec<String> {
         })
         .collect()
 }
+
+/// Waits for what another process is about to do. The limit is only so that a broken build fails and does not hang.
+#[track_caller]
+pub fn eventually(holds: impl Fn() -> bool) {
+    let is_reached = (0..12_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        holds()
+    });
+    assert!(is_reached, "it did not happen within two minutes");
+}

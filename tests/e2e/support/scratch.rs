@@ -67,10 +67,14 @@ impl Scratch {
         self.write_executable(name, format!("#!/bin/sh\nexec ./game ledger=ledger {options}\n"));
     }
 
-    /// `args` is split as a shell would split it.
+    /// `args` is split as a shell would split it. Programs run in a copy of this folder, and find the real one as `$SCRATCH`.
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(NEHMEN);
-        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(self.0.path())
+            .env("SCRATCH", self.0.path())
+            .stdin(Stdio::null());
         for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "RUST_LOG"] {
             command.env_remove(variable);
         }
@@ -161,9 +165,11 @@ impl Scratch {
     pub fn assert_no_survivors(&self) {
         let pids = self.pids();
         assert!(!pids.is_empty(), "no process listed itself");
-        // By its folder, since the number alone may have gone to another process by now.
-        let folder = self.0.path().canonicalize().unwrap();
-        let is_ours = |pid: &&u32| fs::read_link(format!("/proc/{pid}/cwd")).is_ok_and(|cwd| cwd == folder);
+        // By its environment, since the number alone may have gone to another process by now.
+        let mark = format!("SCRATCH={}\0", self.0.path().display());
+        let is_ours = |pid: &&u32| {
+            fs::read(format!("/proc/{pid}/environ")).is_ok_and(|all| String::from_utf8_lossy(&all).contains(&mark))
+        };
         let alive: Vec<_> = pids.iter().filter(is_ours).collect();
         assert!(alive.is_empty(), "still running: {alive:?}");
     }

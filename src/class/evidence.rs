@@ -2,30 +2,36 @@
 
 use std::fmt;
 
-use crate::class::{Assessment, Check, Marked, Status};
+use serde::{Deserialize, Serialize};
+
+use super::build::BuildLog;
 use crate::session::Exhibit;
 use crate::text::{inert, shell_line};
 
 const LINES_AT_EACH_END: usize = 40;
 const LONGEST_LINE: usize = 300;
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Evidence {
     /// What was typed, what was expected and what came, as far as they apply.
-    pub facts: Vec<(&'static str, String)>,
+    pub facts: Vec<(String, String)>,
     /// What the output is: a game's, or a compiler's.
-    pub heading: &'static str,
+    pub heading: String,
     pub output: String,
     /// The commands that repeat it.
     pub commands: String,
+    /// The game is saved beside the student's page.
+    pub has_recording: bool,
 }
 
 impl Evidence {
-    pub fn of(check: &Marked, assessment: &Assessment) -> Option<Self> {
-        if let Some(log) = assessment.log.as_ref().filter(|_| check.name == Check::Builds) {
-            let (output, commands) = (excerpt(&log.lines), inert(&shell_line(&log.command)));
-            return Some(Self { facts: Vec::new(), heading: "What the build wrote", output, commands });
-        }
-        let exhibit = exhibit_for(check, assessment)?;
+    pub(super) fn of_build(log: &BuildLog) -> Self {
+        let (output, commands) = (excerpt(&log.lines), inert(&shell_line(&log.command)));
+        Self { facts: Vec::new(), heading: "What the build wrote".to_owned(), output, commands, has_recording: false }
+    }
+
+    /// `build` and `run` are as the student would type them.
+    pub(super) fn of_game(exhibit: &Exhibit, build: &[String], run: &[String]) -> Self {
         let typed: Vec<_> = exhibit.typed.iter().map(|line| if line.is_empty() { "(Enter)" } else { line }).collect();
         let mut facts = vec![("Typed", if typed.is_empty() { "Nothing".to_owned() } else { typed.join(", then ") })];
         if let Some(complaint) = &exhibit.complaint {
@@ -33,30 +39,20 @@ impl Evidence {
         }
         // `cat` leaves the keyboard connected, since many programs loop or crash at the end of their input.
         let input = format!("(printf '%s\\n' {}; cat) | ", shell_line(&exhibit.typed));
-        let run = format!("{}{}", if typed.is_empty() { "" } else { &input }, shell_line(&assessment.run));
-        let commands = [shell_line(&assessment.build), run].into_iter().filter(|line| !line.is_empty());
-        Some(Self {
-            facts: facts.into_iter().map(|(name, fact)| (name, inert(&fact))).collect(),
-            heading: if exhibit.complaint.is_some() {
-                "The shortest game that showed it"
-            } else {
-                "A game that could not be read"
-            },
+        let run = format!("{}{}", if typed.is_empty() { "" } else { &input }, shell_line(run));
+        let commands = [shell_line(build), run].into_iter().filter(|line| !line.is_empty());
+        let heading = if exhibit.complaint.is_some() {
+            "The shortest game that showed it"
+        } else {
+            "A game that could not be read"
+        };
+        Self {
+            facts: facts.into_iter().map(|(name, fact)| (name.to_owned(), inert(&fact))).collect(),
+            heading: heading.to_owned(),
             output: excerpt(&exhibit.lines),
             commands: commands.map(|line| inert(&line)).collect::<Vec<_>>().join("\n"),
-        })
-    }
-}
-
-/// The game that fails a check. The first unknown check gets the game that was in the way.
-pub(crate) fn exhibit_for<'a>(check: &Marked, Assessment { mark, dossier, .. }: &'a Assessment) -> Option<&'a Exhibit> {
-    let first_unknown = mark.checks.iter().find(|other| other.status == Status::Unknown).map(|other| other.name);
-    match check.status {
-        Status::Failed => dossier.exhibit(check.name),
-        _ if first_unknown == Some(check.name) => {
-            dossier.unread.as_ref().or(dossier.fault.as_ref().filter(|_| check.name == Check::Builds))
+            has_recording: true,
         }
-        _ => None,
     }
 }
 

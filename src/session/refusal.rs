@@ -1,0 +1,51 @@
+//! A program that fails after we have kept it from writing is not to blame.
+
+use super::game::{Leftover, Played, converse};
+use crate::error::Result;
+use crate::outcome::{Ending, Verdict};
+use crate::process::{Patience, Program, Refusal};
+use crate::referee::{Cue, Event};
+
+/// Withdraws the game's verdict if a refused write may be its cause.
+pub(super) async fn excuse_refused_write(
+    program: &Program,
+    patience: Patience,
+    played: &mut Played,
+    leftover: &Leftover,
+) -> Result<()> {
+    use Verdict::{CannotStart, Crash, Flood, Fragile, NotUnderstood, Timeout};
+    let verdict = played.ending.verdict;
+    if !matches!(verdict, Crash | Timeout | Flood | Fragile | CannotStart | NotUnderstood) {
+        return Ok(());
+    }
+    program.keep_watching();
+    let refusal = match leftover.refusal() {
+        Refusal::Unwatched if verdict != NotUnderstood => repeat(program, patience, played).await?,
+        known => known,
+    };
+    if let Refusal::Of(why) = refusal {
+        played.ending =
+            Ending::new(if verdict == CannotStart { verdict } else { NotUnderstood }, &played.ending.detail).and(why);
+        (played.complaint, played.fault) = (None, None);
+    }
+    Ok(())
+}
+
+/// Types the same lines again, with the program's writes watched.
+async fn repeat(program: &Program, patience: Patience, played: &Played) -> Result<Refusal> {
+    let mut lines = played.events.iter().filter_map(|(_, event)| event.typed());
+    // The bound is for a program that floods.
+    let mut patience_in_events = 0..2 * played.events.len() + 100;
+    let react = |event: &Event| {
+        Ok(match event {
+            _ if patience_in_events.next().is_none() => Cue::End,
+            Event::Waiting(_) => lines.next().map_or(Cue::End, |line| Cue::Give(Event::Answer(line.to_owned()))),
+            Event::Exited(_) | Event::TimedOut => Cue::End,
+            _ => Cue::Listen,
+        })
+    };
+    let Ok((_, leftover)) = converse(program, patience, react).await? else { return Ok(Refusal::None) };
+    let refusal = leftover.refusal();
+    leftover.stop().await;
+    Ok(refusal)
+}
