@@ -31,7 +31,6 @@
 compile_error!("nehmen needs Linux: it drives programs through ptys and /proc");
 
 mod advice;
-mod belief;
 mod board;
 mod class;
 mod cli;
@@ -39,6 +38,8 @@ mod coach;
 mod dialect;
 mod digest;
 mod error;
+mod event;
+mod fit;
 mod game;
 pub mod heaps;
 mod host;
@@ -54,6 +55,7 @@ mod session;
 mod solver;
 mod store;
 mod strategy;
+mod talk;
 mod text;
 mod view;
 

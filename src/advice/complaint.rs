@@ -4,7 +4,8 @@ use super::faults;
 use crate::game::Family;
 use crate::learn::Learnt;
 use crate::outcome::Mistake;
-use crate::referee::{Fault, Finding, Footing, Ruling, Setup, Stop};
+use crate::referee::{Fault, Finding, Ruling};
+use crate::talk::{Footing, Setup, Stop};
 use crate::text::list;
 
 #[derive(Clone, Debug)]
@@ -19,6 +20,7 @@ pub(crate) fn complaint(ruling: &Ruling) -> Option<Complaint> {
     let expected = match fault {
         Fault::IllegalMove(_) => format!("A legal move: {moves}, and never more than is left."),
         Fault::SeveralHeaps => "A move that takes from one heap only.".to_owned(),
+        Fault::SkippedTurn => "That it makes a move in each of its turns.".to_owned(),
         Fault::Discord(_) => "Numbers that add up: what was there, less what was taken.".to_owned(),
         Fault::RefusedMove => format!("That it plays on, as the players may {moves}."),
         Fault::AsksWithNoMoveLeft => "That it ends the game, and names the winner.".to_owned(),

@@ -1,8 +1,9 @@
 //! What was not understood, and what to try.
 
 use super::flags;
-use crate::belief::Flow;
-use crate::referee::{Doubt, MAX_GAME_BYTES, Ruling};
+use crate::fit::Flow;
+use crate::referee::{Doubt, Ruling};
+use crate::talk::{MAX_GAME_BYTES, Snag};
 use crate::text::list;
 
 /// More readings than this are not listed.
@@ -11,7 +12,8 @@ const LISTED_READINGS: usize = 4;
 pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
     let (words, flow) = (&ruling.words, ruling.flows.first().copied().unwrap_or_default());
     let after = flow
-        .typed_bid()
+        .typed
+        .bid()
         .map_or("In its opening".to_owned(), |take| format!("After we typed {take} with {} left,", flow.at.describe()));
     let for_result = || ruling.game.as_ref().map(flags::for_result).unwrap_or_default();
     let sentences = match doubt {
@@ -47,25 +49,31 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
         Doubt::Disputed => {
             format!("By the rules the human won, but it said {words}, which may dispute that. {}", for_result())
         }
-        Doubt::Unconfirmed => format!(
+        Doubt::Unconfirmed | Doubt::Unproven => format!(
             "{after} it stopped with {words}, which does not show how the game ended. {}",
             flags::for_refusal(ruling).unwrap_or_else(for_result)
         ),
-        Doubt::Question => format!("It asked {words}, which is no request for a move. Give the reply with --answer."),
+        Doubt::Snag(Snag::Question) => {
+            format!("It asked {words}, which is no request for a move. Give the reply with --answer.")
+        }
         Doubt::MayBeQuestion => format!(
             "{after} it wrote {words}, which does not show that it took that for a move. \
              If it was asking a question before play, give the reply with --answer."
         ),
-        Doubt::AnswerWasMove => format!("It asked {words} again after an --answer, which it may not have needed."),
+        Doubt::Snag(Snag::AnswerWasMove) => {
+            format!("It asked {words} again after an --answer, which it may not have needed.")
+        }
         Doubt::UnreadMenu => format!(
             "{after} it wrote {words}. It offers a list, so that may have taken another amount. Set `menu` in a --dialect file."
         ),
         Doubt::AskedMidGame => {
             format!("It asked {words} in mid-game. Answer that with a [[question]] that has during_play = true.")
         }
-        Doubt::KeepsAsking => format!("It keeps asking {words}. Give the right reply with --answer."),
-        Doubt::MayBeWaiting => format!("It may be waiting for input, but wrote {words}, which is no known `prompt`."),
-        Doubt::StarterUnseen => {
+        Doubt::Snag(Snag::KeepsAsking) => format!("It keeps asking {words}. Give the right reply with --answer."),
+        Doubt::Snag(Snag::MayBeWaiting) => {
+            format!("It may be waiting for input, but wrote {words}, which is no known `prompt`.")
+        }
+        Doubt::Snag(Snag::StarterUnseen) => {
             format!("It wrote {words}, and there was no time to see who starts. Raise --timeout, or give --first.")
         }
         Doubt::NeverBegan(exit) => format!(
@@ -74,15 +82,17 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
         Doubt::RulesUnknown => format!("This game was not judged, as its rules are in doubt. It last wrote {words}."),
         Doubt::Unconceded => format!(
             "By the rules that were learnt the human won, but it stopped with {words}, which does not surely say so. \
-             Give all the rules as flags to count a win by them alone."
+             Give the ending, with --misere or --misere=false, to count a win by the rules."
         ),
-        Doubt::TooMuchOutput => format!("The game is past the limit of {} MiB of output.", MAX_GAME_BYTES >> 20),
+        Doubt::Snag(Snag::TooMuchOutput) => {
+            format!("The game is past the limit of {} MiB of output.", MAX_GAME_BYTES >> 20)
+        }
     };
     sentences.trim_end().replace(".  ", ". ")
 }
 
 fn readings(flows: &[Flow]) -> Vec<String> {
-    let reading = |flow: &Flow| match (flow.typed, flow.ours, flow.its_bid()) {
+    let reading = |flow: &Flow| match (flow.typed.bid(), flow.ours, flow.its) {
         (Some(_), None, _) => "a refusal".to_owned(),
         (_, _, Some(take)) => format!("a move of {}", flow.position_between().describe_move(take)),
         (_, _, None) => format!("no move, with {} left", flow.position_now().describe()),

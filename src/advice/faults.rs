@@ -1,21 +1,25 @@
 //! What a program did wrong, with its own words as evidence.
 
-use crate::belief::{Flow, Testimony};
-use crate::referee::{FLOOD_BYTES, Fault, Note, Ruling, Stop};
+use crate::fit::{Flow, Testimony};
+use crate::referee::{Fault, Note, Ruling};
+use crate::talk::{FLOOD_BYTES, Stop};
 use crate::text::quote;
 
 pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
     let (words, flow) = (&ruling.words, ruling.flows.first().copied().unwrap_or_default());
-    let its = flow.position_between().describe_move(flow.its_bid().unwrap_or_default());
+    let its = flow.position_between().describe_move(flow.its.unwrap_or_default());
     match fault {
         Fault::IllegalMove(why) => format!("It took {its}, and {why}: {words}."),
         Fault::SeveralHeaps => {
             format!("With {} it took from more than one heap: {words}.", flow.position_between().describe())
         }
-        Fault::Discord(against) => format!("{}: {words}.", discord(flow, against.testimony)),
+        Fault::SkippedTurn => {
+            format!("With {} left it made no move, and asked for ours again: {words}.", flow.position_now().describe())
+        }
+        Fault::Discord(against) => format!("{}: {words}.", discord(flow, against)),
         Fault::RefusedMove => format!(
             "It refused the legal move {}: {words}.",
-            flow.at.describe_move(flow.typed_bid().unwrap_or_default())
+            flow.at.describe_move(flow.typed.bid().unwrap_or_default())
         ),
         Fault::AsksWithNoMoveLeft => {
             format!("It asked for a move with {} left, when the game was over: {words}.", flow.now())
@@ -62,8 +66,8 @@ fn stopped(stop: Stop) -> String {
 
 fn discord(flow: Flow, against: Testimony) -> String {
     if flow.at.has_heaps() {
-        let theirs = flow.its_bid().map(|bid| format!(" and it took {bid}")).unwrap_or_default();
-        let (ours, left) = (flow.our_bid().unwrap_or_default(), flow.position_now().describe());
+        let theirs = flow.its.map(|bid| format!(" and it took {bid}")).unwrap_or_default();
+        let (ours, left) = (flow.ours.unwrap_or_default(), flow.position_now().describe());
         return format!(
             "With {} we took {ours}{theirs}, which leaves {left}, but it shows otherwise",
             flow.at.describe()
@@ -71,18 +75,20 @@ fn discord(flow: Flow, against: Testimony) -> String {
     }
     let sum = |its: Option<i64>, shown: String| {
         let theirs = its.map(|take| format!(" and it took {take}")).unwrap_or_default();
-        let (ours, left) = (flow.ours.unwrap_or(0), flow.between() - its.unwrap_or(0));
+        let (ours, left) = (flow.ours.unwrap_or_default(), flow.between() - its.unwrap_or(0));
         format!("From {} we took {ours}{theirs}, which leaves {left}, but it shows {shown}", flow.before)
     };
     match against {
-        Testimony::Pile(pile) => sum(flow.its, format!("a pile of {pile}")),
-        Testimony::Total(total) => sum(flow.its, format!("a total of {total} out of {}", flow.sticks)),
+        Testimony::Pile(pile) => sum(flow.its.map(|bid| bid.take), format!("a pile of {pile}")),
+        Testimony::Total(total) => {
+            sum(flow.its.map(|bid| bid.take), format!("a total of {total} out of {}", flow.sticks))
+        }
         Testimony::ItsMove(take) if flow.its.is_some() => sum(Some(take), format!("a pile of {}", flow.now())),
         Testimony::ItsMove(take) => {
             format!("With {} left it speaks of a move of {take}, which does not fit", flow.between())
         }
         Testimony::OurMove(take) => {
-            format!("We meant to take {}, but it says that we took {take}", flow.typed.unwrap_or(0))
+            format!("We meant to take {}, but it says that we took {take}", flow.typed.bid().unwrap_or_default())
         }
     }
 }

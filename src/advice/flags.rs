@@ -1,10 +1,11 @@
 //! A fault may only mean that the user gave the wrong rules. These sentences say which flag to check.
 
 use crate::game::{Family, Game, IllegalMove, MAX_MEMORY, NAMED_RULES, Rules};
-use crate::referee::{Fault, Ruling, Stop};
+use crate::referee::{Fault, Ruling};
+use crate::talk::Stop;
 
 pub(super) fn for_fault(fault: Fault, ruling: &Ruling) -> Option<String> {
-    let take = ruling.flows.first().and_then(|flow| flow.its).unwrap_or(0);
+    let take = ruling.flows.first().and_then(|flow| flow.its).map_or(0, |bid| bid.take);
     let is_range = ruling.game.as_ref().is_some_and(|game| game.rules().is_range());
     Some(match fault {
         Fault::IllegalMove(IllegalMove::Repeat(_)) => {

@@ -3,12 +3,12 @@
 use super::flags::for_ending;
 use crate::game::{Family, Player};
 use crate::learn::{Gap, Learnt};
-use crate::referee::{Footing, Setup};
+use crate::talk::{Footing, Setup};
 use crate::text::{list, quote, shell_line};
 
 /// In sentences. Nothing is said of the rules that `told` already gave.
 pub(crate) fn learnt(learnt: &Learnt, told: &Setup) -> String {
-    let gap = learnt.gap.as_ref().map(describe_gap);
+    let gap = learnt.gap.as_ref().map(|gap| describe_gap(gap, &learnt.closings));
     let settled = Some(settled(learnt)).filter(|_| learnt.asked.is_some() && !learnt.setup.basis.is_given());
     let sentences =
         gap.into_iter().chain(settled.into_iter().flatten()).chain(form(learnt, told)).chain(answered(learnt, told));
@@ -49,6 +49,15 @@ pub(crate) fn other_ending(told: &Setup) -> String {
     format!(
         "It names another winner than the given rules do, and its own could not be learnt. {}",
         for_ending(&told.rules)
+    )
+}
+
+/// For a win by the rules of `told` against a program whose play shows the opposite ending.
+pub(crate) fn plays_other_ending(told: &Setup) -> String {
+    let (outcome, flag) = if told.rules.is_misere() { ("wins", "--misere=false") } else { ("loses", "--misere") };
+    format!(
+        "A game was won by the given rules, but it did not concede. It errs under the given ending, and plays perfectly \
+         if the last mover {outcome}, so that is no sure win. Try {flag}."
     )
 }
 
@@ -115,7 +124,24 @@ fn answered(learnt: &Learnt, told: &Setup) -> Vec<String> {
         .collect()
 }
 
-fn describe_gap(gap: &Gap) -> String {
+/// Each closing beside the flag that it would mean.
+fn choice_of_ending(closings: &[Option<String>; 2]) -> String {
+    match closings {
+        [Some(ours), Some(its)] => format!(
+            "When the human had moved last it wrote {ours}: if that is the human's win, give --misere=false. \
+             When it had moved last it wrote {its}: if that is the human's win, give --misere."
+        ),
+        [Some(ours), None] => format!(
+            "When the human had moved last it wrote {ours}: if that is the human's win, give --misere=false, and if not, --misere."
+        ),
+        [None, Some(its)] => format!(
+            "When it had moved last it wrote {its}: if that is the human's win, give --misere, and if not, --misere=false."
+        ),
+        [None, None] => "Give --misere or --misere=false.".to_owned(),
+    }
+}
+
+fn describe_gap(gap: &Gap, closings: &[Option<String>; 2]) -> String {
     match gap {
         Gap::CannotStart(cause) => cause.clone(),
         Gap::NoGame(words) => format!(
@@ -145,12 +171,13 @@ fn describe_gap(gap: &Gap) -> String {
              as flags to see what goes wrong."
             .to_owned(),
         Gap::Unread(hint) => format!(
-            "Could not tell who wins, as its closing words name no winner for certain. {} Give --misere or --misere=false.",
+            "Could not tell who wins, as its closing words name no winner for certain. {} {}",
             match hint {
                 Some(true) => "It behaves as if the last mover loses.",
                 Some(false) => "It behaves as if the last mover wins.",
                 None => "Nothing in its play settles that.",
-            }
+            },
+            choice_of_ending(closings)
         ),
         Gap::Contradictory => "Could not tell who wins: the winner that it names does not follow from who moved last. \
              Give --misere or --misere=false."

@@ -8,12 +8,13 @@ mod learnt;
 mod loss;
 
 pub(crate) use complaint::{Complaint, assigned_game, complaint, other_game};
-pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules};
+pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules, plays_other_ending};
 pub(crate) use loss::{coached_loss, loss};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
-use crate::referee::{Finding, Ground, Note, Ruling, Stop};
+use crate::referee::{Finding, Ground, Note, Ruling};
+use crate::talk::Stop;
 use crate::text::{list, quote};
 
 const EXPLAIN: &str = "`nehmen replay --explain` on the saved game shows how each line was read, and --dialect FILE \
@@ -38,9 +39,7 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
         Finding::Won(Ground::Rules) => ending(format!("It stopped with {words}, which does not surely name a winner."))
             .but("The win rests on the rules that were given.".to_owned()),
         Finding::Lost => ending(format!("No win was shown. It last wrote {words}.")),
-        Finding::Asks | Finding::Unfinished | Finding::Seen { .. } => {
-            ending("The game was left unfinished.".to_owned())
-        }
+        Finding::Asks | Finding::Unfinished => ending("The game was left unfinished.".to_owned()),
         Finding::Tolerated => ending(format!("{}, and nothing shows that it was accepted.", faults::offer(ruling))),
         Finding::Fault(fault) => ending(faults::describe(fault, ruling)).and(flags::for_fault(fault, ruling)),
         Finding::Suspicion(fault) => {

@@ -11,8 +11,8 @@ use super::sources::{files_in, is_elf_program, is_test};
 use super::tools::Tools;
 use super::unpack::copy_tree;
 use crate::error::Result;
+use crate::event::Exit;
 use crate::process::Program;
-use crate::referee::Exit;
 use crate::session::{Chore, Venue, chore};
 use crate::text::quote;
 

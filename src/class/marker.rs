@@ -15,11 +15,11 @@ use super::rubric::Rubric;
 use super::tools::Tools;
 use super::{Review, sources, unpack};
 use crate::advice;
-use crate::belief::Profile;
 use crate::error::Result;
+use crate::fit::Wording;
 use crate::process::{Launch, Scratch};
-use crate::referee::Setup;
 use crate::session::{Entrant, Venue, inspect};
+use crate::talk::Setup;
 use crate::text::quote;
 
 /// What all the submissions of a class are held to.
@@ -27,7 +27,7 @@ pub(crate) struct Marker {
     pub rubric: Rubric,
     pub tools: Tools,
     pub setup: Setup,
-    pub profile: Arc<Profile>,
+    pub profile: Arc<Wording>,
     /// How programs are started, but for their command and folder.
     pub launch: Launch,
     /// The teacher's own files, which are nobody's submission.

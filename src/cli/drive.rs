@@ -1,6 +1,7 @@
 //! Running programs for a command: the runtime, signals, live progress, and leaving no process behind.
 
 use std::collections::BTreeMap;
+use std::io::IsTerminal;
 use std::sync::Arc;
 use std::task::Poll;
 use std::time::Duration;
@@ -11,6 +12,8 @@ use tokio::task::JoinSet;
 
 use super::console;
 use super::drive_flags::DriveFlags;
+use super::ending_question::ask;
+use super::keyboard::Keyboard;
 use super::progress::Display;
 use super::results::Batch;
 use crate::error::{Error, Result};
@@ -84,7 +87,8 @@ where
 {
     let mut outcomes: Vec<_> = jobs.iter().map(|_| None).collect();
     let ((), signal) = supervise(&pool, async {
-        let display = Display::new(jobs.len());
+        let (count, mut display) = (jobs.len(), Display::new(jobs.len()));
+        let is_attended = count == 1 && std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
         let mut waiting = jobs.into_iter().zip(titles).enumerate();
         let (mut tasks, mut running, mut finished) = (JoinSet::new(), BTreeMap::new(), 0);
         loop {
@@ -92,7 +96,7 @@ where
                 && !pool.is_interrupted()
                 && let Some((index, (job, title))) = waiting.next()
             {
-                let progress = Arc::new(Progress::default());
+                let progress = Arc::new(Progress::new(is_attended));
                 running.insert(index, (title.clone(), Arc::clone(&progress)));
                 let work = start(job, Venue::new(Arc::clone(&pool), limits, progress));
                 tasks.spawn(async move { (index, work.await) });
@@ -105,6 +109,12 @@ where
                 }
                 Ok(Some(Err(_panic_has_been_printed))) => {}
                 Err(_time_to_redraw) => {}
+            }
+            if let Some(question) = running.values().find_map(|(_, progress)| progress.take_question()) {
+                drop(display);
+                let keyboard = Keyboard::new(Arc::clone(&pool));
+                let _no_answer_after_a_panic = tokio::task::spawn_blocking(move || ask(question, keyboard)).await;
+                display = Display::new(count);
             }
             display.show(finished, running.values());
         }

@@ -12,9 +12,9 @@ use crate::dialect::{Dialect, Form, Source};
 use crate::error::{Error, Result};
 use crate::game::{Opening, Player, Rules};
 use crate::process::Launch;
-use crate::referee::Setup;
 use crate::session::{Entrant, Limits};
 use crate::store::{check_name, read_text};
+use crate::talk::Setup;
 
 const MAX_DIALECT_BYTES: u64 = 1 << 20;
 

@@ -7,13 +7,13 @@ use clap::Args;
 
 use super::drive_flags::{First, TrialFlags};
 use super::rule_flags::RuleFlags;
-use crate::belief::Profile;
 use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
+use crate::fit::Wording;
 use crate::game::{Opening, Plays, Rules};
 use crate::record::{MAX_PROFILE_BYTES, SavedProfile};
-use crate::referee::{Basis, Setup};
 use crate::store::read_text;
+use crate::talk::{Basis, Footing, Setup};
 
 /// Stands in for amounts that are not known.
 const USUAL_MAX: u32 = 3;
@@ -30,13 +30,13 @@ pub(super) struct GameFlags {
 
 impl GameFlags {
     /// As [`Self::setup`], but a program is also held to the starter that a flag or a preset names.
-    pub fn audit_setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Profile>)> {
+    pub fn audit_setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
         let (setup, profile) = self.setup(flags)?;
         let first = flags.first.map_or(self.rules.game.map(|preset| preset.first), First::player);
         Ok((Setup { first, enforce_first: true, ..setup }, profile))
     }
 
-    pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Profile>)> {
+    pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
         let Some(path) = &self.profile else {
             let (plays, basis) = self
                 .rules
@@ -49,11 +49,14 @@ impl GameFlags {
         let source = flags.program.read_dialect()?.over(saved.dialect.map_or_else(Source::built_in, Ok)?)?;
         let dialect = Arc::new(Dialect::compile(source).map_err(|error| blame(error.to_string()))?);
         let (plays, basis) = self.rules.over(Plays { opening, rules: saved.rules }, saved.basis)?;
-        let (mut setup, mut profile) =
+        // To play by a profile is to vouch for its ending.
+        let basis =
+            Basis { ending: if basis.ending == Footing::Unknown { basis.ending } else { Footing::Given }, ..basis };
+        let (mut setup, profile) =
             (flags.setup(plays.rules, plays.opening, &dialect), saved.wording.read_with(&dialect));
         setup.is_form_learnt = setup.form.is_none() && saved.reply.is_some();
         (setup.basis, setup.form) = (basis, setup.form.or(saved.reply));
-        profile.answers_needed = setup.answers.is_empty().then_some(saved.answers.len());
+        setup.has_all_answers = setup.answers.is_empty();
         if setup.answers.is_empty() {
             setup.answers = saved.answers;
         }

@@ -14,17 +14,17 @@ use super::gradebook::Gradebook;
 use super::results::{ResultFlags, interrupted, text_width};
 use super::{TROUBLE, console, drive};
 use crate::advice;
-use crate::belief::StoredProfile;
 use crate::class::roster::{self, Submission};
 use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place, Rubric, Tools};
 use crate::digest;
 use crate::error::{Error, Result};
+use crate::fit::StoredWording;
 use crate::process::Launch;
-use crate::referee::Footing;
 use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
 use crate::session::{Entrant, Limits, Pool, Venue};
 use crate::store::{Kind, read_text};
+use crate::talk::Footing;
 use crate::text::{count, quote};
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
@@ -198,7 +198,7 @@ impl GradeArgs {
             .map(|(flags, is_given)| is_given.then_some(flags))
             .collect();
         let driving = (&self.trial, self.attempts, self.no_sandbox, &setup.answers, &setup.form);
-        let wording = serde_json::json!([setup.dialect.source(), StoredProfile::from(&*profile)]);
+        let wording = serde_json::json!([setup.dialect.source(), StoredWording::from(&*profile)]);
         let inputs = Inputs {
             files: String::new(),
             assignment: digest::of(serde_json::json!([rules, setup.first, rubric.settings()]).to_string()),

@@ -18,9 +18,9 @@ use super::recordings::{Dialects, Unread, cast_beside, find_recordings, read_cas
 use super::results::{Batch, ResultFlags, Shape};
 use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
+use crate::event::Reply;
 use crate::outcome::{Ending, Mistake, Report, Verdict};
 use crate::record::{Cast, Header, MAX_CAST_BYTES, Replay};
-use crate::referee::Reply;
 use crate::report::{Graded, Kind, explain, map};
 use crate::session::{Entrant, Pool, replay_live};
 use crate::solver::Table;
@@ -196,7 +196,7 @@ impl Verifier<'_> {
                 format!("{}\n{}\n", inert(&file.display().to_string()), explain::render(&replay.trace, &dialect));
             if args.results.json { console::print_to_stderr(&story) } else { console::print(&story)? }
         }
-        let mut report = replay.report(header, dialect.source() != recorded.source());
+        let mut report = replay.report(header);
         self.check_transcript(file, cast, &mut report)?;
         if let Some(game) = &replay.game {
             let table = Table::of(game.rules(), game.opening()).ok();

@@ -105,5 +105,5 @@ fn replay(
     }
     let dialect = dialects.of(&cast.header)?;
     let replay = Replay::of(&cast, &dialect, dialect.clone());
-    Ok(Some(Session { report: replay.report(&cast.header, false), game: replay.game, cast }))
+    Ok(Some(Session { report: replay.report(&cast.header), game: replay.game, cast }))
 }

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{Error, Result};
 use crate::game::{Amounts, Family, NAMED_RULES, Opening, Plays, Preset, Rules};
-use crate::referee::{Basis, Footing};
+use crate::talk::{Basis, Footing};
 
 /// The largest pile that any command accepts.
 const MAX_STICKS: u64 = 1_000_000_000_000_000_000;

@@ -29,6 +29,7 @@ pub(crate) use form::{Clues, Form, label};
 pub(crate) use key::Key;
 pub(crate) use line::{Label, Line, Mention};
 use patterns::Patterns;
+pub(crate) use plain::plain;
 pub(crate) use source::{BUILT_IN, Source};
 pub(crate) use subject::Subject;
 
@@ -142,11 +143,6 @@ impl Dialect {
                 Some(answer)
             },
         )
-    }
-
-    /// Whether the questions are the user's own, which then come before `--answer`.
-    pub fn has_own_questions(&self) -> bool {
-        self.source.prefer.iter().any(|key| key == "question")
     }
 
     pub fn form(&self) -> &Form {

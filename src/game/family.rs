@@ -43,6 +43,16 @@ pub(crate) trait Family: Clone {
             || [mover, mover.other()].into_iter().any(|winner| self.could_decide(position, mover, winner))
     }
 
+    /// Whether a program may concede here: its own move could lose at once, or ours can win at once.
+    fn is_one_move_from_won(&self, position: Self::Position, mover: Player) -> bool {
+        let wins = |chosen| self.winner(self.after(position, chosen), Player::Computer) == Some(Player::Human);
+        if mover == Player::Human {
+            self.moves(position).any(wins)
+        } else {
+            self.could_decide(position, mover, Player::Human)
+        }
+    }
+
     /// Whether some move by `mover` would decide the game for `winner`.
     fn could_decide(&self, position: Self::Position, mover: Player, winner: Player) -> bool {
         self.moves(position).any(|chosen| self.decided(self.after(position, chosen), mover.other()) == Some(winner))

@@ -20,4 +20,4 @@ pub(crate) use plays::Plays;
 pub use position::Position;
 pub(crate) use preset::Preset;
 pub use rules::{IllegalMove, Rules, RulesError};
-pub(crate) use rules::{MAX_MEMORY, NAMED_RULES, USUAL_TAKE};
+pub(crate) use rules::{MAX_MEMORY, NAMED_RULES};

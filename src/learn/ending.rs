@@ -84,7 +84,7 @@ impl Endings {
             return Err(Gap::Unfinished);
         }
         let votes = || self.sure.union(&self.hinted);
-        let played = plays_for(evidence, rules);
+        let played = plays_for(&evidence.games, rules).ok().flatten();
         let Some(&(misere, _)) = self.sure.first().or(self.hinted.first()) else { return Err(Gap::Unread(played)) };
         let is_denied = |votes: &BTreeSet<(bool, bool)>| votes.iter().any(|&(other, _)| other != misere);
         // A program that congratulates whoever wins would seem to lose every game.
@@ -124,34 +124,44 @@ pub(super) fn position_under(rules: &Rules, game: &Game) -> Position {
 
 /// Whether a program may stop here and name `winner`. It may leave its own last move unshown.
 fn can_end(rules: &Rules, position: Position, mover: Player, winner: Player) -> bool {
-    let can_finish =
-        || rules.moves(position).any(|take| rules.winner(rules.after(position, take), mover.other()) == Some(mover));
     match rules.decided(position, mover) {
         Some(decided) => decided == winner,
         None if mover == Player::Computer => rules.could_decide(position, mover, winner),
-        None => winner == mover && can_finish(),
+        None => winner == mover && rules.is_one_move_from_won(position, mover),
     }
 }
 
-/// The ending for which the program plays perfectly, if it does so for just one.
-fn plays_for(evidence: &Evidence, rules: &Rules) -> Option<bool> {
-    let is_perfect = |misere| {
+/// Its last words in a game that the human ended, and in one that it did.
+pub(super) fn closings(evidence: &Evidence, rules: &Rules) -> [Option<String>; 2] {
+    let normal = rules.clone().misere(false);
+    let last_mover = |end: &End| normal.decided(position_under(rules, &end.game), end.game.to_move());
+    [Player::Human, Player::Computer]
+        .map(|mover| evidence.ends.iter().rfind(|end| last_mover(end) == Some(mover)).map(|end| end.closing.clone()))
+}
+
+/// Whether the program plays perfectly for misère (`true`) or for normal play, and errs under the other. The error says
+/// for each, normal play first, whether more games could still show that it plays for it.
+pub(crate) fn plays_for(games: &[Game], rules: &Rules) -> Result<Option<bool>, [bool; 2]> {
+    let largest = games.iter().map(Game::opening).max().unwrap_or(Position::opening(0));
+    let [normal, misere] = [false, true].map(|misere| {
         let rules = rules.clone().misere(misere);
-        let Ok(table) = Table::of(&rules, evidence.largest_opening()) else {
-            return false;
-        };
-        let fair = evidence.games.iter().filter(|game| {
+        let table = Table::of(&rules, largest).ok()?;
+        let fair = games.iter().filter(|game| {
             game.moves().iter().try_fold(game.opening(), |at, &chosen| rules.try_move(at, chosen)).is_ok()
         });
         let turns =
             fair.flat_map(|game| game.turns().zip(positions(game))).filter(|(turn, _)| turn.player == Player::Computer);
         let moves = turns.map(|(turn, position)| (rules.forgetful(position), turn.chosen));
-        let could_err =
+        let mut could_err =
             moves.filter(|&(at, _)| table.wins(at) && rules.moves(at).any(|take| table.wins(rules.after(at, take))));
-        let kept: Vec<_> = could_err.map(|(at, take)| !table.wins(rules.after(at, take))).collect();
-        kept.len() >= TELLING_MOVES && !kept.contains(&false)
-    };
-    Some([false, true].map(is_perfect)).filter(|[normal, misere]| normal != misere).map(|[_, misere]| misere)
+        could_err.try_fold(0, |kept, (at, take)| (!table.wins(rules.after(at, take))).then_some(kept + 1))
+    });
+    match (normal, misere) {
+        (Some(TELLING_MOVES..), None) => Ok(Some(false)),
+        (None, Some(TELLING_MOVES..)) => Ok(Some(true)),
+        (None, None) => Ok(None),
+        _ => Err([normal.is_some(), misere.is_some()]),
+    }
 }
 
 #[cfg(test)]

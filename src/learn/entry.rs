@@ -1,15 +1,15 @@
 //! A way into a game, and how well a walk has shown it to be one.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::trial::{Trial, TrialEnd};
 use super::walk::{Dialogue, Halt};
 use super::{heaps, pile};
-use crate::belief::Profile;
 use crate::dialect::Form;
+use crate::fit::Wording;
 use crate::game::{Player, Position};
 use crate::question::{Topic, Wish};
-use crate::referee::{Footing, Setup, Trial, TrialEnd};
+use crate::talk::{Footing, Setup};
 
 const MOST_ENTRIES: usize = 3;
 /// Where we choose the pile, a smaller one than this makes no real game.
@@ -24,7 +24,7 @@ pub(crate) struct Entry {
     pub(super) halts: Vec<Halt>,
     pub(super) trial: Trial,
     /// What that game has shown of the wording.
-    pub(super) profile: Arc<Profile>,
+    pub(super) profile: Arc<Wording>,
     /// The amounts that its words allow, the likeliest statement first.
     pub(super) stated: Vec<Vec<u32>>,
     /// The largest amount that can be typed.
@@ -52,7 +52,10 @@ impl Entry {
                 heaps::entries(dialogue, base, wish).into_iter().filter(|entry| entry.halts.len() + 1 >= in_play),
             );
         }
-        entries.sort_by_key(|entry| Reverse(entry.score()));
+        // The sort is stable, so of two that read alike the one with fewer answers stays first.
+        let kind = |entry: &Self| (entry.is_strong(), entry.has_heaps() && entry.is_strong());
+        let score = |entry: &Self| if entry.has_heaps() { 0.0 } else { entry.trial.score };
+        entries.sort_by(|a, b| kind(b).cmp(&kind(a)).then(score(b).total_cmp(&score(a))));
         let mut best: Vec<Self> = Vec::new();
         for entry in entries {
             let is_rival = best.first().is_none_or(|first| {
@@ -146,21 +149,6 @@ impl Entry {
     fn is_like(&self, other: &Self) -> bool {
         let outline = |entry: &Self| (entry.halts.len(), entry.setup.form.clone(), entry.has_heaps());
         outline(self) == outline(other) && (self.setup.opening == other.setup.opening || self.shows_pile())
-    }
-
-    fn score(&self) -> impl Ord + use<> {
-        let may_ask_move = self.halts.last().is_some_and(|halt| halt.question.topic == Topic::Unknown);
-        let is_plain = (self.setup.form.is_none(), self.setup.opening.fixed().is_none());
-        let pile = (self.shows_pile(), self.ends_with_pile());
-        (
-            self.is_strong(),
-            self.has_heaps() && self.is_strong(),
-            self.trial.our_moves(),
-            pile,
-            may_ask_move,
-            Reverse(self.halts.len()),
-            is_plain,
-        )
     }
 
     /// The answers without those that seem to have been refused, if any were.

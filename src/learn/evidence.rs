@@ -1,8 +1,9 @@
 //! What trials have shown, apart from any theory of it.
 
+use super::trial::{Trial, TrialEnd};
 use crate::dialect::Said;
-use crate::game::{Bid, Family, Game, Move, Player, Position};
-use crate::referee::{Trial, TrialEnd};
+use crate::game::{Bid, Game, Move, Player, Position};
+use crate::referee::ALL_TRIED;
 
 /// What came of an amount that we offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,9 +77,10 @@ impl Evidence {
             let refusals = trial.refusals.iter().filter(|refusal| refusal.turn == index);
             let refused: Vec<_> = refusals.filter_map(|refusal| Bid::as_move(refusal.take)).collect();
             let menu = conduct.menus.get(index).filter(|menu| !menu.is_empty());
-            let unlisted = menu
-                .into_iter()
-                .flat_map(|menu| game.rules().moves(turn.before).filter(|one| !menu.contains(&one.take)));
+            let unlisted = menu.into_iter().flat_map(|menu| {
+                let most = menu.iter().fold(ALL_TRIED, |most, take| most.max(take.saturating_mul(3)));
+                (1..=most).filter(|take| !menu.contains(take)).map(Move::from)
+            });
             // Some programs check only the first reply.
             let accepted = refused.is_empty().then_some((turn.chosen, Response::Accepted));
             for (chosen, response) in

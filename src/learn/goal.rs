@@ -1,10 +1,10 @@
 //! Which of a program's set-ups to take, where it offers a choice.
 
 use super::{Entry, Learnt};
-use crate::game::{Family, Player, Position};
+use crate::game::{Player, Position};
 use crate::question::Wish;
-use crate::referee::{Footing, Setup};
 use crate::solver::Table;
+use crate::talk::{Footing, Setup};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Goal {
@@ -18,16 +18,7 @@ pub(crate) struct Goal {
 impl Goal {
     /// A real game, from a start that wins if there is one. An audit takes any start.
     pub fn win(told: &Setup) -> Self {
-        let known = |footing| footing != Footing::Unknown;
-        let wish = Wish {
-            sticks: told.opening.sticks().filter(|_| known(told.basis.opening)),
-            heaps: told.opening.fixed().filter(|fixed| fixed.has_heaps()),
-            max: Some(told.rules.max_take()).filter(|_| known(told.basis.amounts) && told.rules.is_fixed()),
-            misere: Some(told.rules.is_misere()).filter(|_| known(told.basis.ending)),
-            first: told.first,
-            is_audit: told.enforce_first,
-        };
-        Self { wish, told: None, knows_way: false }
+        Self { wish: told.wish(), told: None, knows_way: false }
     }
 
     /// The game that `told` describes, if the program has it.

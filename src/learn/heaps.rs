@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::entry::Entry;
 use super::pile::stated;
-use super::rehearsal::{for_trial, recurs, rehearse};
+use super::reread::{for_trial, recurs, reread};
 use super::walk::{Dialogue, Halt};
 use crate::board::{Board, boards};
 use crate::dialect::{Clues, Form};
-use crate::game::{Amounts, Opening, Position, Rules};
+use crate::game::{Opening, Position};
 use crate::question::{Topic, Wish};
-use crate::referee::{Footing, Setup};
+use crate::talk::{Footing, Setup};
 
 const MOST_FORMS: usize = 28;
 /// The likeliest forms are tried again at the end, since one game may be misread.
@@ -45,8 +45,11 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
 }
 
 fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> Option<Entry> {
-    let (halts, setup) = (&dialogue.halts, for_trial(dialogue, split, base, Rules::of(Amounts::Any), opening));
-    let (trial, profile) = rehearse(dialogue, &setup)?;
+    let (halts, setup) = (&dialogue.halts, for_trial(dialogue, split, base, opening));
+    let (trial, profile) = reread(dialogue, &setup, Vec::new())?;
+    if opening.fixed().is_some_and(|wished| wished != trial.game.opening()) && base.basis.opening == Footing::Unknown {
+        return None;
+    }
     let count = trial.game.opening().heaps().len();
     let shown = |halts: &[Halt]| -> Vec<Board> {
         let on_page = |halt: &Halt| boards(&halt.lines.iter().map(String::as_str).collect::<Vec<_>>(), Some(count));

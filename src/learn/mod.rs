@@ -1,42 +1,46 @@
 //! Working out a program's set-up, rules and way of typing a move. Nothing here does I/O.
 //!
-//! A [`Search`] sends a [`Walker`] through the program's questions, and has the referee read each dialogue under
-//! several guesses. One that reads as a game against the computer is an [`Entry`]. A [`Study`] then plays trials from
+//! A [`Search`] sends a [`Walker`] through the program's questions, and reads each transcript from each prompt that
+//! may be the first for a move. One that reads as a game against the computer is an [`Entry`]. A [`Study`] then plays trials from
 //! there, and offers the moves on which the rules that are left disagree.
 
 mod candidate;
 mod ending;
 mod entry;
 mod evidence;
+mod experiment;
 mod formula;
 mod goal;
 mod heaps;
 mod moves;
 mod pile;
-mod rehearsal;
+mod reread;
 mod search;
 mod seat;
 mod study;
+mod trial;
 mod walk;
 
 use std::sync::Arc;
 
+pub(crate) use ending::plays_for;
 pub(crate) use entry::Entry;
+pub(crate) use experiment::Experiment;
 pub(crate) use goal::Goal;
 pub(crate) use search::Search;
 pub(crate) use study::{Need, Study};
 pub(crate) use walk::Walker;
 
-use crate::belief::Profile;
+use crate::fit::Wording;
 use crate::game::{Family, Player, Plays, Position};
-use crate::referee::{Basis, Footing, Setup};
+use crate::talk::{Basis, Footing, Setup};
 
 /// All that was settled about a program.
 #[derive(Clone, Debug)]
 pub(crate) struct Learnt {
     /// Its `basis` says which parts are still unknown.
     pub setup: Setup,
-    pub profile: Arc<Profile>,
+    pub profile: Arc<Wording>,
     /// Each question before play, with our answer. `None` if no game was found.
     pub asked: Option<Vec<(String, String)>>,
     /// The opening, if that was always the same.
@@ -44,6 +48,8 @@ pub(crate) struct Learnt {
     /// Who started, if that was always the same.
     pub first: Option<Player>,
     pub gap: Option<Gap>,
+    /// If only the ending is unsettled: its last words when the human had moved last, and when it had.
+    pub closings: [Option<String>; 2],
     /// A sentence on a write that it was refused, which may be the cause of a gap.
     pub refused_write: Option<String>,
     pub games: u64,
@@ -85,9 +91,17 @@ impl Learnt {
             opening: None,
             first: None,
             gap: Some(gap),
+            closings: [None, None],
             refused_write: None,
             games: 0,
         }
+    }
+
+    /// With the ending that the user has read from its closings.
+    pub fn with_ending(self, misere: bool) -> Self {
+        let (rules, basis) =
+            (self.setup.rules.clone().misere(misere), Basis { ending: Footing::Given, ..self.setup.basis });
+        Self { setup: Setup { rules, basis, ..self.setup }, gap: None, closings: [None, None], ..self }
     }
 
     pub fn plays(&self) -> Option<Plays> {

@@ -7,7 +7,7 @@ use super::candidate::Candidate;
 use super::evidence::{Evidence, Offer, Response};
 use super::formula::Formula;
 use crate::game::{Amounts, Family, Move, Position, Rules};
-use crate::referee::{Footing, Setup};
+use crate::talk::{Footing, Setup};
 
 /// Every ban that `--forbid-ago` names, the simplest first.
 const BANS: [&[usize]; 8] = [&[], &[1], &[2], &[1, 2], &[1, 3], &[3], &[2, 3], &[1, 2, 3]];

@@ -1,19 +1,17 @@
-//! Where in a dialogue a game with one pile begins: it is read under each guess at the answers, the form and the pile.
+//! Where in a transcript a game with one pile begins: it is read from each prompt that may be the first to ask for a move.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::entry::Entry;
-use super::rehearsal::{for_trial, recurs, rehearse};
+use super::reread::{for_trial, recurs, reread};
 use super::walk::{Dialogue, Halt};
-use crate::belief::MAX_STICKS;
-use crate::dialect::{Form, Mention, Subject};
-use crate::game::{Bid, Opening, Player, Rules};
+use crate::dialect::Form;
+use crate::fit::MAX_STICKS;
+use crate::game::{Bid, Opening, Player};
 use crate::question::{Topic, Wish, stated_amounts};
-use crate::referee::{Footing, Setup};
+use crate::talk::{Footing, Setup};
 
-/// The largest amounts that a dialogue is read with. The fewer are allowed, the fewer numbers pass for a move.
-const BOUNDS: [u32; 2] = [10, 1000];
 const MOST_ANSWERS: usize = 32;
 const PILES_OF_A_KIND: usize = 8;
 /// A pile that outlasts any walk.
@@ -27,38 +25,22 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
         given => vec![given.clone()],
     };
     let is_open = base.basis.opening == Footing::Unknown;
-    let guess = |split: usize, form: &Option<Form>, sticks, bound| {
-        let rules = Rules::up_to(bound).ok()?;
-        let setup = for_trial(dialogue, split, base, rules, Opening::pile(sticks));
-        let entry = read(dialogue, Setup { form: form.clone(), ..setup })?;
-        // Only the next bound can tell whether that was an example.
-        let may_miss_move = entry.start().1 == Player::Human && opens_with_more(&dialogue.halts[split], base, bound);
-        (!may_miss_move).then_some(entry)
-    };
-    let (splits, mut entries) = (splits(&dialogue.halts), Vec::<Entry>::new());
-    // The commoner guesses come first, and the rest are made only while something is left to explain.
-    for form in &forms {
-        for bound in BOUNDS {
-            let sticks = base.opening.sticks().filter(|_| !is_open);
-            entries.extend(splits.iter().filter_map(|&split| guess(split, form, sticks, bound)));
-            if entries.iter().any(|entry| entry.is_firm() && entry.is_whole() && !entry.answers_move_prompt()) {
-                return entries;
-            }
-        }
-        let is_first = |&split: &usize| split == 0 || !dialogue.halts[split - 1].is_repeated_by(&dialogue.halts[split]);
-        let firsts = splits
-            .iter()
-            .copied()
-            .filter(|split| is_open && is_first(split) && recurs(dialogue, *split) && changes(dialogue, *split));
-        for (split, bound) in firsts.take(3).flat_map(|split| BOUNDS.map(|bound| (split, bound))) {
-            let is_read = |entry: &Entry| entry.answers().len() == split && entry.is_strong() && entry.is_whole();
-            if entries.iter().any(|entry| is_read(entry) && entry.trial.our_moves() > 2) {
-                continue;
-            }
-            let ended = guess(split, form, Some(PLENTY), bound).filter(|entry| entry.has_ended());
-            let taken = ended.map(|entry| PLENTY - entry.trial.game.position().sticks());
-            let piles = unshown_piles(dialogue, split, base, wish.sticks, taken);
-            entries.extend(piles.into_iter().filter_map(|sticks| guess(split, form, Some(sticks), bound)));
+    let (opening, mut entries) = (if is_open { Opening::DealtPile } else { base.opening }, Vec::<Entry>::new());
+    for form in forms {
+        for split in splits(&dialogue.halts) {
+            let setup = Setup { form: form.clone(), ..for_trial(dialogue, split, base, opening) };
+            let shown = read(dialogue, &setup, Vec::new());
+            let is_unshown =
+                is_open && recurs(dialogue, split) && !shown.as_ref().is_some_and(|entry| entry.trial.knows_pile);
+            let guessed = is_unshown.then(|| {
+                let ended =
+                    read(dialogue, &Setup { opening: Opening::pile(Some(PLENTY)), ..setup.clone() }, Vec::new());
+                let taken = ended
+                    .filter(Entry::has_ended)
+                    .map(|entry| entry.trial.game.takes().into_iter().map(u64::from).sum());
+                read(dialogue, &setup, unshown_piles(dialogue, split, base, wish.sticks, taken))
+            });
+            entries.extend(guessed.flatten().or(shown));
         }
         if entries.iter().any(|entry| entry.trial.our_moves() > 2 && entry.is_strong() && entry.is_whole()) {
             break;
@@ -67,9 +49,12 @@ pub(super) fn entries(dialogue: &Dialogue, base: &Setup, wish: &Wish) -> Vec<Ent
     entries
 }
 
-fn read(dialogue: &Dialogue, setup: Setup) -> Option<Entry> {
+fn read(dialogue: &Dialogue, setup: &Setup, guesses: Vec<u64>) -> Option<Entry> {
     let split = setup.answers.len();
-    let (trial, profile) = rehearse(dialogue, &setup)?;
+    let (trial, wording) = reread(dialogue, setup, guesses)?;
+    let is_told = setup.opening.fixed().is_some() || (trial.shows_opening && trial.knows_pile);
+    let setup =
+        Setup { opening: if is_told { setup.opening } else { Opening::Fixed(trial.game.opening()) }, ..setup.clone() };
     let first = trial.game.turns().find(|turn| turn.player == Player::Human)?;
     let refused_first = || trial.refusals.iter().filter(|refusal| refusal.turn == 0);
     // At the opening nothing is banned, so what was refused there and taken later answered a question.
@@ -89,18 +74,8 @@ fn read(dialogue: &Dialogue, setup: Setup) -> Option<Entry> {
         trial,
         forms: Vec::new(),
         has_clear_board: false,
-        profile: Arc::new(profile),
+        profile: Arc::new(wording),
     })
-}
-
-/// Whether words before the prompt give a rival a move that is above `bound`, and within a larger one.
-fn opens_with_more(halt: &Halt, base: &Setup, bound: u32) -> bool {
-    let larger = i64::from(bound) + 1..=BOUNDS[BOUNDS.len() - 1].into();
-    let is_its_move = |mention: &Mention| {
-        matches!(mention.mover, Some(Subject::Seat(Player::Computer) | Subject::Named(_)))
-            && larger.contains(&mention.value)
-    };
-    halt.lines.iter().any(|line| base.dialect.read(line).mentions.iter().any(is_its_move))
 }
 
 /// The halts that may be the first move prompt. One that has come back with several kinds of news is past that.
@@ -112,13 +87,6 @@ fn splits(halts: &[Halt]) -> Vec<usize> {
         earlier.map(|halt| &halt.lines).collect::<BTreeSet<_>>().len() <= MOST_COMPLAINTS
     };
     (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
-}
-
-/// Whether the prompt comes back with different output, as it does when moves are made.
-fn changes(dialogue: &Dialogue, split: usize) -> bool {
-    let returns = dialogue.halts[split + 1..].iter().filter(|later| later.key == dialogue.halts[split].key);
-    let numbers = |halt: &Halt| halt.lines.concat().replace(char::is_alphabetic, "").replace(['.', '!', ',', ' '], "");
-    returns.map(numbers).collect::<BTreeSet<_>>().len() > 1
 }
 
 /// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.

@@ -10,7 +10,7 @@ use super::entry::Entry;
 use super::walk::{Halt, Identity, Walker};
 use super::{Gap, Goal, Learnt};
 use crate::question::{Topic, Wish};
-use crate::referee::Setup;
+use crate::talk::Setup;
 
 /// The search ends after so many walks that meet no new prompt.
 const WALKS_WITHOUT_NEWS: usize = 24;

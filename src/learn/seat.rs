@@ -4,9 +4,11 @@ use super::ending::position_under;
 use super::evidence::{Conduct, positions};
 use super::moves::Theories;
 use crate::dialect::Form;
+use crate::event::Reply;
 use crate::game::{Family, Game, Move, Player, Position, Rules};
-use crate::referee::{ALL_TRIED, Referee, Reply};
+use crate::referee::ALL_TRIED;
 use crate::solver::Table;
+use crate::talk::Conversation;
 
 /// More refusals than this in one turn end the trial.
 const MOST_REFUSALS: usize = 16;
@@ -48,9 +50,11 @@ impl Seat {
         Self { theories, aim, table: None, likely, ceiling, rng, turn, offered, conduct }
     }
 
-    pub fn reply(&mut self, game: &Game, referee: &Referee) -> Option<Reply> {
-        let (ours, listed) = (game.turns().filter(|turn| turn.player == Player::Human).count(), referee.listed_moves());
+    pub fn reply(&mut self, talk: &Conversation) -> Option<Reply> {
+        let game = talk.game()?;
+        let (ours, listed) = (game.turns().filter(|turn| turn.player == Player::Human).count(), talk.listed_moves());
         if self.turn.0 != ours {
+            self.conduct.replies.truncate(ours);
             self.turn = (ours, Vec::new());
             self.conduct.menus.resize(ours, Vec::new());
             self.conduct.menus.push(listed.clone());
@@ -63,14 +67,14 @@ impl Seat {
         if has_seen_enough || self.turn.1.len() > MOST_REFUSALS {
             return None;
         }
-        let (position, telling) = (positions(game).pop()?, referee.telling_moves());
+        let (position, telling) = (positions(game).pop()?, talk.telling_moves());
         let is_open = |chosen: &Move| {
             let is_on_offer =
                 if listed.is_empty() { chosen.take <= self.ceiling } else { listed.contains(&chosen.take) };
             is_on_offer
                 && !self.turn.1.contains(chosen)
                 && (telling.is_empty() || telling.contains(chosen))
-                && referee.can_type(*chosen)
+                && talk.can_type(*chosen)
         };
         let open: Vec<_> = game.rules().moves(game.position()).filter(is_open).collect();
         let experiment = self.experiment(position, &open);
@@ -186,7 +190,7 @@ mod tests {
     use crate::dialect::for_tests;
     use crate::game::{Amounts, Opening};
     use crate::learn::evidence::{Evidence, Offer, Response};
-    use crate::referee::{Basis, Footing, Setup};
+    use crate::talk::{Basis, Footing, Setup};
 
     #[test]
     fn a_form_is_tried_with_a_move_that_tells_the_heap_from_the_amount() {

@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::ending::Endings;
+use super::ending::{Endings, closings};
 use super::entry::Entry;
 use super::evidence::{Conduct, Evidence};
 use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
-use super::{Gap, Learnt};
-use crate::belief::Profile;
+use super::trial::{Trial, TrialEnd};
+use super::{Experiment, Gap, Learnt};
 use crate::dialect::Form;
-use crate::game::{Amounts, Family, Opening, Player, Position, Rules};
+use crate::fit::Wording;
+use crate::game::{Family, Opening, Player, Position, Rules};
 use crate::question::Wish;
-use crate::referee::{Basis, Footing, Setup, Trial, TrialEnd};
+use crate::talk::{Basis, Conversation, Footing, Setup};
 
 const MOST_TRIALS: usize = 90;
 /// After so many trials that add nothing, what is still untried cannot be reached.
@@ -51,7 +52,7 @@ pub(crate) struct Study {
     entry: Entry,
     told: Setup,
     wish: Wish,
-    profile: Arc<Profile>,
+    profile: Arc<Wording>,
     evidence: Evidence,
     theories: Theories,
     trials: usize,
@@ -128,8 +129,8 @@ impl Study {
         }
     }
 
-    /// The referee's instructions and the seat for one more trial, if there is one to play.
-    pub fn next_trial(&mut self, need: Need) -> Option<(Arc<Setup>, Arc<Profile>, Seat)> {
+    /// One more trial, if there is one to play.
+    pub fn next_trial(&mut self, need: Need) -> Option<Experiment> {
         let known = self.moves().ok().map(|(rules, _)| rules).filter(|_| need != Need::Moves);
         let its_largest = self.evidence.its_largest();
         let bound = match &known {
@@ -160,15 +161,20 @@ impl Study {
         };
         let said = self.entry.stated.first().into_iter().flatten().copied();
         let likely = self.evidence.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).chain(said).collect();
-        let rules = bound.and_then(|bound| Rules::up_to(bound).ok()).unwrap_or(Rules::of(Amounts::Any));
-        let setup = Setup { rules, form: form.or_else(|| self.entry.setup.form.clone()), ..self.entry.setup.clone() };
-        let seat = Seat::new(self.theories.clone(), aim, likely, self.ceiling(), self.rng.fork());
-        Some((Arc::new(setup), Arc::clone(&self.profile), seat))
+        let setup = Setup { form: form.or_else(|| self.entry.setup.form.clone()), ..self.entry.setup.clone() };
+        let seat = Seat::new(
+            self.theories.clone(),
+            aim,
+            likely,
+            self.ceiling().min(bound.unwrap_or(u32::MAX)),
+            self.rng.fork(),
+        );
+        Some(Experiment::new(Conversation::new(Arc::new(setup), Wording::clone(&self.profile)), seat))
     }
 
-    /// Takes the trials of one round, each with the profile that it ended with.
-    pub fn enter(&mut self, round: Vec<(Seat, Option<Trial>, Option<Profile>)>) {
-        for (seat, trial, lesson) in round {
+    /// Takes the trials of one round.
+    pub fn enter(&mut self, round: Vec<Experiment>) {
+        for (seat, trial, lesson) in round.into_iter().map(Experiment::finish) {
             if let Aim::Form(form) = &seat.aim {
                 let moves = trial.as_ref().map_or(0, moves_borne_out);
                 let so_far = self.form_moves.entry(form.clone()).or_default();
@@ -218,11 +224,12 @@ impl Study {
         let gap = self.settle(&mut setup).err().map(|gap| if self.need().is_some() { Gap::OutOfTime } else { gap });
         let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
         let first = starters.next().filter(|&first| starters.all(|other| other == first));
-        let mut profile = Profile::clone(&self.profile);
+        let mut profile = Wording::clone(&self.profile);
         if setup.basis.is_complete() {
-            profile.wording.concessions =
-                Endings::read(&self.evidence, &setup.rules).concessions(&self.evidence, &setup.rules);
+            profile.concessions = Endings::read(&self.evidence, &setup.rules).concessions(&self.evidence, &setup.rules);
         }
+        let is_unread = matches!(gap, Some(Gap::Unread(_)));
+        let closings = if is_unread { closings(&self.evidence, &setup.rules) } else { [None, None] };
         Learnt {
             setup,
             profile: Arc::new(profile),
@@ -230,6 +237,7 @@ impl Study {
             opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
             first,
             gap,
+            closings,
             refused_write: None,
             games: 0,
         }

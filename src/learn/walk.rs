@@ -6,14 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
-use crate::dialect::{Key, Occasion};
+use crate::dialect::Key;
+use crate::event::{Cue, Event, Wait};
 use crate::question::{Question, Topic, Wish};
-use crate::referee::{Cue, Event, Page, Setup, Text, Wait};
+use crate::talk::{Page, Setup, Text, question_at, routine_answer};
 
 const MOST_HALTS: usize = 160;
 const MOST_PAUSES: usize = 200;
 /// So many replies in a row that bring the same output end the walk.
-pub(super) const MOST_REFUSALS: usize = 16;
+const MOST_REFUSALS: usize = 16;
 /// Of the output before a wait, only the end can be part of the question.
 const LINES_KEPT: usize = 60;
 
@@ -161,10 +162,8 @@ impl Walker {
     fn reply(&mut self, text: &Text) -> Option<String> {
         let mut lines: Vec<_> = text.latest().take(LINES_KEPT).map(|line| line.text.clone()).collect();
         lines.reverse();
-        let question = Question::read(&lines.iter().map(String::as_str).collect::<Vec<_>>(), &self.wish);
-        let is_no_pause = text.question().is_some_and(|line| self.setup.dialect.denies_pause(line));
-        let question = Arc::new(if is_no_pause { question.without_pause() } else { question });
-        if let Some(answer) = self.routine_answer(text).filter(|answer| question.is_safe(answer)) {
+        let question = Arc::new(question_at(&self.setup, text, &self.wish));
+        if let Some(answer) = routine_answer(&self.setup, text, false) {
             self.pauses += 1;
             return (self.pauses <= MOST_PAUSES).then_some(answer);
         }
@@ -187,15 +186,6 @@ impl Walker {
         halt.typed.clone_from(&typed);
         self.dialogue.halts.push(halt);
         Some(typed)
-    }
-
-    /// What the referee types by itself, so that it needs no place among the answers.
-    fn routine_answer(&self, text: &Text) -> Option<String> {
-        let (dialect, Wish { sticks, max, .. }) = (&self.setup.dialect, self.wish);
-        let occasion =
-            || Occasion { sticks, max: max.unwrap_or(self.setup.rules.usual_take()), playing: false, go_first: true };
-        let own = || dialect.answer(text.question().filter(|_| dialect.has_own_questions())?, occasion);
-        text.is_pause(dialect).then(String::new).or_else(own)
     }
 
     fn has_seen_enough(&self, text: &Text, key: u64) -> bool {

@@ -22,7 +22,7 @@ use super::queries::Queries;
 use super::sandbox::Refusal;
 use super::workdir::{GameFiles, Lease};
 use crate::error::Error;
-use crate::referee::{Event, Wait};
+use crate::event::{Event, Wait};
 use crate::view::{Decoder, Keys};
 
 /// A fresh copy of a program is busy while any process that forked meanwhile still holds it open.

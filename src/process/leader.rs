@@ -14,7 +14,7 @@ use super::ffi::{SpawnError, watch};
 use super::orphans::Claim;
 use super::program::Program;
 use super::sandbox::Watch;
-use crate::referee::Exit;
+use crate::event::Exit;
 
 /// How long a wrapper gets to clean up between SIGTERM and SIGKILL.
 const GRACE: Duration = Duration::from_millis(100);

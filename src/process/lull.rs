@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::activity::Activity;
-use crate::referee::Wait;
+use crate::event::Wait;
 
 /// A program that has just written its prompt is only microseconds from its `read`, and the
 /// shortest timer is a millisecond. So the first few looks follow each other at once.

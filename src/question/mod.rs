@@ -57,6 +57,10 @@ pub(crate) struct Question {
     pub topic: Topic,
     /// Best first and distinct. Empty if nothing is safe to type.
     pub answers: Vec<String>,
+    /// Its words would also suit a move prompt, as "How many sticks?" does.
+    pub may_ask_move: bool,
+    /// The answer with which a game goes on, if it asks whether we are sure, or want help or to give up.
+    pub to_play_on: Option<String>,
     /// It asks for the size of a heap that it names.
     pub is_about_one_heap: bool,
     /// As a move prompt, it asks how many before it asks from where.
@@ -86,8 +90,13 @@ impl Question {
         });
         let asked = tokens.iter().find(|token| token.sense.any(COUNT | HEAP | HEAPS));
         let asks_amount_first = asked.is_some_and(|token| token.sense.any(COUNT));
+        let wanted = if screen.sense.any(QUIT | HELP) { NO } else { YES };
+        let goes_on = screen.choices.iter().filter(|_| screen.is_yes_no && screen.sense.any(QUIT | HELP | SURE));
+        let to_play_on = goes_on.filter(|choice| choice.sense == wanted).map(|choice| choice.key.to_lowercase()).next();
         Self {
             topic,
+            may_ask_move: screen.may_ask_move(topic),
+            to_play_on: to_play_on.filter(|answer| guard.allows(answer)),
             answers,
             is_about_one_heap: names_heap && !screen.sense.any(TAKE | REMOVE),
             asks_amount_first,
@@ -98,7 +107,7 @@ impl Question {
     /// For a question that only seems to ask for Enter.
     pub fn without_pause(mut self) -> Self {
         if self.topic == Topic::Other && self.answers.first().is_some_and(String::is_empty) {
-            self.topic = Topic::Unknown;
+            (self.topic, self.may_ask_move) = (Topic::Unknown, true);
             self.answers = ["1", "2"].map(str::to_owned).into_iter().filter(|answer| self.is_safe(answer)).collect();
         }
         self

@@ -138,6 +138,18 @@ impl Screen {
         Self { lines, sentences: said, ask, sense, entries: all, choices, is_yes_no, shows_pile }
     }
 
+    /// Only an experiment can tell such a question from a move prompt.
+    pub(super) fn may_ask_move(&self, topic: Topic) -> bool {
+        match topic {
+            Topic::Unknown => true,
+            Topic::Pile => self.shows_pile || !self.sense.any(SIZE | START | PLAY),
+            Topic::Limit => self.shows_pile || !self.sense.any(MAX),
+            Topic::Other => !self.is_yes_no && !self.sense.any(DIGITS | ROUNDS),
+            Topic::Mode | Topic::Level => self.shows_pile && self.choices.len() < 2,
+            Topic::Name | Topic::Seat | Topic::Ending => false,
+        }
+    }
+
     pub(super) fn topic(&self) -> Topic {
         let (ask, is_yes_no) = (self.sense, self.is_yes_no);
         let offering = |sense| self.choices.iter().filter(|choice| choice.sense.any(sense)).count();

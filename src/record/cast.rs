@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{COLUMNS, Header, ROWS, Recording, echo, full_echo, passages};
+use crate::event::{Event, Exit, Wait};
 use crate::game::Bid;
-use crate::referee::{Event, Exit, Wait};
 use crate::text::{marked, quote};
 
 /// No game that the referee lets run makes a larger file.
@@ -80,7 +80,6 @@ pub(crate) struct Cast {
     pub header: Header,
     /// Each with its line number.
     pub entries: Vec<(usize, Entry)>,
-    pub last_line: usize,
     /// It was read on a grid. Older releases read every program as if it scrolled.
     pub has_grid: bool,
 }
@@ -190,7 +189,7 @@ impl Cast {
             entries.push((line, entry));
         }
         match (has_ended, after_end) {
-            (true, _) => Ok(Self { header, entries, last_line, has_grid }),
+            (true, _) => Ok(Self { header, entries, has_grid }),
             (false, Some(line)) => Err(damaged(line, "there are events after the end")),
             (false, None) => Err(damaged(last_line, "the recording stops here without an ending, so it was cut")),
         }

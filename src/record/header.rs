@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::belief::{Profile, StoredProfile};
 use crate::dialect::{Dialect, DialectError, Form, Source};
+use crate::fit::{StoredWording, Wording};
 use crate::game::{Bid, Move, Opening, Player, Plays, Position, Rules};
 use crate::outcome::Verdict;
-use crate::referee::{Basis, Setup};
+use crate::referee::Evidence;
+use crate::talk::{Basis, Setup};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -40,6 +41,9 @@ pub(crate) struct Header {
     /// An amount typed after `moves` that is no move: an audit's illegal one, or one that was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offered: Option<Bid>,
+    /// The lines that show the program's moves and the verdict. Formats 1 and 2 have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
     /// For a coached game, who chose each of the human's moves. Otherwise the solver chose all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub chosen_by: Vec<Chooser>,
@@ -50,7 +54,7 @@ pub(crate) struct Header {
     pub given: Given,
     /// What earlier games had settled when this one began.
     #[serde(default)]
-    pub profile: StoredProfile,
+    pub profile: StoredWording,
     pub dialect: Source,
 }
 
@@ -71,6 +75,8 @@ pub(crate) struct Given {
     first: Option<Player>,
     enforce_first: bool,
     answers: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    all_answers: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<Form>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -81,11 +87,7 @@ pub(crate) struct Given {
 
 impl Header {
     /// The format that this release writes, and the newest that it reads.
-    pub const VERSION: u64 = 2;
-
-    pub(super) fn is_from_0_1(&self) -> bool {
-        self.version <= 1
-    }
+    pub const VERSION: u64 = 3;
 
     /// In every release, audits and nothing else have enforced the starter.
     pub fn is_from_audit(&self) -> bool {
@@ -106,13 +108,17 @@ impl Header {
         self.given.basis.is_complete()
     }
 
+    pub(super) fn form(&self) -> Option<&Form> {
+        self.given.reply.as_ref()
+    }
+
     pub(super) fn has_two_prompts(&self) -> bool {
         self.given.reply.as_ref().map_or(self.heaps.is_some(), Form::has_two_prompts)
     }
 
     /// The dialect to read the game with. The patterns of 0.1 were written for its own reader.
     pub fn source(&self) -> Result<Source, DialectError> {
-        if self.is_from_0_1() { self.dialect.clone().upgraded_from_0_1() } else { Ok(self.dialect.clone()) }
+        if self.version <= 1 { self.dialect.clone().upgraded_from_0_1() } else { Ok(self.dialect.clone()) }
     }
 
     /// The opening as the game showed it.
@@ -125,24 +131,24 @@ impl Header {
         basis.was_learnt().then(|| Plays { opening, rules: self.rules.clone() })
     }
 
-    pub fn profile(&self, dialect: &Dialect) -> Profile {
+    pub fn profile(&self, dialect: &Dialect) -> Wording {
         self.profile.read_with(dialect)
     }
 
-    /// Format 1 holds no profile, so the opening that its reader settled on stands in for one.
-    pub(super) fn setup_for_replay(&self, dialect: Arc<Dialect>) -> Setup {
-        let mut setup = self.setup(dialect);
-        if self.is_from_0_1() && self.verdict != Verdict::NotUnderstood {
-            (setup.opening, setup.first) =
-                (Opening::pile(setup.opening.sticks().or(self.sticks)), setup.first.or(self.first));
-        }
-        setup
-    }
-
     pub fn setup(&self, dialect: Arc<Dialect>) -> Setup {
-        let Given { opening, first, enforce_first, answers, reply, reply_is_learnt, basis } = self.given.clone();
+        let Given { opening, first, enforce_first, answers, all_answers, reply, reply_is_learnt, basis } =
+            self.given.clone();
         let told = Setup::new(self.rules.clone(), opening, dialect);
-        Setup { first, enforce_first, answers, form: reply, is_form_learnt: reply_is_learnt, basis, ..told }
+        Setup {
+            first,
+            enforce_first,
+            answers,
+            has_all_answers: all_answers,
+            form: reply,
+            is_form_learnt: reply_is_learnt,
+            basis,
+            ..told
+        }
     }
 }
 
@@ -153,6 +159,7 @@ impl From<&Setup> for Given {
             first: setup.first,
             enforce_first: setup.enforce_first,
             answers: setup.answers.clone(),
+            all_answers: setup.has_all_answers,
             reply: setup.form.clone(),
             reply_is_learnt: setup.is_form_learnt,
             basis: setup.basis,

@@ -7,6 +7,7 @@ mod replay;
 mod rerun;
 mod saved_profile;
 mod transcript;
+mod verify;
 
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ pub(crate) use rerun::Trace;
 pub(crate) use saved_profile::{MAX_PROFILE_BYTES, SavedProfile};
 pub(crate) use transcript::passages;
 
-use crate::referee::Event;
+use crate::event::Event;
 pub(crate) use crate::view::{COLUMNS, ROWS};
 use crate::view::{Grid, Screen};
 
@@ -32,7 +33,13 @@ pub(crate) struct Recording<'a> {
     pub events: &'a [(Duration, Event)],
 }
 
-impl Recording<'_> {
+impl<'a> Recording<'a> {
+    /// Keeps of the header's evidence what a reader of the transcript can check.
+    pub fn new(mut header: Header, timestamp: u64, events: &'a [(Duration, Event)]) -> Self {
+        verify::keep_checkable(&mut header, &passages(events.iter().map(|(_, event)| event), false));
+        Self { header, timestamp, events }
+    }
+
     /// The index of the output with which the program began to draw on a grid, and the replies there
     /// whose echo would tear it.
     fn on_grid(&self) -> (Option<usize>, Vec<usize>) {

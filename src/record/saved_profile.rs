@@ -5,17 +5,17 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::belief::StoredProfile;
 use crate::dialect::{Form, Source, untypable};
+use crate::fit::StoredWording;
 use crate::game::{Opening, Rules};
 use crate::learn::Learnt;
-use crate::referee::{Basis, Footing};
+use crate::talk::{Basis, Footing};
 
 pub(crate) const MAX_PROFILE_BYTES: u64 = 16 << 20;
 
 const VERSION_KEY: &str = "nehmen_profile";
 /// The format that this release writes, and the newest that it reads.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Far more than is ever saved. Each example has to be read with the dialect.
 const MOST_EXAMPLES: usize = 10_000;
 
@@ -36,7 +36,7 @@ pub(crate) struct SavedProfile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<Form>,
     #[serde(default)]
-    pub wording: StoredProfile,
+    pub wording: StoredWording,
     /// Left out if it is the built-in one, so that a later release reads with its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialect: Option<Source>,

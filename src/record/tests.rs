@@ -8,9 +8,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Cast, Header, Recording, Replay};
 use crate::dialect::for_tests;
+use crate::event::{Event, Exit, Wait};
 use crate::game::{Bid, Move, Opening, Player, Rules};
 use crate::outcome::{Report, Verdict};
-use crate::referee::{Event, Exit, Setup, Wait};
+use crate::talk::Setup;
 use crate::view::decode_file;
 
 /// The cast and the transcript of a short game, whose program shows the second move itself.
@@ -44,9 +45,10 @@ fn saved(verdict: Verdict) -> (String, String) {
         files: std::collections::BTreeMap::new(),
         chosen_by: Vec::new(),
         offered: None,
+        evidence: Vec::new(),
         rules: setup.rules.clone(),
         given: (&setup).into(),
-        profile: crate::belief::StoredProfile::default(),
+        profile: crate::fit::StoredWording::default(),
         dialect: setup.dialect.source().clone(),
     };
     let events: Vec<_> = events.into_iter().flatten().map(|event| (Duration::ZERO, event)).collect();
@@ -59,7 +61,7 @@ fn saved(verdict: Verdict) -> (String, String) {
 
 fn replayed(text: &str) -> Result<Report, String> {
     let (cast, dialect) = (Cast::parse(text).map_err(|error| error.to_string())?, for_tests());
-    let report = Replay::of(&cast, &dialect, Arc::clone(&dialect)).report(&cast.header, false);
+    let report = Replay::of(&cast, &dialect, Arc::clone(&dialect)).report(&cast.header);
     if report.verified == Some(true) { Ok(report) } else { Err(report.detail) }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Cast, Recording, echo};
-use crate::referee::Event;
+use crate::event::Event;
 use crate::view::{Grid, Screen};
 
 /// The lines of a session, cut after each of our moves. With `has_two_prompts`, an answer that follows is part of it.

@@ -1,10 +1,12 @@
 //! What a reading of the output amounts to. `advice` puts it into words.
 
-use super::event::Exit;
-use crate::belief::{Flow, Witness};
-use crate::dialect::Said;
+use serde::{Deserialize, Serialize};
+
+use crate::event::Exit;
+use crate::fit::{Flow, Testimony};
 use crate::game::{Bid, Game, IllegalMove, Player, Position};
 use crate::outcome::Verdict;
+use crate::talk::{Snag, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finding {
@@ -16,11 +18,6 @@ pub(crate) enum Finding {
     Tolerated,
     /// We gave no move.
     Unfinished,
-    /// A trial has ended with these words. `is_confirmed` says that our last move was shown to be taken.
-    Seen {
-        said: Said,
-        is_confirmed: bool,
-    },
     Fault(Fault),
     /// It looks like a fault, but we may have misread.
     Suspicion(Fault),
@@ -41,8 +38,10 @@ pub(crate) enum Fault {
     IllegalMove(IllegalMove),
     /// It took from more than one heap in a turn.
     SeveralHeaps,
-    /// This witness goes against the others.
-    Discord(Witness),
+    /// It asked for our move again without making one.
+    SkippedTurn,
+    /// This goes against its other numbers.
+    Discord(Testimony),
     RefusedMove,
     AsksWithNoMoveLeft,
     /// It names this player, who has lost.
@@ -69,44 +68,28 @@ pub(crate) enum Doubt {
     Disputed,
     /// It stopped, and nothing shows that it took our last move or who won.
     Unconfirmed,
-    /// It asks something before play that we have no answer to.
-    Question,
+    /// The human won by the rules, but only another game can show that it took our last move.
+    Unproven,
+    Snag(Snag),
     /// What we took for the first move prompt may have been a question.
     MayBeQuestion,
-    /// An answer was typed at what seems to be the move prompt.
-    AnswerWasMove,
     /// Our reply may have chosen from a list, and not been taken as an amount.
     UnreadMenu,
     AskedMidGame,
-    KeepsAsking,
-    /// It is quiet, after output that is no known prompt.
-    MayBeWaiting,
-    StarterUnseen,
     NeverBegan(Exit),
-    TooMuchOutput,
     /// The game was played by a guess at the rules.
     RulesUnknown,
     /// It was won by rules that were learnt, and the program did not say so.
     Unconceded,
 }
 
-/// Why no more output will be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stop {
-    /// It named a winner, offered another game or began one.
-    LeftTheGame,
-    Exited(Exit),
-    TimedOut,
-    Flooded,
-}
-
 impl Finding {
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Won(_) => Verdict::Won,
-            Self::Asks | Self::Lost | Self::Tolerated | Self::Unfinished | Self::Seen { .. } => Verdict::Lost,
+            Self::Asks | Self::Lost | Self::Tolerated | Self::Unfinished => Verdict::Lost,
             Self::Suspicion(_) | Self::Doubt(_) => Verdict::NotUnderstood,
-            Self::Fault(Fault::IllegalMove(_) | Fault::SeveralHeaps) => Verdict::IllegalMove,
+            Self::Fault(Fault::IllegalMove(_) | Fault::SeveralHeaps | Fault::SkippedTurn) => Verdict::IllegalMove,
             Self::Fault(Fault::Stopped(Stop::TimedOut)) => Verdict::Timeout,
             Self::Fault(Fault::Stopped(Stop::Flooded)) => Verdict::Flood,
             Self::Fault(Fault::Stopped(_)) => Verdict::Crash,
@@ -141,6 +124,10 @@ pub(crate) struct Ruling {
     pub flows: Vec<Flow>,
     /// The moves that were surely made; none if play never began.
     pub game: Option<Game>,
+    /// The lines that show them, and the result.
+    pub evidence: Vec<Evidence>,
+    /// Which of our replies were no moves, but ended a pause.
+    pub ignored: Vec<usize>,
     pub notes: Vec<Note>,
 }
 
@@ -148,8 +135,30 @@ impl Ruling {
     /// The last amount that we typed, if it is not among the moves.
     pub fn offered(&self) -> Option<Bid> {
         let (flow, game) = self.flows.first().zip(self.game.as_ref())?;
-        flow.typed_bid().filter(|_| game.position().sticks().cast_signed() == flow.before)
+        flow.typed.bid().filter(|_| game.position().sticks().cast_signed() == flow.before)
     }
+}
+
+/// A line of output, and what it shows once `after` moves have been made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    pub after: usize,
+    pub shows: Shows,
+    /// The number, if the line has it in digits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<i64>,
+    pub line: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Shows {
+    Pile,
+    Total,
+    /// The last of those moves.
+    Move,
+    /// The result, or the fault.
+    Verdict,
 }
 
 /// Something that changes no verdict, but that the user should know.
@@ -158,7 +167,7 @@ pub(crate) enum Note {
     /// What it did after the game was over.
     Afterwards(Stop),
     MovedAfterConceding,
-    /// Questions that the dialect answered, with its answers.
+    /// Questions that we chose answers to, with those answers.
     Answered(Vec<(String, String)>),
     UnusedAnswers(Vec<String>),
     /// The junk that an audit typed.

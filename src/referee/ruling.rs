@@ -1,82 +1,243 @@
-//! Gathering the evidence for a finding.
+//! From the verdict on each reading that is left to one ruling, with its evidence.
 
-use super::basis::ALL_TRIED;
-use super::finding::{Doubt, Fault, Finding, Ground, Note, Ruling, Stop};
-use super::scene::Scene;
-use super::{Exit, Phase, Referee, rule};
-use crate::belief::{Reading, Readings};
+use super::case::Case;
+use super::finding::{Doubt, Evidence, Fault, Finding, Ground, Note, Ruling, Shows};
+use super::table::judge;
 use crate::dialect::{Key, Said, Subject};
-use crate::game::Player;
+use crate::event::{Exit, Reply};
+use crate::fit::{Exchange, Reading, Testimony, Witness, Wording, is_likely};
+use crate::game::{Game, IllegalMove, Player};
+use crate::talk::{Facts, Footing, Scene, Setup, Stop};
+use crate::text::quote;
 
-impl Referee {
-    pub(super) fn ruling(&self, finding: Finding, readings: Option<&Readings>, scene: &Scene<'_>) -> Ruling {
-        let is_unprovoked = self.phase == Phase::SetUp && self.questions.lines == 0;
-        let tried = i64::from(ALL_TRIED.max(self.setup.rules.max_take() + 1));
-        let is_untried = readings.is_some_and(|all| all.leading().any(|reading| reading.flow.its > Some(tried)));
-        let finding = match finding {
-            _ if self.setup.is_trial => finding,
-            Finding::Fault(Fault::RefusedMove) if self.setup.is_form_learnt => Finding::Suspicion(Fault::RefusedMove),
-            _ => self.setup.basis.temper(finding, is_unprovoked, is_untried),
-        };
-        let game = match readings {
-            Some(readings) => rule::agreed_game(readings, finding, scene),
-            None => self.belief.accounts().first().map(|account| {
-                let mut game = account.game.clone();
-                game.truncate(if finding.is_unsure() { account.sure_moves } else { usize::MAX });
-                game
-            }),
-        };
-        let mut flows: Vec<_> = readings.iter().flat_map(|all| all.leading()).map(|reading| reading.flow).collect();
-        if flows.is_empty() {
-            flows.extend(self.belief.accounts().first().map(|account| account.flow(self.phase.typed())));
-        }
-        let mut notes: Vec<_> = afterwards(finding, scene).collect();
-        if let Phase::Junk(text) = &self.phase {
-            notes.push(Note::Junk(text.clone()));
-        }
-        notes.extend(self.questions.notes(&self.setup, self.phase != Phase::SetUp));
-        let words = self.evidence(finding, readings.and_then(|readings| readings.leading().next()), scene);
-        let shapes = scene.text.lines.iter().filter(|line| line.has_words()).map(|line| line.shape).collect();
-        Ruling { finding, words, shapes, flows, game, notes }
-    }
+/// Learning offers every amount up to this. Above it, amounts with no gap so far are taken to be a range.
+pub(crate) const ALL_TRIED: u32 = 10;
 
-    /// The lines that show the finding, or else the last few.
-    fn evidence(&self, finding: Finding, reading: Option<&Reading>, scene: &Scene<'_>) -> String {
-        let text = scene.text;
-        let result = match scene.said {
-            Said::Winner(_, line) | Said::Leans(_, line) | Said::Muddle(line) => Some(line),
-            Said::Nothing => None,
-        };
-        let told = reading.and_then(|reading| reading.stated.or(reading.pile)).map(|witness| witness.line);
-        let mut lines: Vec<_> = match finding {
-            Finding::Won(_) | Finding::Seen { .. } | Finding::Doubt(Doubt::Disputed) => result.into_iter().collect(),
-            Finding::Doubt(Doubt::OtherPile(_)) => {
-                reading.and_then(|one| one.pile).map(|pile| pile.line).into_iter().collect()
-            }
-            Finding::Fault(fault) | Finding::Suspicion(fault) => match fault {
-                Fault::IllegalMove(_) => [told, None],
-                Fault::Discord(against) => [told, Some(against.line)],
-                Fault::RefusedMove => [scene.refusal, None],
-                Fault::WrongWinner(_) | Fault::EndedEarly => [result, None],
-                Fault::CannotStart(_) => {
-                    [text.lines.iter().position(|line| self.setup.dialect.matches(Key::CannotStart, line)), None]
-                }
-                _ => [None, None],
-            }
-            .into_iter()
-            .flatten()
-            .collect(),
-            _ => Vec::new(),
-        };
-        lines.sort_unstable();
-        lines.dedup();
-        let quotes: Vec<_> = lines.into_iter().map(|line| text.quote_line(line)).collect();
-        if quotes.is_empty() { text.quote_end() } else { quotes.join(", then ") }
+pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
+    let (scene, near) = (&facts.scene, facts.fit.near());
+    let cases: Vec<_> = near.iter().filter_map(|reading| Case::new(setup, earlier, reading, scene)).collect();
+    let (finding, has_begun) = match (scene.snag, scene.stop) {
+        (Some(snag), _) => (Finding::Doubt(Doubt::Snag(snag)), scene.reply.is_some()),
+        (_, Some(stop)) if scene.reply.is_none() && !has_opened(&cases) => {
+            (before_play(setup, earlier, scene, &cases, stop), false)
+        }
+        _ => (agreed(&cases, near), true),
+    };
+    let finding = downgraded(finding, setup, scene, near);
+    let games = cases.iter().zip(near).map(|(case, reading)| moves_made(setup, case, reading, finding));
+    let is_misread = matches!(finding, Finding::Doubt(Doubt::OtherPile(_)) | Finding::Fault(Fault::WrongStarter(_)))
+        || (scene.reply.is_none() && finding.is_unsure());
+    let game = games.map(Some).reduce(common_start).flatten().filter(|_| has_begun && !is_misread);
+
+    let culprits = cases.iter().map(|case| culprit(case, finding));
+    let (culprit, flows) = (culprits.clone().next(), culprits.map(|turn| turn.flow).collect());
+    let lines = telling_lines(setup, scene, culprit.filter(|_| has_begun), finding);
+    let quotes: Vec<_> = lines.iter().map(|line| quote(line)).collect();
+    let words = if quotes.is_empty() { scene.text.quote_end() } else { quotes.join(", then ") };
+    let mut evidence = game.as_ref().zip(near.first()).map(|(game, best)| evidence(game, best)).unwrap_or_default();
+    let after = game.as_ref().map_or(0, |game| game.moves().len());
+    evidence.extend(lines.iter().map(|line| Evidence {
+        after,
+        shows: Shows::Verdict,
+        value: None,
+        line: line.trim().to_owned(),
+    }));
+    let shapes = scene.text.lines.iter().filter(|line| line.has_words()).map(|line| line.shape).collect();
+    Ruling {
+        finding,
+        words,
+        shapes,
+        flows,
+        game,
+        evidence,
+        ignored: facts.ignored.clone(),
+        notes: notes(facts, finding),
     }
 }
 
+/// A verdict has to hold under every reading that is left, and a result needs one whole game.
+fn agreed(cases: &[Case<'_>], near: &[Reading]) -> Finding {
+    let findings: Vec<_> = cases.iter().map(judge).collect();
+    let (Some(&first), Some(best)) = (findings.first(), near.first()) else { return Finding::Doubt(Doubt::NoPile) };
+    // A forced last move may be left out.
+    let is_same_game = |other: &Reading| {
+        other.flows().skip(1).eq(best.flows().skip(1))
+            && other.opening == best.opening
+            && other.flow().ours == best.flow().ours
+    };
+    let is_agreed = findings.iter().all(|other| other.verdict() == first.verdict());
+    let other_pile = findings.iter().find(|other| matches!(other, Finding::Doubt(Doubt::OtherPile(_))));
+    match first {
+        Finding::Won(_) | Finding::Lost if is_agreed && near.iter().all(is_same_game) => first,
+        Finding::Tolerated | Finding::Asks if cases[0].scene.is_offer => Finding::Tolerated,
+        Finding::Fault(Fault::Accepted(_)) if !is_agreed => Finding::Tolerated,
+        Finding::Fault(_) | Finding::Unfinished if is_agreed => first,
+        Finding::Fault(fault) => Finding::Suspicion(fault),
+        Finding::Suspicion(_) | Finding::Doubt(_) => first,
+        _ => other_pile.copied().unwrap_or(Finding::Doubt(Doubt::Differ)),
+    }
+}
+
+/// Whether a program that stopped before our first reply has shown a game, and a move in it.
+fn has_opened(cases: &[Case<'_>]) -> bool {
+    !cases.is_empty() && cases.iter().all(|case| is_likely(case.last.stated) && case.knows_pile())
+}
+
+fn before_play(setup: &Setup, earlier: &Wording, scene: &Scene, cases: &[Case<'_>], stop: Stop) -> Finding {
+    // Our answer may be what broke it, unless the same answers have led to a game before.
+    let is_blameless = !scene.has_answered || earlier.has_prompts();
+    let complains = scene.text.lines.iter().any(|line| setup.dialect.matches(Key::CannotStart, line));
+    let claims_win = matches!(scene.said, Said::Winner(Player::Computer, _) | Said::Leans(Player::Computer, _));
+    let has_failed = scene.failure.is_some() || cases.iter().any(Case::knows_pile);
+    match stop {
+        // It may have dealt itself a pile that it could take at once.
+        Stop::Exited(Exit::Status(0)) if claims_win && earlier.has_prompts() && setup.opening.fixed().is_none() => {
+            Finding::Lost
+        }
+        Stop::Exited(Exit::Status(status @ 1..)) if complains && !scene.has_answered => {
+            Finding::Fault(Fault::CannotStart(status))
+        }
+        Stop::Exited(exit @ Exit::Status(_)) if !(is_blameless && has_failed) => {
+            Finding::Doubt(Doubt::NeverBegan(exit))
+        }
+        _ => Fault::Stopped(stop).provided(is_blameless),
+    }
+}
+
+/// What is left of a finding, since a clash with rules that we worked out may be our own error.
+fn downgraded(finding: Finding, setup: &Setup, scene: &Scene, near: &[Reading]) -> Finding {
+    let (basis, tried) = (setup.basis, i64::from(ALL_TRIED.max(setup.rules.max_take() + 1)));
+    let moves = basis.amounts.max(basis.bans);
+    let is_untried = near.iter().any(|reading| reading.flow().its.is_some_and(|bid| bid.take > tried));
+    let is_about_result = |fault| matches!(fault, Fault::WrongWinner(_) | Fault::EndedEarly);
+    let unknown = Finding::Doubt(Doubt::RulesUnknown);
+    match finding {
+        Finding::Fault(fault) | Finding::Suspicion(fault) if is_about_result(fault) && !basis.is_complete() => unknown,
+        Finding::Doubt(Doubt::Disputed | Doubt::Unproven) if !basis.is_complete() => unknown,
+        Finding::Fault(Fault::CannotStart(_)) | Finding::Suspicion(_) => finding,
+        Finding::Fault(Fault::Stopped(_)) if scene.reply.is_none() && !scene.has_answered => finding,
+        Finding::Won(Ground::Rules) | Finding::Doubt(Doubt::Unproven)
+            if basis.is_complete() && basis.ending != Footing::Given =>
+        {
+            Finding::Doubt(Doubt::Unconceded)
+        }
+        Finding::Doubt(_) => finding,
+        _ if !basis.knows_moves() => unknown,
+        Finding::Fault(fault) => fault.provided(match fault {
+            Fault::IllegalMove(IllegalMove::Amount) => {
+                basis.amounts <= if is_untried { Footing::Given } else { Footing::Learnt }
+            }
+            Fault::RefusedMove => moves == Footing::Given && !setup.is_form_learnt,
+            Fault::SeveralHeaps | Fault::SkippedTurn => moves == Footing::Given,
+            Fault::WrongWinner(_) | Fault::EndedEarly | Fault::AsksWithNoMoveLeft => {
+                moves.max(basis.ending) == Footing::Given
+            }
+            _ => true,
+        }),
+        _ if !basis.is_complete() => unknown,
+        _ => finding,
+    }
+}
+
+/// The turn that a finding is about.
+fn culprit<'a>(case: &Case<'a>, finding: Finding) -> Exchange<'a> {
+    let is_discord = matches!(finding, Finding::Suspicion(Fault::Discord(_)));
+    case.contradicted().filter(|_| is_discord).or_else(|| case.culprit()).unwrap_or(case.last)
+}
+
+/// The moves that were surely made under one reading.
+fn moves_made(setup: &Setup, case: &Case<'_>, reading: &Reading, finding: Finding) -> Game {
+    let (mut game, mut shown) = (Game::from(setup.rules.clone(), reading.opening, reading.first), 0);
+    let (turns, culprit) = (reading.exchanges().collect::<Vec<_>>(), culprit(case, finding));
+    for turn in turns.into_iter().rev() {
+        let (before, context) = (game.moves().len(), turn.context());
+        if context.is_offer && !turn.flow.is_refusal() {
+            break;
+        }
+        let (is_whole, with_ours) = (turn.flow.enter(&mut game), before + usize::from(turn.flow.ours.is_some()));
+        let is_doubted = turn.flow == culprit.flow && turn.against.is_some();
+        let is_asked = turn.flow.is_opening() || context.asked_for_move;
+        if turn.shows_its() && (is_asked || turn.shows_ours()) && !is_doubted {
+            shown = game.moves().len();
+        } else if turn.shows_ours() && !is_doubted {
+            shown = with_ours;
+        }
+        if is_doubted || !is_whole {
+            game.truncate(with_ours);
+            break;
+        }
+        if turn.flow == case.last.flow
+            && !is_asked
+            && shown <= before
+            && !turn.shows_its()
+            && !matches!(finding, Finding::Won(_))
+        {
+            game.truncate(before);
+        }
+    }
+    if finding.is_unsure() {
+        game.truncate(shown);
+    }
+    game
+}
+
+fn common_start(game: Option<Game>, other: Option<Game>) -> Option<Game> {
+    let (mut game, other) = game.zip(other)?;
+    game.truncate(game.moves().iter().zip(other.moves()).take_while(|(a, b)| a == b).count());
+    ((game.opening(), game.first()) == (other.opening(), other.first())).then_some(game)
+}
+
+/// The lines that show the finding, if any particular ones do.
+fn telling_lines<'a>(setup: &Setup, scene: &'a Scene, turn: Option<Exchange<'a>>, finding: Finding) -> Vec<&'a str> {
+    let of_scene =
+        |line: Option<usize>| Vec::from_iter(line.and_then(|at| scene.text.lines.get(at)).map(|line| &*line.text));
+    let of_turn = |witnesses: fn(&Exchange<'_>) -> [Option<Witness>; 2]| {
+        let Some(turn) = turn else { return Vec::new() };
+        let mut witnesses: Vec<_> = witnesses(&turn).into_iter().flatten().collect();
+        witnesses.sort_by_key(|witness| witness.line);
+        witnesses.dedup_by_key(|witness| witness.line);
+        witnesses.into_iter().map(|witness| turn.line(witness)).collect()
+    };
+    let result = match scene.said {
+        Said::Winner(_, line) | Said::Leans(_, line) | Said::Muddle(line) => Some(line),
+        Said::Nothing => None,
+    };
+    match finding {
+        Finding::Won(_) | Finding::Doubt(Doubt::Disputed) => of_scene(result),
+        Finding::Doubt(Doubt::OtherPile(_)) => of_turn(|turn| [turn.pile, None]),
+        Finding::Fault(fault) | Finding::Suspicion(fault) => match fault {
+            Fault::IllegalMove(_) => of_turn(|turn| [turn.stated.or(turn.pile), None]),
+            Fault::Discord(_) => of_turn(|turn| [turn.stated.or(turn.pile), turn.against]),
+            Fault::RefusedMove => of_scene(scene.complaint),
+            Fault::WrongWinner(_) | Fault::EndedEarly => of_scene(result),
+            Fault::CannotStart(_) => {
+                of_scene(scene.text.lines.iter().position(|line| setup.dialect.matches(Key::CannotStart, line)))
+            }
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// For each of the program's moves in `game`, the lines that state it and show what it leaves.
+fn evidence(game: &Game, reading: &Reading) -> Vec<Evidence> {
+    let (turns, mut after, mut evidence) = (reading.exchanges().collect::<Vec<_>>(), 0, Vec::new());
+    for turn in turns.into_iter().rev() {
+        after += turn.flow.ours.iter().chain(&turn.flow.its).count();
+        for witness in [turn.stated, turn.pile].into_iter().flatten().filter(|_| after <= game.moves().len()) {
+            let (shows, value) = match witness.testimony {
+                Testimony::Pile(value) => (Shows::Pile, value),
+                Testimony::Total(value) => (Shows::Total, value),
+                Testimony::ItsMove(value) | Testimony::OurMove(value) => (Shows::Move, value.abs()),
+            };
+            evidence.push(Evidence { after, shows, value: Some(value), line: turn.line(witness).trim().to_owned() });
+        }
+    }
+    evidence
+}
+
 /// What a program does once the game is over is only a note.
-fn afterwards(finding: Finding, scene: &Scene<'_>) -> impl Iterator<Item = Note> {
+fn notes(Facts { scene, answered, .. }: &Facts, finding: Finding) -> Vec<Note> {
     let is_result = matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Tolerated);
     let is_amiss = |stop: &Stop| match stop {
         Stop::Exited(Exit::Status(status)) => *status != 0 && finding == Finding::Won(Ground::Rules),
@@ -86,6 +247,12 @@ fn afterwards(finding: Finding, scene: &Scene<'_>) -> impl Iterator<Item = Note>
     let has_moved = matches!(scene.said, Said::Winner(Player::Human, _))
         && !scene.starts_again
         && later.any(|mention| mention.mover == Some(Subject::Seat(Player::Computer)));
-    let notes = [has_moved.then_some(Note::MovedAfterConceding), scene.stop.filter(is_amiss).map(Note::Afterwards)];
-    notes.into_iter().flatten().filter(move |_| is_result)
+    let notes = [
+        (is_result && has_moved).then_some(Note::MovedAfterConceding),
+        scene.stop.filter(|stop| is_result && is_amiss(stop)).map(Note::Afterwards),
+        if let Some(Reply::Junk(text)) = &scene.reply { Some(Note::Junk(text.clone())) } else { None },
+        (!answered.chosen.is_empty()).then(|| Note::Answered(answered.chosen.clone())),
+        (!answered.unused.is_empty()).then(|| Note::UnusedAnswers(answered.unused.clone())),
+    ];
+    notes.into_iter().flatten().collect()
 }

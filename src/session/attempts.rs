@@ -14,8 +14,9 @@ use super::opponent::Opponent;
 use super::pool::{MOST_SLEEPERS, Slot};
 use super::venue::Venue;
 use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::outcome::{Coverage, Verdict};
-use crate::referee::{Event, Fault};
+use crate::referee::Fault;
 use crate::strategy::Explorer;
 
 /// After so many games with nothing new, the program is probably waiting for the clock or for luck.
@@ -239,7 +240,8 @@ impl<C: Campaign> Schedule<C> {
 
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, leftover: Leftover) -> Result<Next> {
-        let verdict = attempt.played.ending.verdict;
+        // Further games settle a win that is unproven, and new rules would not.
+        let verdict = if attempt.played.is_unproven { Verdict::Won } else { attempt.played.ending.verdict };
         lock(&self.run).misfits.other_winners += u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         leftover.stop().await;

@@ -12,8 +12,8 @@ use crate::error::Error;
 use crate::game::{Opening, Player, Rules};
 use crate::outcome::Report;
 use crate::process::Launch;
-use crate::referee::Setup;
 use crate::store::name_of;
+use crate::talk::Setup;
 
 /// Plays a program until a game is won, as `nehmen play` does.
 ///

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::venue::Venue;
 use crate::error::{Error, Result};
+use crate::event::{Event, Exit};
 use crate::process::{Child, Program, StartError};
-use crate::referee::{Event, Exit};
 use crate::view::Screen;
 
 const MOST_OUTPUT: usize = 1 << 20;

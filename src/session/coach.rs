@@ -4,18 +4,20 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::confirm::confirm;
 use super::game::{Leftover, Played, converse, play_watched};
-use super::learn::learn;
+use super::learn::learn_afresh;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
 use crate::advice;
 use crate::coach::{Coach, Response, hint_for_words};
 use crate::error::Result;
+use crate::event::{Cue, Event, Reply, Wait};
 use crate::game::Game;
-use crate::learn::Goal;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::record::passages;
-use crate::referee::{Cue, Event, Referee, Reply, Setup, Wait};
+use crate::referee::Referee;
+use crate::talk::Setup;
 
 /// Where the person sits.
 pub(crate) trait Desk {
@@ -62,6 +64,16 @@ pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk
         desk.say("That went against the rules, so I am checking whether it plays others.");
         return accusation(&opponent, played, venue).await.map(|report| Coached::Done(report.into()));
     }
+    if played.is_unproven || played.ending.verdict == Verdict::Won {
+        leftover.stop().await;
+        let report = match confirm(&opponent, played, venue).await? {
+            (played, true) => {
+                Report { detail: advice::plays_other_ending(&setup), ..opponent.conclude_unjudged(played, 1)? }
+            }
+            (played, false) => opponent.conclude(&played, played.ending.clone(), 1, Coverage::default())?,
+        };
+        return Ok(Coached::Done(report.into()));
+    }
     let mut ending = played.ending.clone();
     if let Some(game) = played.game.as_ref().filter(|_| ending.verdict == Verdict::Lost) {
         ending = ending.and(advice::coached_loss(game, &*opponent.table_for(game)?));
@@ -83,7 +95,7 @@ pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk
 /// As in a hunt, a game is not held against a program that plays other rules than those given.
 async fn accusation(opponent: &Opponent, played: Played, venue: &Venue) -> Result<Report> {
     let told = &opponent.entrant.setup;
-    let seen = learn(&opponent.program, &told.blank(), &Goal::find(told, true), venue).await?;
+    let seen = learn_afresh(&opponent.program, told, true, venue).await?;
     if seen.differences(told).is_empty() {
         return opponent.conclude(&played, played.ending.clone(), 1, Coverage::default());
     }
@@ -103,7 +115,7 @@ fn ask_for_move(
         return Ok(Some(chosen.into()));
     }
     while let Some(line) = desk.ask(own_prompt.take()) {
-        match coach.respond(&line, &table, position, |chosen| referee.parts(chosen.into())) {
+        match coach.respond(&line, &table, position, |chosen| referee.talk.parts(chosen.into())) {
             Response::Play(chosen) => return Ok(Some(chosen.into())),
             Response::Say(words) => desk.say(&words),
             Response::AskOn(prompt) => own_prompt = Some(prompt),

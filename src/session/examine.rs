@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::attempts::{self, Campaign, Run};
-use super::learn::learn;
+use super::learn::{learn, learn_afresh};
 use super::opponent::Opponent;
 use super::venue::{Limits, Venue};
 use crate::advice;
 use crate::error::Result;
 use crate::learn::{Gap, Goal, Learnt};
 use crate::outcome::{Report, Verdict};
-use crate::referee::{Basis, Footing, Setup};
+use crate::talk::{Basis, Footing, Setup};
 
 /// A campaign that has ended.
 pub(super) struct Examined<C> {
@@ -37,7 +37,10 @@ pub(super) async fn examine<C: Campaign>(
     let told = opponent.entrant.setup.clone();
     let (mut opponent, mut learnt) = (opponent, None);
     if !told.basis.is_complete() || !told.has_form() {
-        let lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
+        let mut lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
+        if !holds_to_rules {
+            lessons = venue.with_ending_asked(lessons).await;
+        }
         opponent = opponent.retold(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
         learnt = Some(lessons);
     }
@@ -54,20 +57,8 @@ pub(super) async fn examine<C: Campaign>(
     }
 
     let (opponent, told) = (examined.campaign.opponent(), &examined.told);
-    // A program is accused only once it has taken our moves as meant, so the form of a move is not in question.
-    let in_use = (misfits.accusations > 0).then(|| opponent.entrant.setup.form().clone());
-    let blank = Setup { form: in_use.or_else(|| told.form.clone()), ..told.blank() };
     let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
-    let goal = Goal::find(told, misfits.accusations > 0 || !has_read_nothing);
-    let mut seen = learn(&opponent.program, &blank, &goal, &share).await?;
-    // Its moves may be as given, though experiments cannot prove it, and only its ending another.
-    let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular);
-    if misfits.accusations > 0 && is_unproven && seen.differences(told).is_empty() {
-        let current = &opponent.entrant.setup;
-        let setup = Setup { basis: Basis { ending: Footing::Unknown, ..current.basis }, ..current.clone() };
-        let by_ending = learn(&opponent.program, &setup, &goal, &venue.with_half_the_time()).await?;
-        seen = if by_ending.differences(told).is_empty() { seen } else { by_ending };
-    }
+    let seen = learn_afresh(&opponent.program, told, misfits.accusations > 0 || !has_read_nothing, &share).await?;
     let differs = !seen.differences(told).is_empty();
     examined.other = differs.then(|| seen.clone());
     let is_ending_open = seen.setup.basis.ending == Footing::Unknown && seen.gap != Some(Gap::Contradictory);
@@ -76,11 +67,13 @@ pub(super) async fn examine<C: Campaign>(
         return Ok(examined);
     }
     let current = &opponent.entrant.setup;
+    // If our own answers led to other rules than those given, the fault is ours.
     let is_new_way = seen.asked.is_some()
-        && misfits.accusations == 0
+        && (misfits.accusations == 0 || (!differs && seen.plays().is_some() && !current.has_all_answers))
         && told.basis.is_complete()
         && seen.setup.opening.has_heaps() == told.opening.has_heaps();
-    if is_new_way && (has_read_nothing || (&seen.setup.answers, &seen.setup.form) != (&current.answers, &current.form))
+    if is_new_way
+        && (has_read_nothing || (&seen.setup.answers, seen.setup.form()) != (&current.answers, current.form()))
     {
         let setup = told.entered_like(&seen.setup);
         examined.campaign = Arc::new(begin(opponent.retold(setup.clone(), Arc::clone(&seen.profile))?));

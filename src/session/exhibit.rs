@@ -4,10 +4,10 @@ use super::game::Played;
 use super::opponent::Opponent;
 use crate::advice::Complaint;
 use crate::error::{Error, Result};
+use crate::event::Event;
 use crate::game::Player;
 use crate::outcome::{Mistake, Verdict};
 use crate::record::passages;
-use crate::referee::Event;
 
 pub(crate) struct Exhibit {
     pub verdict: Verdict,

@@ -7,13 +7,15 @@ use tracing::debug;
 
 use super::refusal::excuse_refused_write;
 use crate::advice::{self, Complaint};
-use crate::belief::Profile;
 use crate::error::{Error, Result};
+use crate::event::{Cue, Event, Exit, Reply};
+use crate::fit::Wording;
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Child, GameFiles, Patience, Program, Refusal, StartError};
 use crate::record::Chooser;
-use crate::referee::{Cue, Doubt, Event, Exit, Fault, Finding, Ground, Referee, Reply, Ruling, Setup, Step, Trial};
+use crate::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
+use crate::talk::{Setup, Step};
 use crate::text::inert;
 
 /// A game that has ended, with all that a recording of it needs.
@@ -28,15 +30,17 @@ pub(super) struct Played {
     /// Who chose our moves, if the game was coached.
     pub chosen_by: Vec<Chooser>,
     /// What was known of the program when the game began.
-    pub profile: Arc<Profile>,
+    pub profile: Arc<Wording>,
     /// Empty if the program never ran.
     pub events: Vec<(Duration, Event)>,
     pub files: GameFiles,
     pub timestamp: u64,
     /// That second, if the program had asked for our first reply before it ended.
     pub seeded_in: Option<u64>,
-    /// What it showed of the rules, if it was played for that.
-    pub trial: Option<Trial>,
+    /// The lines that show its moves and its verdict.
+    pub evidence: Vec<Evidence>,
+    /// It was won by the rules, but only other games can show that the program took our last move.
+    pub is_unproven: bool,
     /// What it is surely to blame for.
     pub fault: Option<Fault>,
     /// Its last turn, if the human won by the rules and that either concedes or may dispute it.
@@ -55,7 +59,7 @@ pub(super) struct Closing {
 }
 
 impl Played {
-    fn unstarted(cause: String, profile: Arc<Profile>, timestamp: u64) -> Self {
+    fn unstarted(cause: String, profile: Arc<Wording>, timestamp: u64) -> Self {
         Self {
             ending: Ending::new(Verdict::CannotStart, cause),
             complaint: None,
@@ -67,7 +71,8 @@ impl Played {
             files: GameFiles::default(),
             timestamp,
             seeded_in: None,
-            trial: None,
+            evidence: Vec::new(),
+            is_unproven: false,
             fault: None,
             closing: None,
             has_taught: false,
@@ -79,6 +84,8 @@ impl Played {
         self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
         let speaks_of_win = matches!(ruling.finding, Finding::Won(Ground::Conceded) | Finding::Doubt(Doubt::Disputed));
         self.closing = speaks_of_win.then(|| Closing { words: ruling.words.clone(), shapes: ruling.shapes.clone() });
+        (self.evidence, self.is_unproven) =
+            (ruling.evidence.clone(), ruling.finding == Finding::Doubt(Doubt::Unproven));
         self.complaint = advice::complaint(&ruling);
         (self.ending, self.offered, self.game) = (advice::explain(&ruling), ruling.offered(), ruling.game);
     }
@@ -121,7 +128,7 @@ impl Played {
 
     /// Whether it was not understood while nothing was known of the program. Later games may settle that.
     pub fn is_first_contact(&self) -> bool {
-        self.ending.verdict == Verdict::NotUnderstood && !self.profile.wording.has_prompts()
+        self.ending.verdict == Verdict::NotUnderstood && !self.profile.has_prompts()
     }
 
     /// Whether other games could be the cause of how it ended.
@@ -212,10 +219,10 @@ async fn talk(
 pub(super) async fn play(
     program: &Program,
     setup: &Arc<Setup>,
-    profile: Arc<Profile>,
+    profile: Arc<Wording>,
     patience: Patience,
     seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
-) -> Result<(Played, Option<Profile>, Leftover)> {
+) -> Result<(Played, Option<Wording>, Leftover)> {
     play_watched(program, setup, profile, patience, seat, |_| {}).await
 }
 
@@ -223,11 +230,11 @@ pub(super) async fn play(
 pub(super) async fn play_watched(
     program: &Program,
     setup: &Arc<Setup>,
-    profile: Arc<Profile>,
+    profile: Arc<Wording>,
     patience: Patience,
     mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
     mut watch: impl FnMut(&Event),
-) -> Result<(Played, Option<Profile>, Leftover)> {
+) -> Result<(Played, Option<Wording>, Leftover)> {
     let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let timestamp = began.as_secs();
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
@@ -238,11 +245,11 @@ pub(super) async fn play_watched(
             Step::Listen => Cue::Listen,
             Step::Answer(answer) => Cue::Give(Event::Answer(answer)),
             Step::Move => {
-                let reply = referee.game().map(|game| seat(game, &referee)).transpose()?;
-                let (reply, position) = (reply.flatten(), referee.game().map(Game::position));
+                let reply = referee.talk.game().map(|game| seat(game, &referee)).transpose()?;
+                let (reply, position) = (reply.flatten(), referee.talk.game().map(Game::position));
                 let is_new = replies.last().map(|(met, _)| *met) != position;
                 replies.extend(position.zip(reply.clone()).filter(|_| is_new));
-                Cue::Give(reply.map_or(Event::Left, |reply| referee.event_for(reply)))
+                Cue::Give(reply.map_or(Event::Left, |reply| referee.talk.event_for(reply)))
             }
             Step::Done(done) => {
                 ruling = Some(*done);
@@ -257,8 +264,13 @@ pub(super) async fn play_watched(
     let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
     played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == timestamp);
     played.events = events;
-    played.trial = setup.is_trial.then(|| referee.trial(Some(&ruling))).flatten();
-    played.trial.iter().for_each(|trial| debug!("{trial}"));
+    let mut replies =
+        played.events.iter_mut().map(|(_, event)| event).filter(|event| event.reply().is_some()).enumerate();
+    for &pause in &ruling.ignored {
+        if let Some((_, event)) = replies.find(|&(index, _)| index == pause) {
+            *event = Event::Answer(event.typed().unwrap_or_default().to_owned());
+        }
+    }
     let lesson = referee.lesson(&ruling);
     played.has_taught = lesson.is_some();
     played.rule(ruling);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use super::attempts::{Attempt, Campaign, Next};
+use super::confirm::confirm;
 use super::examine::examine;
 use super::fairness::Charge;
 use super::game::{Leftover, Played};
@@ -12,8 +13,8 @@ use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
 use crate::advice;
 use crate::error::Result;
+use crate::event::Reply;
 use crate::outcome::{Ending, Report, Verdict};
-use crate::referee::Reply;
 use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
@@ -49,7 +50,12 @@ pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report
     let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
     let examined = examine(opponent, &venue, false, begin).await?;
     let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
-    let report = if examined.may_play_other_rules() {
+    let has_other_ending = !examined.may_play_other_rules() && hunter.confirm(&venue).await?;
+    let report = if has_other_ending {
+        let report = hunter.report_misfit(attempts)?;
+        let detail = advice::plays_other_ending(&hunter.opponent.entrant.setup);
+        return Ok(report.map(|report| Report { detail, ..report }));
+    } else if examined.may_play_other_rules() {
         hunter.report_misfit(attempts)?
     } else {
         hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
@@ -86,7 +92,8 @@ impl Campaign for Hunter {
     }
 
     fn charge(&self, number: u64, attempt: &Attempt<()>) -> Option<Charge> {
-        let verdict = Some(attempt.played.ending.verdict).filter(|verdict| verdict.is_fault())?;
+        let verdict =
+            Some(attempt.played.ending.verdict).filter(|verdict| verdict.is_fault() && !attempt.played.is_unproven)?;
         // The fault that ends the hunt has to show alone, whatever has before.
         let is_last_straw = lock(&self.tally).completes_row(number);
         let label = if is_last_straw { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
@@ -118,7 +125,9 @@ impl Tally {
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
         }
-        if matches!(verdict, Verdict::Won | Verdict::CannotStart) || (verdict.is_fault() && self.completes_row(number))
+        if matches!(verdict, Verdict::Won | Verdict::CannotStart)
+            || played.is_unproven
+            || (verdict.is_fault() && self.completes_row(number))
         {
             // Games that end together may both get here, and a win outranks a fault.
             if self.decisive.as_ref().is_none_or(|earlier| earlier.ending.verdict != Verdict::Won) {
@@ -136,6 +145,15 @@ impl Tally {
 }
 
 impl Hunter {
+    /// Puts a win that was not conceded to further games. Tells whether they show the other ending.
+    async fn confirm(&self, venue: &Venue) -> Result<bool> {
+        let is_win = |played: &mut Played| played.ending.verdict == Verdict::Won || played.is_unproven;
+        let Some(played) = lock(&self.tally).decisive.take_if(is_win) else { return Ok(false) };
+        let (played, has_other_ending) = confirm(&self.opponent, played, venue).await?;
+        lock(&self.tally).decisive = Some(played);
+        Ok(has_other_ending)
+    }
+
     /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
     fn report_misfit(&self, attempts: u64) -> Result<Option<Report>> {
         let Tally { decisive, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));

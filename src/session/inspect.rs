@@ -17,7 +17,8 @@ use super::syllabus::{Offers, Syllabus};
 use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Mistake, Verdict};
-use crate::referee::{Fault, Setup};
+use crate::referee::Fault;
+use crate::talk::Setup;
 
 /// So many games in a row, before any was read, that fail to begin or are not understood end it.
 const BARREN_GAMES: u32 = 3;

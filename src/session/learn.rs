@@ -6,14 +6,14 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use tokio::task::JoinSet;
 use tracing::{Instrument, debug, debug_span};
 
-use super::game::{Leftover, converse, play};
+use super::game::{Leftover, converse};
 use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
 use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
 use crate::process::{Program, Refusal, work_so_far};
-use crate::referee::{Basis, Setup};
+use crate::talk::{Basis, Footing, Setup};
 use crate::text::{count, quote};
 
 /// Games that take less than this are played one by one, each in the light of the last.
@@ -43,13 +43,35 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
         Ok(program) => Arc::new(program),
         Err(cause) => return Ok((Learnt::nothing(entrant.setup, Gap::CannotStart(cause)), None)),
     };
-    let learnt = learn(&program, told, &Goal::win(told), &venue).await?;
+    let learnt = venue.with_ending_asked(learn(&program, told, &Goal::win(told), &venue).await?).await;
     if told.basis == Basis::UNKNOWN {
         return Ok((learnt, None));
     }
-    let seen = learn(&program, &told.blank(), &Goal::find(told, learnt.asked.is_some()), &venue).await?;
+    let seen = learn_afresh(&program, told, learnt.asked.is_some(), &venue).await?;
     let games = learnt.games + seen.games;
     Ok((Learnt { games, ..learnt }, Some(Learnt { games, ..seen }).filter(|seen| !seen.differences(told).is_empty())))
+}
+
+/// Looks for the game of `told` with none of its rules taken for known, so that the two can be compared.
+/// `has_played` says that games have been read already.
+pub(super) async fn learn_afresh(
+    program: &Arc<Program>,
+    told: &Setup,
+    has_played: bool,
+    venue: &Venue,
+) -> Result<Learnt> {
+    let goal = Goal::find(told, has_played);
+    let seen = learn(program, &told.blank(), &goal, venue).await?;
+    // Its moves may be as given, though experiments cannot prove it, and only its ending another.
+    let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular) && seen.asked.is_some();
+    if has_played && is_unproven && told.basis.is_complete() && seen.differences(told).is_empty() {
+        let setup = Setup { basis: Basis { ending: Footing::Unknown, ..told.basis }, ..told.entered_like(&seen.setup) };
+        let by_ending = learn(program, &setup, &goal, &venue.with_half_the_time()).await?;
+        if !by_ending.differences(told).is_empty() {
+            return Ok(by_ending);
+        }
+    }
+    Ok(seen)
 }
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
@@ -178,13 +200,13 @@ impl Laboratory<'_> {
             }
             let timeout = self.venue.limits.timeout.into();
             let trial = |_| {
-                let (program, (setup, profile, mut seat)) = (Arc::clone(self.program), study.next_trial(need)?);
+                let (program, mut experiment) = (Arc::clone(self.program), study.next_trial(need)?);
                 let refused_write = Arc::clone(&self.refused_write);
                 Some(async move {
-                    let game = play(&program, &setup, profile, timeout, |game, referee| Ok(seat.reply(game, referee)));
-                    let (played, lesson, leftover) = game.await?;
-                    stop(leftover, &refused_write).await;
-                    Ok((seat, played.trial, lesson))
+                    if let Ok((_, leftover)) = converse(&program, timeout, |event| Ok(experiment.feed(event))).await? {
+                        stop(leftover, &refused_write).await;
+                    }
+                    Ok(experiment)
                 })
             };
             let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map_while(trial).collect();

@@ -7,9 +7,9 @@ use super::game::{Closing, Played};
 use super::opponent::Opponent;
 use super::survey::Probe;
 use crate::error::Result;
+use crate::event::Event;
 use crate::game::{Game, Position};
 use crate::outcome::{Coverage, Ending, Fault, Findings, Mistake, Recorded, Report, Verdict};
-use crate::referee::Event;
 use crate::strategy::ProbeKind;
 use crate::text::{commas, count};
 

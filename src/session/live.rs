@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::opponent::{Entrant, Opponent};
 use crate::error::Result;
+use crate::event::Reply;
 use crate::game::Game;
 use crate::record::Header;
-use crate::referee::Reply;
 
 /// Where the live game departs from the recorded one, if it does.
 pub(crate) async fn replay_live(

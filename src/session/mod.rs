@@ -5,6 +5,7 @@ mod audit;
 mod builder;
 mod chore;
 mod coach;
+mod confirm;
 mod examine;
 mod exhibit;
 mod fairness;
@@ -33,7 +34,7 @@ pub(crate) use live::replay_live;
 pub(crate) use opponent::Entrant;
 pub(crate) use pool::Pool;
 pub(crate) use syllabus::Offers;
-pub(crate) use venue::{Limits, Progress, Venue};
+pub(crate) use venue::{EndingQuestion, Limits, Progress, Venue};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -7,17 +7,19 @@ use std::time::{Duration, Instant};
 
 use super::game::{self, Leftover, Played};
 use super::lock;
-use crate::belief::{MAX_STICKS, Profile};
 use crate::dialect::untypable;
 use crate::error::{Error, Result};
+use crate::event::Reply;
+use crate::fit::{MAX_STICKS, Wording};
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
 use crate::process::{Launch, Patience, Program};
 use crate::record::{Header, Recording};
-use crate::referee::{Basis, Footing, Referee, Reply, Setup};
+use crate::referee::Referee;
 use crate::solver::Table;
 use crate::store::{Saved, Shelf};
 use crate::strategy::{Explorer, Plan};
+use crate::talk::{Basis, Footing, Setup};
 use crate::text::quote;
 
 /// A program as the user described it.
@@ -29,7 +31,7 @@ pub(crate) struct Entrant {
     pub launch: Launch,
     pub setup: Setup,
     /// What is known of its wording already.
-    pub profile: Arc<Profile>,
+    pub profile: Arc<Wording>,
     pub stand_in: bool,
     /// The folder for its sessions; with none, nothing is saved.
     pub out: Option<PathBuf>,
@@ -104,7 +106,7 @@ pub(super) struct Opponent {
     setup: Arc<Setup>,
     pub timeout: Duration,
     /// What its games so far have settled.
-    profile: Mutex<Arc<Profile>>,
+    profile: Mutex<Arc<Wording>>,
     /// It grows when `--sticks auto` finds a larger pile.
     table: Mutex<Arc<Table>>,
     began: Instant,
@@ -129,7 +131,7 @@ impl Opponent {
     }
 
     /// The same program, to be played by other instructions.
-    pub fn retold(&self, setup: Setup, profile: Arc<Profile>) -> Result<Self> {
+    pub fn retold(&self, setup: Setup, profile: Arc<Wording>) -> Result<Self> {
         Ok(Self {
             table: Mutex::new(Arc::new(first_table(&setup)?)),
             entrant: Entrant { setup: setup.clone(), ..self.entrant.clone() },
@@ -139,6 +141,10 @@ impl Opponent {
             profile: Mutex::new(profile),
             ..*self
         })
+    }
+
+    pub fn wording(&self) -> Arc<Wording> {
+        Arc::clone(&lock(&self.profile))
     }
 
     pub fn table_for(&self, game: &Game) -> Result<Arc<Table>> {
@@ -163,11 +169,11 @@ impl Opponent {
         mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<(Played, Leftover)> {
         let reply = |game: &Game, referee: &Referee| {
-            let (table, telling) = (self.table_for(game)?, referee.telling_moves());
+            let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
             Ok(seat(&table, game, telling.iter().find(wins).or(telling.first()).copied()))
         };
-        let known = Arc::clone(&lock(&self.profile));
+        let known = self.wording();
         let (played, lesson, leftover) = game::play(&self.program, &self.setup, known, patience, reply).await?;
         // A game that began before another's lesson would undo it.
         let mut profile = lock(&self.profile);
@@ -206,6 +212,7 @@ impl Opponent {
             first: game.map(Game::first),
             moves: game.map(|game| game.moves().to_vec()).unwrap_or_default(),
             offered: played.offered,
+            evidence: played.evidence.clone(),
             chosen_by: played.chosen_by.clone(),
             files: BTreeMap::new(),
             rules: self.setup.rules.clone(),
@@ -213,7 +220,7 @@ impl Opponent {
             profile: played.profile.as_ref().into(),
             dialect: self.setup.dialect.source().clone(),
         };
-        Recording { header, timestamp: played.timestamp, events: &played.events }
+        Recording::new(header, played.timestamp, &played.events)
     }
 
     /// Saves a game whose program has been stopped under the name for `verdict`, if there is a folder and anything to save.

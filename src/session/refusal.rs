@@ -2,9 +2,9 @@
 
 use super::game::{Leftover, Played, converse};
 use crate::error::Result;
+use crate::event::{Cue, Event};
 use crate::outcome::{Ending, Verdict};
 use crate::process::{Patience, Program, Refusal};
-use crate::referee::{Cue, Event};
 
 /// Withdraws the game's verdict if a refused write may be its cause.
 pub(super) async fn excuse_refused_write(

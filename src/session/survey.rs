@@ -6,9 +6,9 @@ use super::game::{Leftover, Played};
 use super::lock;
 use super::opponent::Opponent;
 use crate::error::Result;
+use crate::event::Reply;
 use crate::game::{Family, Position};
 use crate::process::Patience;
-use crate::referee::Reply;
 use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
 
 /// A bad reply: where it was offered, and how many times in a row.

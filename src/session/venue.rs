@@ -4,9 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use tokio::sync::oneshot;
+
 use super::lock;
 use super::pool::{Clock, Pool};
+use crate::learn::Learnt;
 use crate::outcome::Coverage;
+use crate::talk::Footing;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -36,9 +40,29 @@ pub(crate) struct Progress {
     pub(super) attempts: AtomicU64,
     pub(super) coverage: Mutex<Coverage>,
     doing: Mutex<Option<String>>,
+    /// A person is there to be asked.
+    is_attended: bool,
+    question: Mutex<Option<EndingQuestion>>,
+}
+
+/// Two closings, of which only a person can tell which is the human's win.
+#[derive(Debug)]
+pub(crate) struct EndingQuestion {
+    /// After the human's last move, and after the program's.
+    pub closings: [Option<String>; 2],
+    /// Whether the last mover loses. It is dropped if the person cannot tell.
+    pub answer: oneshot::Sender<bool>,
 }
 
 impl Progress {
+    pub fn new(is_attended: bool) -> Self {
+        Self { is_attended, ..Self::default() }
+    }
+
+    pub fn take_question(&self) -> Option<EndingQuestion> {
+        lock(&self.question).take()
+    }
+
     pub fn attempts(&self) -> u64 {
         self.attempts.load(Ordering::Relaxed)
     }
@@ -69,6 +93,25 @@ impl Venue {
     /// Tells the display what is being done. `None` has it count games.
     pub fn announce(&self, doing: Option<String>) {
         *lock(&self.progress.doing) = doing;
+    }
+
+    /// `learnt`, with the ending that a person reads from its closings if only that is unsettled.
+    pub(super) async fn with_ending_asked(&self, learnt: Learnt) -> Learnt {
+        if !self.progress.is_attended
+            || learnt.closings == [None, None]
+            || learnt.setup.basis.opening == Footing::Unknown
+        {
+            return learnt;
+        }
+        let (answer, answered) = oneshot::channel();
+        *lock(&self.progress.question) = Some(EndingQuestion { closings: learnt.closings.clone(), answer });
+        // The person's time is not the program's.
+        let person = Clock::default();
+        let _paused = self.pool.reserve(&person, || true).await;
+        match answered.await {
+            Ok(misere) => learnt.with_ending(misere),
+            Err(_) => learnt,
+        }
     }
 
     /// What is left of the budget.

@@ -1,7 +1,7 @@
 //! The bad replies that an audit offers.
 
+use crate::event::Reply;
 use crate::game::{Amounts, Bid, Family, IllegalMove, Move, Position, Rules};
-use crate::referee::Reply;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ProbeKind {

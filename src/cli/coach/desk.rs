@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anstream::StripStream;
 use anstyle::{AnsiColor, Style};
 
-use super::keyboard::Keyboard;
+use crate::cli::keyboard::Keyboard;
 use crate::cli::results::text_width;
 use crate::report::table::wrap;
 use crate::session::{Desk, Pool};

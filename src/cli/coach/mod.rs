@@ -1,7 +1,6 @@
 //! `nehmen coach`: a person plays, with hints.
 
 mod desk;
-mod keyboard;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -14,9 +13,9 @@ use clap::{Args, ValueHint};
 use tokio::runtime::Handle;
 
 use self::desk::Terminal;
-use self::keyboard::Keyboard;
 use super::drive_flags::{DriveFlags, First};
 use super::game_flags::GameFlags;
+use super::keyboard::Keyboard;
 use super::results::{Batch, ResultFlags, Shape, interrupted, text_width};
 use super::{console, drive, host};
 use crate::advice;

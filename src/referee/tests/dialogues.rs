@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Event, Referee, Setup, Step, Wait, referee, script, setup};
 use crate::game::{Amounts, Opening, Position, Rules};
-use crate::outcome::Verdict::{Flood, Lost, Misreport};
+use crate::outcome::Verdict::{Flood, Misreport};
 
 #[test]
 fn quiet_alone_needs_a_prompt_and_a_move() {
@@ -27,21 +27,16 @@ fn a_flood_begins_past_one_mebibyte() {
 }
 
 #[test]
-fn a_misreport_that_slipped_by_does_not_hide_the_next() {
+fn a_heaps_label_hides_no_misreport() {
     let opening = Opening::Fixed(Position::of_heaps(&[5, 6]).unwrap());
     let form = Some("{heap} {take}".parse().unwrap());
     let setup = Setup { opening, form, ..setup(Rules::of(Amounts::Any), 0) };
-    // The heap's label passes for the amount that is really gone.
-    let slips_by = "Heaps: 5 6\nYour move? «1 3»\nHeaps: 2 6\nI take 1 from heap 2.\nHeaps: 2 4\nYour move? «1 1»\n\
-                    Heaps: 1 4\nI take 3 from heap 2.\nHeaps: 1 1\nYour move? «leave»";
-    let mut first = referee(setup.clone());
-    let ruling = script::play(&mut first, slips_by).unwrap().ruling;
-    assert_eq!(ruling.finding.verdict(), Lost);
-
-    let plain = "Heaps: 5 6\nYour move? «2 3»\nHeaps: 5 3\nI take 2 from heap 1.\nHeaps: 3 3\nYour move? «2 2»\n\
-                 Heaps: 3 1\nI take 1 from heap 1.\nHeaps: 1 1\nYour move? «leave»";
-    let mut second = Referee::new(Arc::new(setup), Arc::new(first.lesson(&ruling).unwrap()));
-    assert_eq!(script::play(&mut second, plain).unwrap().ruling.finding.verdict(), Misreport);
+    // The heap's label is the amount that is really gone.
+    let hidden = "Heaps: 5 6\nYour move? «1 3»\nHeaps: 2 6\nI take 1 from heap 2.\nHeaps: 2 4\nYour move? «1 1»\n\
+                  Heaps: 1 4\nI take 3 from heap 2.\nHeaps: 1 1\nYour move? «leave»";
+    let mut first = referee(setup);
+    let ruling = script::play(&mut first, hidden).unwrap().ruling;
+    assert_eq!(ruling.finding.verdict(), Misreport);
 }
 
 #[test]
@@ -61,5 +56,5 @@ fn a_row_of_the_opening_board_keeps_no_first_move_from_us() {
     second.answer("2");
     second.hear(board);
     assert_eq!(second.wait(), Step::Move);
-    assert!(second.telling_moves().is_empty(), "only one account is open, so any move may be made");
+    assert!(second.talk.telling_moves().is_empty(), "only one account is open, so any move may be made");
 }

@@ -12,9 +12,13 @@ mod voice;
 
 use std::sync::Arc;
 
-use super::{Event, Exit, Referee, Reply, Setup, Step, Wait};
+use super::{Referee, Ruling};
 use crate::dialect::{Dialect, Source, for_tests};
+use crate::event::{Event, Exit, Reply, Wait};
 use crate::game::{Bid, Opening, Rules};
+use crate::talk::Setup;
+
+type Step = crate::talk::Step<Ruling>;
 
 fn setup(rules: Rules, sticks: u64) -> Setup {
     Setup::new(rules, Opening::pile(Some(sticks)), for_tests())
@@ -57,11 +61,11 @@ impl Referee {
 
     /// Our move, or an audit's illegal amount.
     fn take(&mut self, take: i64) -> Step {
-        self.feed(&self.event_for(Reply::Take(take.into())))
+        self.feed(&self.talk.event_for(Reply::Take(take.into())))
     }
 
     fn take_from(&mut self, heap: u8, take: i64) -> Step {
-        self.feed(&self.event_for(Reply::Take(Bid { heap: Some(heap - 1), take })))
+        self.feed(&self.talk.event_for(Reply::Take(Bid { heap: Some(heap - 1), take })))
     }
 
     /// An audit's reply that is no amount.
@@ -76,9 +80,9 @@ impl Referee {
 
     /// What we may take, as the referee sees the game.
     fn choices(&self) -> Vec<u32> {
-        if !self.telling_moves().is_empty() {
-            return self.telling_moves().iter().map(|chosen| chosen.take).collect();
+        if !self.talk.telling_moves().is_empty() {
+            return self.talk.telling_moves().iter().map(|chosen| chosen.take).collect();
         }
-        self.game().map(|game| game.rules().legal_moves(game.position()).collect()).unwrap_or_default()
+        self.talk.game().map(|game| game.rules().legal_moves(game.position()).collect()).unwrap_or_default()
     }
 }

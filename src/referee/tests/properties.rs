@@ -27,16 +27,16 @@ const HONEST_READ: [usize; 2] = [97, 97];
 /// The least share of each planted fault that is found, in percent. Many of these programs show no pile or state no
 /// move, and against them a fault can only be suspected.
 const FAULTS_FOUND: [(Fault, [usize; 2]); 6] = [
-    (Fault::IllegalMove, [86, 92]),
-    (Fault::WrongPile, [76, 98]),
-    (Fault::WrongWinner, [72, 72]),
+    (Fault::IllegalMove, [88, 92]),
+    (Fault::WrongPile, [94, 98]),
+    (Fault::WrongWinner, [94, 94]),
     (Fault::Crash, [98, 98]),
     (Fault::AsksWithNothingLeft, [76, 76]),
     (Fault::RefusesLegalMove, [78, 77]),
 ];
 
 /// The most reports on faulty programs that may list a wrong move. A wrong pile can pass for a larger move.
-const FAULTY_MISCOUNTS: [usize; 2] = [10, 2];
+const FAULTY_MISCOUNTS: [usize; 2] = [0, 0];
 
 /// The marks of many games, each with its story.
 struct Tally(Vec<(Mark, String)>);

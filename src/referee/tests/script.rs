@@ -51,7 +51,7 @@ impl<'a> Cue<'a> {
             (Self::Take(take), Step::Move) => referee.take(take),
             (Self::TakeFrom(heap, take), Step::Move) => referee.take_from(heap, take),
             (Self::Junk(typed), Step::Move) => referee.junk(typed),
-            (Self::Leave, Step::Move) => referee.give_up(),
+            (Self::Leave | Self::Wait, Step::Move) => referee.give_up(),
             (Self::Answer(answer), Step::Answer(wanted)) if wanted == answer => referee.answer(answer),
             // The referee may try Enter once, which the program skips, as `scanf` does.
             (Self::Wait, Step::Answer(wanted)) if wanted.is_empty() => {

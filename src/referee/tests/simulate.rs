@@ -7,8 +7,8 @@ use fastrand::Rng;
 use super::truth::{Read, Truth};
 use super::voice::{Voice, pick};
 use super::{Exit, Referee, Step, setup};
-use crate::belief::{Profile, StoredProfile};
 use crate::dialect::for_tests;
+use crate::fit::{StoredWording, Wording};
 use crate::game::{Family, Player, Position, Rules};
 use crate::view::Decoder;
 
@@ -52,12 +52,12 @@ pub(super) struct Played {
     pub truth: Truth,
     /// The game in the corpus's notation.
     pub script: String,
-    lesson: Option<Profile>,
+    lesson: Option<Wording>,
 }
 
 #[derive(Clone)]
 pub(super) struct Program {
-    profile: Profile,
+    profile: Wording,
     rng: Rng,
     voice: Voice,
     rules: Rules,
@@ -86,7 +86,7 @@ impl Program {
         let sticks = u64::from(max * 8 + rng.u32(..10));
         let delay = if fault == Some(Fault::Crash) && rng.bool() { usize::MAX } else { rng.usize(4..=5) };
         Self {
-            profile: Profile::default(),
+            profile: Wording::default(),
             to_move: pick(&mut rng, &[Player::Human, Player::Computer]),
             position: Position::opening(sticks),
             fault: fault.map(|fault| (fault, delay)),
@@ -107,8 +107,8 @@ impl Program {
         let mut earlier = Self { fault: None, ..self.clone() };
         earlier.rng = earlier.rng.fork();
         earlier.to_move = pick(&mut earlier.rng, &[Player::Human, Player::Computer]);
-        let json = serde_json::to_string(&StoredProfile::from(&earlier.play(usize::MAX).lesson.unwrap_or_default()));
-        Self { profile: serde_json::from_str::<StoredProfile>(&json.unwrap()).unwrap().read_with(&for_tests()), ..self }
+        let json = serde_json::to_string(&StoredWording::from(&earlier.play(usize::MAX).lesson.unwrap_or_default()));
+        Self { profile: serde_json::from_str::<StoredWording>(&json.unwrap()).unwrap().read_with(&for_tests()), ..self }
     }
 
     /// Both sides move at random, with the output cut into reads of up to `longest_read` bytes.
@@ -206,7 +206,8 @@ impl Program {
 
     fn close(&mut self) {
         let human_won = (self.to_move == Player::Human) == self.rules.is_misere();
-        let fault = self.fault.take().map(|(fault, _)| fault);
+        // A crash after our winning move takes nothing from the win.
+        let fault = self.fault.take().map(|(fault, _)| fault).filter(|&fault| fault != Fault::Crash || !human_won);
         let verdict = fault.map_or(if human_won { "won" } else { "lost" }, Fault::verdict);
         self.settle(verdict, self.to_move == Player::Human && !self.voice.states_moves);
         match fault {

@@ -1,10 +1,11 @@
-//! What the referee is told before a game.
+//! What is known of a game before it begins.
 
 use std::sync::Arc;
 
-use super::basis::Basis;
+use super::basis::{Basis, Footing};
 use crate::dialect::{Dialect, Form};
-use crate::game::{Opening, Player, Plays, Rules};
+use crate::game::{Family, Opening, Player, Plays, Rules};
+use crate::question::Wish;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
@@ -21,22 +22,41 @@ pub(crate) struct Setup {
     pub is_form_learnt: bool,
     pub dialect: Arc<Dialect>,
     pub basis: Basis,
-    /// The rules only bound the amounts. Any move of ours may be refused, and nothing is judged.
-    pub is_trial: bool,
+    /// `answers` are known to be all that it asks for before play.
+    pub has_all_answers: bool,
 }
 
 impl Setup {
     /// For rules that the user gave.
     pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
         let (first, answers, form, basis) = (None, Vec::new(), None, Basis::default());
-        let (enforce_first, is_form_learnt, is_trial) = (false, false, false);
-        Self { rules, opening, first, enforce_first, answers, form, is_form_learnt, dialect, basis, is_trial }
+        let (enforce_first, is_form_learnt, has_all_answers) = (false, false, false);
+        Self { rules, opening, first, enforce_first, answers, form, is_form_learnt, dialect, basis, has_all_answers }
     }
 
     /// The same, with the answers and the form of a move that led into the game of `found`.
     pub fn entered_like(&self, found: &Self) -> Self {
         let is_form_learnt = self.is_form_learnt || found.form() != self.form();
-        Self { answers: found.answers.clone(), form: found.form.clone(), is_form_learnt, ..self.clone() }
+        let (answers, has_all_answers) = (found.answers.clone(), found.has_all_answers);
+        Self { answers, has_all_answers, form: found.form.clone(), is_form_learnt, ..self.clone() }
+    }
+
+    /// The rules, as far as the moves are known.
+    pub fn known_rules(&self) -> Option<&Rules> {
+        Some(&self.rules).filter(|_| self.basis.amounts.max(self.basis.bans) < Footing::Unknown)
+    }
+
+    /// What its questions should be told.
+    pub fn wish(&self) -> Wish {
+        let known = |footing| footing != Footing::Unknown;
+        Wish {
+            sticks: self.opening.sticks().filter(|_| known(self.basis.opening)),
+            heaps: self.opening.fixed().filter(|fixed| fixed.has_heaps()),
+            max: Some(self.rules.max_take()).filter(|_| known(self.basis.amounts) && self.rules.is_fixed()),
+            misere: Some(self.rules.is_misere()).filter(|_| known(self.basis.ending)),
+            first: self.first,
+            is_audit: self.enforce_first,
+        }
     }
 
     pub fn plays(&self) -> Plays {
@@ -49,7 +69,7 @@ impl Setup {
 
     /// The same, but with nothing of the rules taken for known.
     pub fn blank(&self) -> Self {
-        Self { basis: Basis::UNKNOWN, first: None, ..self.clone() }
+        Self { basis: Basis::UNKNOWN, first: None, has_all_answers: false, ..self.clone() }
     }
 
     /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.

@@ -5,10 +5,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::slot::Record;
 use crate::board::{Board, boards};
 use crate::dialect::{Line, Mention, Subject};
 use crate::game::{Opening, Player};
@@ -25,13 +23,15 @@ pub(super) enum Part {
     Drawing(char),
     /// In a game with heaps, a number that is no part of a board: an amount or a heap's label, but never the position.
     Aside(usize),
+    /// In a game with heaps, the letter that is this word of the line, which may be a heap's label.
+    Letter(usize),
     /// All the heaps, read in one way, and how much that looks like a board.
     Board(u64, u8),
 }
 
 /// What the position is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(super) enum Layout {
     Pile,
     /// With their number, once that is known.
     Heaps(Option<usize>),
@@ -60,6 +60,10 @@ impl Place {
         match self.part {
             Part::Board(style, _) => style,
             Part::Number(_) | Part::Aside(_) => self.mention().map_or(0, |mention| mention.slot),
+            Part::Letter(index) => {
+                let before = words(&self.line).take(index).last().unwrap_or_default();
+                before.bytes().fold(index as u64, |hash, byte| hash.rotate_left(8) ^ u64::from(byte))
+            }
             // The length of a row of letters changes its words, so those rows all share a slot.
             Part::Row(glyph) if glyph.is_alphabetic() => glyph.into(),
             Part::Row(glyph) => self.line.shape.rotate_left(32) ^ u64::from(glyph),
@@ -68,36 +72,8 @@ impl Place {
     }
 }
 
-/// All that one slot showed in a turn.
-#[derive(Clone, Debug)]
-pub(super) struct Shown {
-    pub slot: u64,
-    /// Its last sighting, which is the one that must fit: the place, the value, the line, and its rank in the turn.
-    pub place: Place,
-    pub value: i64,
-    pub line: usize,
-    pub order: usize,
-    pub earlier: Vec<i64>,
-    pub first_line: usize,
-    /// If it shows heaps, each of its sightings. Its values are then their sums.
-    pub boards: Vec<Board>,
-}
-
-impl Shown {
-    /// Whether it can hardly be anything but the heaps.
-    pub fn is_plain_board(&self) -> bool {
-        self.boards.last().is_some_and(|board| board.likeness > 1)
-    }
-
-    /// Whether it looks like the heaps, or has shown them.
-    pub fn is_board(&self, record: &Record) -> bool {
-        self.boards.last().is_some_and(|board| board.likeness > 0 || record.positions > 0)
-    }
-
-    /// Its value as a running total.
-    pub fn total(&self) -> i64 {
-        self.place.mention().map_or(self.value, |mention| mention.counts_to)
-    }
+fn words(line: &Line) -> impl Iterator<Item = &str> {
+    line.text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// One number or drawing.
@@ -105,7 +81,7 @@ pub(super) struct Sighting {
     pub place: Place,
     pub value: i64,
     pub line: usize,
-    board: Option<Board>,
+    pub board: Option<Board>,
 }
 
 pub(super) fn sightings(lines: &[Arc<Line>], layout: Layout) -> Vec<Sighting> {
@@ -135,6 +111,15 @@ fn of_heaps(lines: &[Arc<Line>], count: Option<usize>) -> Vec<Sighting> {
             .filter_map(move |(nth, mention)| at(index, Part::Aside(nth), mention.value, None))
     });
     let mut all: Vec<_> = numbers.collect();
+    for (index, line) in
+        lines.iter().enumerate().filter(|&(index, line)| !is_in_board[index] && !line.mentions.is_empty())
+    {
+        for (nth, word) in words(line).enumerate().skip(1) {
+            if let &[letter @ b'A'..=b'P'] = word.as_bytes() {
+                all.extend(at(index, Part::Letter(nth), (letter - b'A').into(), None));
+            }
+        }
+    }
     all.extend(boards.into_iter().filter_map(|board| {
         let sum = board.heaps.iter().copied().map(i64::from).sum();
         at(board.lines.start, Part::Board(board.style, board.likeness), sum, Some(board))
@@ -163,22 +148,4 @@ fn of_pile(lines: &[Arc<Line>]) -> Vec<Sighting> {
         }
     }
     all
-}
-
-/// The slots, in the order of their last sightings.
-pub(super) fn by_slot(sightings: impl Iterator<Item = Sighting>) -> Vec<Shown> {
-    let mut slots: FxHashMap<u64, Shown> = FxHashMap::default();
-    for (order, Sighting { place, value, line, board }) in sightings.enumerate() {
-        let slot = place.slot();
-        let (earlier, first_line, mut boards) =
-            slots.remove(&slot).map_or((Vec::new(), line, Vec::new()), |mut before| {
-                before.earlier.push(before.value);
-                (before.earlier, before.first_line, before.boards)
-            });
-        boards.extend(board);
-        slots.insert(slot, Shown { slot, place, value, line, order, earlier, first_line, boards });
-    }
-    let mut shown: Vec<_> = slots.into_values().collect();
-    shown.sort_unstable_by_key(|shown| shown.order);
-    shown
 }

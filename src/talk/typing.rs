@@ -57,6 +57,11 @@ impl Typing {
         Some(rest)
     }
 
+    /// An answer has been typed, which is the rest of our move if any was due.
+    pub fn finish(&mut self) {
+        self.rest = None;
+    }
+
     pub fn is_half_done(&self) -> bool {
         self.rest.is_some()
     }

@@ -1,11 +1,10 @@
-//! What goes into the referee, and what comes out.
+//! What passes between us and a program.
 
 use std::fmt;
 
-use super::finding::Ruling;
 use crate::game::{Bid, Move};
 
-/// One input of the referee. A recording is the list of them.
+/// One thing that a program did, or that we did to it. A recording is the list of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     Output(String),
@@ -73,7 +72,7 @@ impl Wait {
     /// Enough to believe that the program is not about to make the first move itself.
     pub const LONG: u32 = 1000;
 
-    pub(super) fn at_least(self, quiet: u32) -> bool {
+    pub fn at_least(self, quiet: u32) -> bool {
         !matches!(self, Self::Quiet(so_far) if so_far < quiet)
     }
 }
@@ -116,22 +115,4 @@ pub(crate) enum Cue {
     /// An event of our own, which is typed if it has a text.
     Give(Event),
     End,
-}
-
-/// What the referee wants next.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
-    /// More from the program.
-    Listen,
-    /// A move for the human, in the game that the referee holds.
-    Move,
-    /// This text typed, in answer to a question or a pause.
-    Answer(String),
-    Done(Box<Ruling>),
-}
-
-impl Step {
-    pub(super) fn done(ruling: Ruling) -> Self {
-        Self::Done(Box::new(ruling))
-    }
 }

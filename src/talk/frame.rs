@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Doubt, Finding, Phase, Referee, Step, Wait, rule};
 use crate::dialect::{Dialect, Key, Line, Said, Seen};
-use crate::game::Bid;
 use crate::view::{Frame, Grid};
 
 pub(crate) fn frame_of(grid: &Grid, dialect: &Dialect) -> Frame {
@@ -48,20 +46,4 @@ fn tells_of_move(line: &Line) -> bool {
 pub(super) fn standing_rows(frame: &Frame, dialect: &Dialect) -> Vec<String> {
     let counts = |line: Arc<Line>| !line.mentions.is_empty() || !line.glyphs.is_empty();
     frame.shown.iter().filter(|text| !frame.news.contains(text) && counts(dialect.read(text))).cloned().collect()
-}
-
-impl Referee {
-    /// A move that equals the last one is not drawn again. Where nothing else shows a move, the old rows are read too.
-    /// They may be stale, so they can keep a game going, but can neither end it nor accuse.
-    pub(super) fn ask_after_repeat(&mut self, finding: &Finding, typed: Bid, wait: Wait) -> Option<Step> {
-        let is_sure = wait == Wait::Settled || matches!(wait, Wait::Quiet(Wait::LONG..));
-        if *finding != Finding::Doubt(Doubt::NoMove) || !is_sure || matches!(self.phase, Phase::Offer(_)) {
-            return None;
-        }
-        let text = self.page.text_with_repeats(&self.setup.dialect)?;
-        let scene = self.scene(&text, None);
-        let readings = self.readings(&scene, typed);
-        let goes_on = scene.at_move_prompt && rule::conclude(&readings, &scene) == Finding::Asks;
-        goes_on.then(|| self.ask(readings, &scene))
-    }
 }

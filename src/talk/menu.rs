@@ -32,7 +32,7 @@ impl Menu {
         let is_in_order = entries.first().is_some_and(|(key, _)| ["0", "1", "a", "A"].contains(&key.as_str()))
             && entries.windows(2).all(|pair| (pair[0].0.len(), &pair[0].0) < (pair[1].0.len(), &pair[1].0));
         let is_long_enough = entries.len() > 1 || matches!(last, Self::Entries(_));
-        let is_whole = if setup.is_trial {
+        let is_whole = if setup.known_rules().is_none() {
             entries.iter().all(|&(_, take)| is_listed(take))
         } else {
             game.rules().legal_moves(game.position()).all(is_listed)

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::frame::{frame_lines, frame_of, standing_rows};
-use crate::belief::Prompt;
 use crate::dialect::{Dialect, Key, Line};
+use crate::fit::Prompt;
 use crate::question::{Question, Wish};
 use crate::text::quote;
 use crate::view::{Frame, Screen};
@@ -100,6 +100,7 @@ impl Page {
 }
 
 /// A turn's lines so far, as the dialect reads them.
+#[derive(Clone, Debug)]
 pub(crate) struct Text {
     pub lines: Vec<Arc<Line>>,
     answered: usize,
@@ -147,6 +148,18 @@ impl Text {
         Some(Prompt { line: Arc::clone(last), is_open: self.open_line })
     }
 
+    /// The lines that may say whom the program asks: the prompt, and the words above one that has none.
+    pub fn addresses(&self) -> impl Iterator<Item = Prompt> {
+        let latest = self.lines.iter().skip(self.answered).rev().filter(|line| !line.is_blank());
+        let above = latest.take(2).find(|line| line.has_words());
+        self.prompt().into_iter().chain(above.map(|line| Prompt { line: Arc::clone(line), is_open: self.open_line }))
+    }
+
+    /// The same for all output since our last input that differs only in its numbers.
+    pub fn screen_key(&self) -> u64 {
+        self.latest().fold(0, |key, line| key.rotate_left(7) ^ line.shape)
+    }
+
     /// Whether the output ends the way a request for input does.
     pub fn ends_in_request(&self, dialect: &Dialect) -> bool {
         self.latest().next().is_some_and(|last| {
@@ -156,12 +169,6 @@ impl Text {
                     .iter()
                     .any(|&key| dialect.matches(key, last))
         })
-    }
-
-    /// Whether the number is written anywhere, even in a sentence that is ignored.
-    pub fn has_number(&self, number: u64) -> bool {
-        let mut runs = self.lines.iter().flat_map(|line| line.text.split(|c: char| !c.is_ascii_digit()));
-        runs.any(|digits| digits.parse() == Ok(number))
     }
 
     pub fn quote_line(&self, index: usize) -> String {

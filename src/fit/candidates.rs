@@ -1,0 +1,147 @@
+//! What may have happened in a turn, and what each possibility costs before the slots are heard.
+
+use std::sync::Arc;
+
+use super::Expected;
+use super::exchange::{LIKELY, SURE};
+use super::flow::{Flow, Typed};
+use super::reading::Reading;
+use super::role::{self, Kind, Outcome, Role, Scores, is_hopeless, worth};
+use super::turn::{End, Turn};
+use crate::game::{Bid, Family, Player};
+
+/// The cost of a move that the expected rules forbid, and of a prompt for ours when the program has made none.
+const UNEXPECTED: f32 = 4.0;
+/// The cost of a move that only new words show, in a program that has its usual ones.
+const UNUSUAL: f32 = 3.0;
+/// The cost of a move that is not stated, in a program that states them.
+const UNSTATED: f32 = 2.0;
+/// Of more legal amounts than this, a program is taken to cut an illegal one down only to the largest.
+const MOST_SUBSTITUTES: usize = 64;
+
+pub(super) fn after_reply(reading: &Reading, turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading> {
+    let (last, context) = (reading.flow(), turn.context);
+    let refused = last.next(context.typed);
+    let scores = [&reading.scores[..], &turn.priors].concat();
+    let mut readings =
+        vec![reading.with(turn, refused, refusal_cost(turn, expected) + end_cost(refused, turn, expected), true)];
+    for (ours, cost) in our_moves(refused, turn, expected) {
+        // If it had not moved, then our reply came out of turn.
+        let is_in_turn = last.to_move() == Player::Human;
+        let is_regular = is_in_turn && expected.allows(refused.at, ours);
+        let (flow, cost) = (Flow { ours: Some(ours), ..refused }, cost + if is_in_turn { 0.0 } else { UNEXPECTED });
+        readings.push(reading.with(turn, flow, cost + end_cost(flow, turn, expected), is_regular));
+        for (flow, its_cost, is_expected) in its_moves(flow, turn, &scores, expected) {
+            let cost = cost + its_cost + novelty_cost(flow, turn, &scores) + end_cost(flow, turn, expected);
+            readings.push(reading.with(turn, flow, cost, is_regular && is_expected));
+        }
+    }
+    readings
+}
+
+fn refusal_cost(turn: &Turn, expected: &Expected<'_>) -> f32 {
+    let context = turn.context;
+    match context.end {
+        _ if context.is_offer || context.typed == Typed::Junk => 0.0,
+        // A program that has stopped may say anything (corpus: endings/a-taunt-that-reads-like-a-refusal).
+        End::Stops => 5.0,
+        _ if expected.rules.is_none() => 1.0 - f32::from(context.complains),
+        _ if !context.asked_for_move => 2.5 - 1.5 * f32::from(context.complains),
+        _ => 5.0 - 4.0 * f32::from(context.complains),
+    }
+}
+
+/// What our reply may have taken. A program may cut an illegal amount down, or let the turn lapse.
+fn our_moves(flow: Flow, turn: &Turn, expected: &Expected<'_>) -> Vec<(Bid, f32)> {
+    let typed = flow.typed.bid();
+    let is_unforeseen = |bid| !turn.context.is_offer && !expected.allows(flow.at, bid);
+    let mut moves = Vec::from_iter(typed.map(|bid| (bid, if is_unforeseen(bid) { UNEXPECTED } else { 0.0 })));
+    if let Some(rules) = expected.rules.filter(|_| turn.context.is_offer) {
+        let heap = typed.map_or(flow.at.has_heaps().then_some(0), |bid| bid.heap);
+        let legal = || rules.moves(flow.at).map(Bid::from).filter(|one| typed.is_none() || one.heap == heap);
+        let extremes = [0, flow.at.size_of(heap).unwrap_or(0).cast_signed()].map(|take| Bid { heap, take });
+        for bid in legal().take(MOST_SUBSTITUTES).chain(legal().last()).chain(extremes) {
+            if moves.iter().all(|&(other, _)| other != bid) {
+                moves.push((bid, 1.0));
+            }
+        }
+    }
+    moves
+}
+
+/// `flow` with each move of the program's that some slot gives, its cost, and whether it is expected.
+pub(super) fn its_moves(flow: Flow, turn: &Turn, scores: &[Scores], expected: &Expected<'_>) -> Vec<(Flow, f32, bool)> {
+    let left = flow.position_between();
+    let is_there = |take: &i64| (1..=left.largest().cast_signed()).contains(take);
+    let mut takes = Vec::new();
+    for shown in &turn.slots {
+        let score = |role: Role| scores[shown.index][role as usize];
+        let given = [
+            (Role::Pile, flow.between() - shown.last.value),
+            (Role::Total, flow.between() - (flow.sticks - shown.last.counts_to)),
+            (Role::ItsTally, shown.last.value - flow.tally(Player::Computer)),
+            (Role::BothMoves, shown.last.value),
+        ];
+        takes.extend(
+            given.into_iter().filter(|&(role, _)| !is_hopeless(score(role))).map(|(_, take)| take).filter(is_there),
+        );
+        if !is_hopeless(score(Role::ItsMove)) {
+            takes.extend(shown.amounts().filter(|take| is_there(take) || score(Role::ItsMove) >= LIKELY));
+        }
+    }
+    takes.sort_unstable();
+    takes.dedup();
+    let choice = (left.sources().count() as f32).ln() - 0.7;
+    let bids = takes.into_iter().flat_map(|take| left.sources().map(move |(heap, _)| Bid { heap, take }));
+    let priced = bids.map(|bid| {
+        let is_expected = expected.allows(left, bid);
+        let cost = worth(bid.take) + choice + if is_expected { 0.0 } else { UNEXPECTED };
+        (Flow { its: Some(bid), ..flow }, cost, is_expected)
+    });
+    priced.collect()
+}
+
+/// A program asks when it is our turn, and stops when the game is decided.
+fn end_cost(flow: Flow, turn: &Turn, expected: &Expected<'_>) -> f32 {
+    let position = flow.position_now();
+    match (turn.context.end, flow.to_move()) {
+        (End::AsksOn, _) if expected.is_over(position) => 2.0,
+        (End::AsksOn, Player::Computer) => UNEXPECTED,
+        (End::AsksOn | End::Waits, Player::Human) => 0.0,
+        _ if turn.context.is_offer || expected.is_over(position) => 0.0,
+        _ if expected.is_decided(position) => 0.5,
+        (End::Waits, Player::Computer) => {
+            if turn.context.complains {
+                UNEXPECTED
+            } else {
+                1.5
+            }
+        }
+        // Given the rules, this alone rules no reading out. Without them it has to tell the pile.
+        (End::Stops, _) if expected.rules.is_some() => 2.0,
+        (End::Stops, _) => (worth(flow.now()) + 0.5).min(5.0),
+    }
+}
+
+/// A move costs more if the slots that usually show one do not, as after a refusal that lists the legal amounts
+/// (corpus: offers/a-refusal-that-lists-the-amounts).
+fn novelty_cost(flow: Flow, turn: &Turn, scores: &[Scores]) -> f32 {
+    let is_shown = |kind: Kind| {
+        turn.slots.iter().any(|shown| {
+            let known =
+                Role::ALL.into_iter().filter(|&role| role.kind() == kind && scores[shown.index][role as usize] > 0.0);
+            known.map(|role| role.outcome(shown, flow, turn)).any(|outcome| matches!(outcome, Outcome::Hit(_)))
+        })
+    };
+    let is_usual = |kind: Kind| {
+        turn.usual
+            .iter()
+            .map(|&index| role::leading(&scores[index]))
+            .any(|(role, weight)| role.kind() == kind && weight >= SURE)
+    };
+    match (is_shown(Kind::ItsMove), is_shown(Kind::Position)) {
+        (false, false) if is_usual(Kind::ItsMove) || is_usual(Kind::Position) => UNUSUAL,
+        (false, true) if is_usual(Kind::ItsMove) => UNSTATED,
+        _ => 0.0,
+    }
+}

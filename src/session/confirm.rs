@@ -1,0 +1,59 @@
+//! A win that the program has not conceded rests on the given rules, so further games get a chance to veto it.
+
+use std::sync::Arc;
+
+use super::game::Played;
+use super::opponent::Opponent;
+use super::venue::Venue;
+use crate::error::Result;
+use crate::event::Reply;
+use crate::game::{Family, Game, Move};
+use crate::learn::plays_for;
+use crate::strategy::random_move;
+
+const MOST_GAMES: usize = 12;
+
+/// Plays legal games until the program has put up with our last move, and has erred under the other ending.
+/// Gives the game as it is then judged, and whether the program errs under the given ending and never under the other.
+pub(super) async fn confirm(opponent: &Opponent, mut played: Played, venue: &Venue) -> Result<(Played, bool)> {
+    let (setup, mut rng) = (&opponent.entrant.setup, venue.limits.rng());
+    let Some(won) = played.game.clone().filter(|_| !played.ending.conceded) else { return Ok((played, false)) };
+    let (other, last) = (!setup.rules.is_misere(), played.offered.and_then(|bid| bid.as_move()));
+    let mut games = vec![won];
+    for _ in 0..MOST_GAMES {
+        let is_ending_open = plays_for(&games, &setup.rules).is_err_and(|may_play| may_play[usize::from(other)]);
+        if !(played.is_unproven || is_ending_open)
+            || venue.pool.is_interrupted()
+            || (venue.time_left().is_zero() && !played.is_unproven)
+        {
+            break;
+        }
+        venue.announce(Some("checking a win that it did not concede".to_owned()));
+        let _slot = venue.pool.slot().await;
+        let game = opponent.play(|table, game, telling| {
+            let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
+            telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
+        });
+        let (further, leftover) = tokio::select! {
+            () = venue.pool.interruption() => break,
+            game = game => game?,
+        };
+        leftover.stop().await;
+        games.extend(further.understood().cloned());
+        if played.is_unproven {
+            Arc::make_mut(&mut played.profile).habits = opponent.wording().habits;
+            played = played.rejudged(setup);
+        }
+    }
+    venue.announce(None);
+    Ok((played, plays_for(&games, &setup.rules) == Ok(Some(other))))
+}
+
+/// A legal move that is as large as `last`, or repeats the program's, if none has been seen yet.
+fn untried_move(game: &Game, last: Move, opponent: &Opponent) -> Option<Move> {
+    let (habits, repeat) = (opponent.wording().habits.after(game), game.moves().last().map(|chosen| chosen.take));
+    let is_untried = |take| {
+        if last.take > habits.largest_take { take >= last.take } else { !habits.has_repeated && Some(take) == repeat }
+    };
+    game.rules().moves(game.position()).find(|chosen| is_untried(chosen.take))
+}
