@@ -185,7 +185,10 @@ impl Child {
         let thorough = may_have_exited && self.lull.is_long();
         let mut activity =
             if exit.is_some() || self.pty.has_unread_input() { Activity::Running } else { self.watcher.look(thorough) };
-        let drained = self.pty.drain(|bytes| self.decoder.push(bytes, output))?;
+        let drained = self.pty.drain(|bytes| {
+            self.lull = Lull::after_output();
+            self.decoder.push(bytes, output);
+        })?;
         match readable {
             Some(mut guard) if drained => guard.clear_ready(),
             _ => {}
@@ -195,12 +198,6 @@ impl Child {
             return Ok(Some(Event::Exited(exit)));
         }
 
-        if !output.is_empty() {
-            self.lull = Lull::after_output();
-            self.queries.scan(output);
-            self.keys.push(output);
-            self.enter_withheld &= !output.contains('\n');
-        }
         self.reads_openly |= matches!(activity, Activity::Reading { .. });
         let may_poll = thorough && !self.reads_openly && activity != Activity::Uncertain;
         if may_poll && !self.pty.has_unread_input() && self.lull.keeps_waking(self.watcher.stirrings()) {
@@ -208,15 +205,26 @@ impl Child {
         }
         self.last_seen = activity;
         let wait = if drained { self.lull.news(activity, self.allowance.patience.time) } else { None };
+        if wait.is_some() {
+            self.decoder.flush(output);
+        }
+        if !output.is_empty() {
+            self.queries.scan(output);
+            self.keys.push(output);
+            self.enter_withheld &= !output.contains('\n');
+        }
         if let Some(wait) = self.serve_terminal(wait)? {
             if self.watcher.is_hidden() {
                 announce_slow_way();
             }
-            self.decoder.flush(output);
             return Ok(Some(Event::Waiting(wait)));
         }
         let work = || thorough.then(|| procfs::work_of(self.leader.pid())).flatten();
-        Ok(self.allowance.is_spent(work).then_some(Event::TimedOut))
+        if !self.allowance.is_spent(work) {
+            return Ok(None);
+        }
+        self.decoder.flush(output);
+        Ok(Some(Event::TimedOut))
     }
 
     /// Gives the program what it expects of a terminal. Passes `wait` on unless that was all it waited for.
