@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::budget::Budget;
 use super::error::DialectError;
@@ -12,28 +13,41 @@ use super::values::Question;
 /// The built-in dialect, as `nehmen dialect` prints it.
 pub(crate) const BUILT_IN: &str = include_str!("built_in.toml");
 
-/// What that was in 0.1. Users' files began as copies of it, and its recordings hold it.
-const RELEASE_0_1: &str = include_str!("released/0.1.toml");
+/// The digest of each key in the built-in dialect of each release. Users' files, recordings and profiles hold copies.
+const RELEASED: &str = include_str!("released.txt");
 
-/// A whole dialect, not yet compiled. Recordings hold it in this form.
+/// A dialect, not yet compiled. Recordings and profiles hold it in this form, whole or as [`Source::own`] gives it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Source {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(super) reply: String,
     /// The user's own keys, whose reading of a line beats that of the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) prefer: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) numbers: BTreeMap<String, u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) question: Vec<Question>,
     #[serde(flatten)]
     pub(super) patterns: BTreeMap<String, Vec<String>>,
 }
 
 /// One key's value. That of a key with patterns is `None` if the key is absent, which differs from `[]`.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq, Serialize)]
+#[serde(untagged)]
 enum Value {
     Reply(String),
     Numbers(BTreeMap<String, u32>),
     Questions(Vec<Question>),
     Patterns(Option<Vec<String>>),
+}
+
+impl Value {
+    /// Its line in `released.txt`.
+    fn digest(&self, name: &str) -> String {
+        let hash = Sha256::digest(serde_json::to_vec(self).unwrap_or_default());
+        format!("{name} {:016x}", hash.iter().take(8).fold(0, |all, &byte| all << 8 | u64::from(byte)))
+    }
 }
 
 impl Source {
@@ -42,14 +56,36 @@ impl Source {
     }
 
     /// This dialect with the keys that a user's file names replaced. Those it changes are preferred.
-    /// A key copied from the built-in file, today's or that of 0.1, is unchanged and has today's value.
+    /// A key copied from the built-in file, today's or a release's, is unchanged and has today's value.
     pub fn with_file(self, text: &str) -> Result<Self, DialectError> {
-        self.overlaid(text, &Self::built_in()?)
+        Ok(self.overlaid(File::read(text, Some(Budget::FILE))?, &Self::built_in()?))
     }
 
-    /// The dialect of a version 1 recording, with today's built-in keys in place of those of 0.1.
-    pub fn upgraded_from_0_1(self) -> Result<Self, DialectError> {
-        self.upgraded(&Self::built_in()?)
+    /// Only the user's own keys, for storing.
+    #[cfg_attr(not(test), expect(dead_code, reason = "recordings and profiles still store the whole dialect"))]
+    pub fn own(&self) -> Self {
+        let mut own = Self { prefer: self.prefer.clone(), ..Self::default() };
+        self.prefer.iter().for_each(|name| own.set(name, self.get(name)));
+        own
+    }
+
+    /// A stored dialect, whole or only the user's own keys, laid over today's built-in one.
+    pub fn over_built_in(self) -> Result<Self, DialectError> {
+        let today = Self::built_in()?;
+        Ok(today.clone().overlaid(self.into_file(), &today))
+    }
+
+    fn into_file(self) -> File {
+        let Self { reply, prefer, numbers, question, patterns } = self;
+        // An empty value is not stored, so only `prefer` tells that the user emptied it.
+        let is_written = |name, is_empty: bool| !is_empty || prefer.iter().any(|own| own == name);
+        File {
+            reply: (!reply.is_empty()).then_some(reply),
+            numbers: is_written("numbers", numbers.is_empty()).then_some(numbers),
+            question: is_written("question", question.is_empty()).then_some(question),
+            prefer,
+            patterns,
+        }
     }
 
     fn embedded(text: &str) -> Result<Self, DialectError> {
@@ -58,9 +94,9 @@ impl Source {
         Ok(Self { reply, prefer, numbers, question: question.unwrap_or_default(), patterns })
     }
 
-    fn overlaid(mut self, text: &str, today: &Self) -> Result<Self, DialectError> {
-        let File { reply, prefer, numbers, question, patterns } = File::read(text, Some(Budget::FILE))?;
-        let released = Self::embedded(RELEASE_0_1)?;
+    fn overlaid(mut self, file: File, today: &Self) -> Self {
+        let File { reply, prefer, numbers, question, patterns } = file;
+        self.prefer.extend(prefer.iter().cloned());
         let others = [
             ("reply", reply.map(Value::Reply)),
             ("numbers", numbers.map(Value::Numbers)),
@@ -69,28 +105,18 @@ impl Source {
         let written = (patterns.into_iter().map(|(name, patterns)| (name, Value::Patterns(Some(patterns)))))
             .chain(others.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
         for (name, value) in written {
-            if !prefer.contains(&name) && [today, &released].iter().any(|copied| copied.get(&name) == value) {
+            let digest = value.digest(&name);
+            if !prefer.contains(&name) && (today.get(&name) == value || RELEASED.lines().any(|line| line == digest)) {
                 self.set(&name, today.get(&name));
-                self.prefer.retain(|own| *own != name || today.prefer.contains(own));
+                self.prefer.retain(|own| *own != name);
             } else if self.get(&name) != value {
                 self.set(&name, value);
                 self.prefer.push(name);
             }
         }
-        self.prefer.extend(prefer);
-        Ok(self.without_repeats())
-    }
-
-    fn upgraded(mut self, today: &Self) -> Result<Self, DialectError> {
-        let released = Self::embedded(RELEASE_0_1)?;
-        let with_patterns = released.patterns.keys().chain(today.patterns.keys()).map(String::as_str);
-        for name in with_patterns.chain(["reply", "numbers", "question"]) {
-            // A key that 0.1 lacked is absent from both, and so equal too.
-            if !self.prefer.iter().any(|own| own == name) && self.get(name) == released.get(name) {
-                self.set(name, today.get(name));
-            }
-        }
-        Ok(self.without_repeats())
+        let mut seen = BTreeSet::new();
+        self.prefer.retain(|name| seen.insert(name.clone()));
+        self
     }
 
     fn get(&self, name: &str) -> Value {
@@ -110,12 +136,6 @@ impl Source {
             Value::Patterns(Some(patterns)) => drop(self.patterns.insert(name.to_owned(), patterns)),
             Value::Patterns(None) => drop(self.patterns.remove(name)),
         }
-    }
-
-    fn without_repeats(mut self) -> Self {
-        let mut seen = BTreeSet::new();
-        self.prefer.retain(|name| seen.insert(name.clone()));
-        self
     }
 }
 
