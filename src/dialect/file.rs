@@ -6,7 +6,6 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::budget::Budget;
 use super::error::DialectError;
 use super::form::Form;
 use super::key::Key;
@@ -36,9 +35,18 @@ impl From<toml::de::Error> for Problem {
     }
 }
 
+/// A test of a pattern, given the group that it must have.
+type Check<'a> = dyn FnMut(&str, Option<&str>) -> Result<(), String> + 'a;
+
 impl File {
-    /// Patterns are checked only against a `budget`, which our own files can do without.
-    pub fn read(text: &str, mut budget: Option<Budget>) -> Result<Self, DialectError> {
+    /// A user's file, whose patterns are all counted before any is compiled.
+    pub fn checked(text: &str) -> Result<Self, DialectError> {
+        let mut tally = pattern::Tally::default();
+        Self::read(text, &mut |pattern, _| tally.add(pattern))?;
+        Self::read(text, &mut pattern::check)
+    }
+
+    pub fn read(text: &str, check: &mut Check<'_>) -> Result<Self, DialectError> {
         let text = &tidied(text);
         let table = DeTable::parse(text).map_err(|error| DialectError::syntax(text, &error))?;
         let mut entries: Vec<_> = table.into_inner().into_iter().collect();
@@ -47,7 +55,7 @@ impl File {
         let mut file = Self::default();
         for (key, value) in entries {
             let name = respelled(key.get_ref());
-            file.set(&name, value, &mut budget).map_err(|Problem(offset, problem)| {
+            file.set(&name, value, check).map_err(|Problem(offset, problem)| {
                 let error = DialectError::at(text, offset.unwrap_or(key.span().start), problem);
                 let inner = error.key.filter(|_| matches!(name.as_str(), "numbers" | "question"));
                 DialectError { key: inner.or_else(|| Some(key.get_ref().to_string())), ..error }
@@ -56,12 +64,11 @@ impl File {
         Ok(file)
     }
 
-    fn set(&mut self, name: &str, value: Spanned<DeValue<'_>>, budget: &mut Option<Budget>) -> Result<(), Problem> {
-        let mut checked = |written: &str, group, offset| {
+    fn set(&mut self, name: &str, value: Spanned<DeValue<'_>>, check: &mut Check<'_>) -> Result<(), Problem> {
+        let mut checked = |written: &str, group: Option<&str>, offset| {
             // In double quotes TOML makes \b a backspace, which no line holds.
             let written = written.replace('\u{8}', r"\b");
-            let outcome = budget.as_mut().map_or(Ok(()), |budget| pattern::check(&written, group, budget));
-            outcome.map(|()| written).map_err(|problem| Problem(offset, problem))
+            check(&written, group).map(|()| written).map_err(|problem| Problem(offset, problem))
         };
         match name {
             "version" => {

@@ -1,6 +1,5 @@
 //! Vocabulary: patterns that label text. Nothing here knows the state of a game.
 
-mod budget;
 mod digits;
 mod endings;
 mod error;

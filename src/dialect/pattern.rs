@@ -3,41 +3,60 @@
 use std::cmp::Reverse;
 
 use regex::{Regex, RegexBuilder};
-use regex_syntax::ast::Ast;
 use regex_syntax::ast::parse::Parser;
-use regex_syntax::hir::translate::Translator;
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::budget::{Budget, SURELY_FITS};
 use super::plain::plain_pattern;
+
+const MOST_PATTERNS: usize = 250;
+const MOST_BYTES: usize = 50_000;
+/// With the cap on their number, this keeps the compiled patterns well under a gigabyte.
+const MOST_COMPILED_BYTES: usize = 2 << 20;
+
+/// A count of patterns, taken before any is compiled so that too many are refused quickly.
+#[derive(Default)]
+pub(super) struct Tally {
+    patterns: usize,
+    bytes: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, pattern: &str) -> Result<(), String> {
+        (self.patterns, self.bytes) = (self.patterns + 1, self.bytes + pattern.len());
+        if self.patterns > MOST_PATTERNS || self.bytes > MOST_BYTES {
+            return Err(format!(
+                "the patterns are too many or too long; the limit is {MOST_PATTERNS}, of {MOST_BYTES} bytes in all"
+            ));
+        }
+        Ok(())
+    }
+}
 
 /// Compiles a pattern for plain text, ignoring case.
 pub(super) fn compile(pattern: &str, group: Option<&str>) -> Result<Regex, String> {
-    let regex = RegexBuilder::new(&normal(pattern)).case_insensitive(true).build().map_err(|error| match error {
+    let regex = RegexBuilder::new(&normal(pattern)).case_insensitive(true).size_limit(MOST_COMPILED_BYTES).build();
+    let regex = regex.map_err(|error| match error {
         regex::Error::CompiledTooBig(bytes) => format!("too large; the limit is {} MiB once compiled", bytes >> 20),
-        _ => bad_regex(error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ")),
+        _ => {
+            format!("bad regex: {}", error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: "))
+        }
     })?;
     match group {
-        Some(group) if !regex.capture_names().flatten().any(|name| name == group) => Err(needs(group)),
+        Some(group) if !regex.capture_names().flatten().any(|name| name == group) => {
+            Err(format!("the pattern needs a group (?<{group}>...) around what it finds"))
+        }
         _ => Ok(regex),
     }
 }
 
-/// Finds what `compile` would, at a fraction of its cost, and also refuses a pattern that cannot match.
-pub(super) fn check(pattern: &str, group: Option<&str>, budget: &mut Budget) -> Result<(), String> {
+/// Refuses what `compile` would, and also a pattern that cannot match.
+pub(super) fn check(pattern: &str, group: Option<&str>) -> Result<(), String> {
     let text = normal(pattern);
     if text.is_empty() {
         return Err("an empty pattern would match every line; write [] to turn a key off".to_owned());
     }
-    let syntax = parse(&text)?;
-    if budget.spend(&syntax)? > SURELY_FITS {
-        compile(pattern, None)?;
-    }
-    let meaning = Translator::new().translate(&text, &syntax).map_err(|error| bad_regex(error.kind()))?;
-    if let Some(group) = group.filter(|group| !has_group(&meaning, group)) {
-        return Err(needs(group));
-    }
-    match needed_control(&meaning) {
+    compile(pattern, group)?;
+    match regex_syntax::parse(&text).ok().as_ref().and_then(needed_control) {
         Some('\n') => Err("it needs a line break, and patterns see one line at a time; \
                            to spread one over several lines, begin it with (?x)"
             .to_owned()),
@@ -48,11 +67,6 @@ pub(super) fn check(pattern: &str, group: Option<&str>, budget: &mut Budget) -> 
         )),
         None => Ok(()),
     }
-}
-
-/// Only counts a pattern against `budget`.
-pub(super) fn weigh(pattern: &str, budget: &mut Budget) -> Result<(), String> {
-    budget.spend(&parse(&normal(pattern))?).map(drop)
 }
 
 /// The pattern that finds any of `words`.
@@ -66,24 +80,7 @@ pub(super) fn any_word(words: impl Iterator<Item = impl AsRef<str>>) -> String {
 /// The pattern for plain text, unless that would break it, as by turning a range upside down.
 fn normal(pattern: &str) -> String {
     let plain = plain_pattern(pattern);
-    if plain == pattern || parse(&plain).is_ok() { plain.into_owned() } else { pattern.to_owned() }
-}
-
-fn parse(pattern: &str) -> Result<Ast, String> {
-    Parser::new().parse(pattern).map_err(|error| bad_regex(error.kind()))
-}
-
-fn bad_regex(why: impl std::fmt::Display) -> String {
-    format!("bad regex: {why}")
-}
-
-fn needs(group: &str) -> String {
-    format!("the pattern needs a group (?<{group}>...) around what it finds")
-}
-
-fn has_group(pattern: &Hir, name: &str) -> bool {
-    matches!(pattern.kind(), HirKind::Capture(group) if group.name.as_deref() == Some(name))
-        || pattern.kind().subs().iter().any(|part| has_group(part, name))
+    if plain == pattern || Parser::new().parse(&plain).is_ok() { plain.into_owned() } else { pattern.to_owned() }
 }
 
 /// A control character, if there is no match without one. No line holds any.

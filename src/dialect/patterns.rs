@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use regex::{Captures, Regex};
 
-use super::budget::Budget;
 use super::error::DialectError;
 pub(super) use super::key::Key;
 use super::pattern;
@@ -33,11 +32,11 @@ impl Patterns {
         let blame = |key: &str, problem| DialectError { line: None, key: Some(key.to_owned()), problem };
 
         // A recording's dialect has been through no file's checks.
-        let mut budget = Budget::RECORDING;
+        let mut tally = pattern::Tally::default();
         (Key::ALL.iter().flat_map(|&key| of_key(key).map(move |text| (key.name(), text))))
             .chain(questions().map(|text| ("question", text)))
             .chain(number_words.iter().map(|text| ("numbers", text)))
-            .try_for_each(|(key, text)| pattern::weigh(text, &mut budget).map_err(|problem| blame(key, problem)))?;
+            .try_for_each(|(key, text)| tally.add(text).map_err(|problem| blame(key, problem)))?;
 
         let compiled = |key, text: &str, group| pattern::compile(text, group).map_err(|problem| blame(key, problem));
         let by_key =

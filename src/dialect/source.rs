@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::budget::Budget;
 use super::error::DialectError;
 use super::file::File;
 use super::values::Question;
@@ -58,7 +57,7 @@ impl Source {
     /// This dialect with the keys that a user's file names replaced. Those it changes are preferred.
     /// A key copied from the built-in file, today's or a release's, is unchanged and has today's value.
     pub fn with_file(self, text: &str) -> Result<Self, DialectError> {
-        Ok(self.overlaid(File::read(text, Some(Budget::FILE))?, &Self::built_in()?))
+        Ok(self.overlaid(File::checked(text)?, &Self::built_in()?))
     }
 
     /// Only the user's own keys, for storing.
@@ -89,7 +88,7 @@ impl Source {
     }
 
     fn embedded(text: &str) -> Result<Self, DialectError> {
-        let File { reply, prefer, numbers, question, patterns } = File::read(text, None)?;
+        let File { reply, prefer, numbers, question, patterns } = File::read(text, &mut |_, _| Ok(()))?;
         let (reply, numbers) = (reply.unwrap_or_default(), numbers.unwrap_or_default());
         Ok(Self { reply, prefer, numbers, question: question.unwrap_or_default(), patterns })
     }

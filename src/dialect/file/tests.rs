@@ -4,7 +4,7 @@ use crate::dialect::plain::plain;
 use crate::dialect::source::Source;
 
 fn read(text: &str) -> Result<File, DialectError> {
-    File::read(text, Some(Budget::FILE))
+    File::checked(text)
 }
 
 fn compiled(text: &str) -> Patterns {
@@ -115,19 +115,24 @@ fn a_markdown_fence_is_named() {
 
 #[test]
 fn a_file_past_a_limit_is_told_the_limit() {
-    let over = "key `prompt`: the patterns are too many or too large; the limit is about 10000 short ones, or 2000";
-    assert_refused(&format!("prompt = [{}]", r"'\w+ go',".repeat(3000)), &format!("line 1: {over}"));
-    assert_refused(&format!("prompt = '{}'", r"[\pL]".repeat(100_000)), &format!("line 1: {over}"));
-    assert_refused(&format!("prompt = [{}]", r"'[\s\S]',".repeat(3000)), &format!("line 1: {over}"));
-    assert_refused("prompt = '((a{4000000000}){4000000000}){4000000000}'", &format!("line 1: {over}"));
-    assert_refused(r"prompt = '\w{900}'", "line 1: key `prompt`: too large; the limit is 10 MiB");
+    let over = "line 1: key `prompt`: the patterns are too many or too long; the limit is 250, of 50000 bytes in all";
+    assert!(read(&format!("prompt = [{}]", "'go',".repeat(250))).is_ok());
+    // The bad regex shows that nothing was compiled first.
+    assert_refused(&format!("prompt = ['(', {}]", "'go',".repeat(250)), over);
+    assert_refused(&format!("prompt = '{}'", r"[\pL]".repeat(100_000)), over);
+    assert_refused(&format!("prompt = [{}]", r"'[\s\S]',".repeat(3000)), over);
+    assert!(read(r"wins = '(?<who>\w{1,30}) wins'").is_ok());
+    for pattern in ["((a{4000000000}){4000000000}){4000000000}", r"\w{100}"] {
+        assert_refused(&format!("prompt = '{pattern}'"), "line 1: key `prompt`: too large; the limit is 2 MiB");
+    }
 }
 
 #[test]
-fn a_recording_has_a_higher_limit() {
-    let with =
-        |count| Source { patterns: [("prompt".into(), vec![r"\w{100}".into(); count])].into(), ..<_>::default() };
-    assert_refused(&format!("prompt = [{}]", r"'\w{100}',".repeat(21)), "line 1: key `prompt`: the patterns are");
-    assert!(Patterns::compile(&with(21)).unwrap().is_match(Key::Prompt, &"a".repeat(100)));
-    assert!(Patterns::compile(&with(3000)).unwrap_err().to_string().contains("the limit is about 100000 short"));
+fn a_recording_has_the_same_limits() {
+    let refusal = |pattern: &str, count| {
+        let source = Source { patterns: [("prompt".into(), vec![pattern.into(); count])].into(), ..<_>::default() };
+        Patterns::compile(&source).unwrap_err().to_string()
+    };
+    assert!(refusal("go", 251).contains("the limit is 250"));
+    assert!(refusal(r"\w{100}", 1).contains("the limit is 2 MiB"));
 }

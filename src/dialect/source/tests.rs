@@ -24,7 +24,7 @@ fn over_later(text: &str) -> Source {
 }
 
 fn file(text: &str) -> File {
-    File::read(text, None).unwrap()
+    File::checked(text).unwrap()
 }
 
 fn stored(source: &Source) -> Source {
