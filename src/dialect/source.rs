@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::error::DialectError;
 use super::file::File;
 use super::values::Question;
+use crate::digest;
 
 /// The built-in dialect, as `nehmen dialect` prints it.
 pub(crate) const BUILT_IN: &str = include_str!("built_in.toml");
@@ -44,8 +44,7 @@ enum Value {
 impl Value {
     /// Its line in `released.txt`.
     fn digest(&self, name: &str) -> String {
-        let hash = Sha256::digest(serde_json::to_vec(self).unwrap_or_default());
-        format!("{name} {:016x}", hash.iter().take(8).fold(0, |all, &byte| all << 8 | u64::from(byte)))
+        format!("{name} {:.16}", digest::of(serde_json::to_vec(self).unwrap_or_default()))
     }
 }
 
