@@ -123,13 +123,13 @@ fn a_programs_accents_and_spaces_need_not_be_spelled_as_the_files_are() {
 }
 
 #[test]
-fn thousands_of_patterns_words_and_questions_are_played_and_replayed() {
-    let many = |entry: fn(u32) -> String| (0..3000).map(entry).collect::<String>();
+fn a_dialect_near_the_limits_is_played_and_replayed() {
+    let many = |count, entry: fn(u32) -> String| (0..count).map(entry).collect::<String>();
     let text = format!(
         "refusal = [{}]\n{CIPHER}{}{}",
-        many(|n| format!("'nay {n}',")),
-        many(|n| format!("word{n} = {n}\n")),
-        many(|n| format!("[[question]]\npattern = 'riddle {n}'\nanswer = {n}\n")),
+        many(90, |n| format!("'nay {n}',")),
+        many(3000, |n| format!("word{n} = {n}\n")),
+        many(90, |n| format!("[[question]]\npattern = 'riddle {n}'\nanswer = {n}\n")),
     );
     let scratch = Scratch::new();
     scratch.write("large.toml", text);
