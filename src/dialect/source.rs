@@ -60,7 +60,6 @@ impl Source {
     }
 
     /// Only the user's own keys, for storing.
-    #[cfg_attr(not(test), expect(dead_code, reason = "recordings and profiles still store the whole dialect"))]
     pub fn own(&self) -> Self {
         let mut own = Self { prefer: self.prefer.clone(), ..Self::default() };
         self.prefer.iter().for_each(|name| own.set(name, self.get(name)));

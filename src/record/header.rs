@@ -55,6 +55,7 @@ pub(crate) struct Header {
     /// What earlier games had settled when this one began.
     #[serde(default)]
     pub profile: StoredWording,
+    #[serde(default)]
     pub dialect: Source,
 }
 
@@ -116,9 +117,9 @@ impl Header {
         self.given.reply.as_ref().map_or(self.heaps.is_some(), Form::has_two_prompts)
     }
 
-    /// The dialect to read the game with. The patterns of 0.1 were written for its own reader.
+    /// The dialect to read the game with: today's, under the user's own keys.
     pub fn source(&self) -> Result<Source, DialectError> {
-        if self.version <= 1 { self.dialect.clone().upgraded_from_0_1() } else { Ok(self.dialect.clone()) }
+        self.dialect.clone().over_built_in()
     }
 
     /// The opening as the game showed it.

@@ -37,7 +37,7 @@ pub(crate) struct SavedProfile {
     pub reply: Option<Form>,
     #[serde(default)]
     pub wording: StoredWording,
-    /// Left out if it is the built-in one, so that a later release reads with its own.
+    /// Only the user's own keys, so that a later release reads the rest with its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialect: Option<Source>,
 }
@@ -64,7 +64,7 @@ impl SavedProfile {
             answers: setup.answers.clone(),
             reply: setup.form.clone(),
             wording: profile.as_ref().into(),
-            dialect: Source::built_in().is_ok_and(|built_in| built_in != *source).then(|| source.clone()),
+            dialect: Some(source.own()).filter(|own| *own != Source::default()),
         }
     }
 

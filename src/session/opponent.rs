@@ -218,7 +218,7 @@ impl Opponent {
             rules: self.setup.rules.clone(),
             given: self.setup.as_ref().into(),
             profile: played.profile.as_ref().into(),
-            dialect: self.setup.dialect.source().clone(),
+            dialect: self.setup.dialect.source().own(),
         };
         Recording::new(header, played.timestamp, &played.events)
     }
