@@ -9,7 +9,7 @@ use super::check::{Check, Mark};
 use super::evidence::Evidence;
 use super::judge::{judge, unbuilt};
 use super::marks_file::{Inputs, Place, Record};
-use super::plan::{Plan, plans};
+use super::plan::{Plan, count_programs, plans};
 use super::roster::Submission;
 use super::rubric::Rubric;
 use super::tools::Tools;
@@ -21,6 +21,9 @@ use crate::process::{Launch, Scratch};
 use crate::session::{Entrant, Venue, inspect};
 use crate::talk::Setup;
 use crate::text::quote;
+
+/// One student may hand in a draft or two beside the program, but hardly more.
+const MOST_DRAFTS: usize = 2;
 
 /// What all the submissions of a class are held to.
 pub(crate) struct Marker {
@@ -72,6 +75,13 @@ impl Marker {
             let mark = Mark { duration: began.elapsed(), ..mark };
             Assessment::New(Box::new(self.record(place, Some(inputs), mark)), recordings)
         })
+    }
+
+    /// Whether its files are programs by themselves, as those of a class are, and not the parts of one.
+    pub fn holds_a_class(&self, submission: &Submission) -> bool {
+        let Ok((_workplace, top, _)) = self.unpack(submission) else { return false };
+        let programs = sources::prepare(&top, &self.rubric.languages).map_or(0, |sources| count_programs(&sources));
+        programs >= submission.pieces.len() || programs > 1 + MOST_DRAFTS
     }
 
     /// For a student whom an interruption left with no mark at all.

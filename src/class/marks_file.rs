@@ -1,13 +1,14 @@
 //! The file in `--out` that holds a class's marks. The sheet and the pages are made from it. See docs/grading.md.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::check::Mark;
 use super::names::folder_name;
-use super::platforms::Student;
+use super::platforms::{Platform, Student};
 
 /// The format that this release writes, and the newest that it reads.
 const VERSION: u64 = 1;
@@ -90,40 +91,89 @@ impl MarksFile {
         }
     }
 
-    /// The place of each of `students`: the one that they have here, or else a new one.
+    /// An id that two students share is neither's, and a platform must not be given a mark under it.
+    pub fn withdraw_shared_ids(&mut self) {
+        let students: Vec<_> = self.records.iter().map(|record| record.place.student.clone()).collect();
+        let holders = indices_by(&students, platform_id);
+        for &index in holders.values().filter(|holders| holders.len() > 1).flatten() {
+            self.records[index].mark.id = None;
+        }
+    }
+
+    /// The place of each of `students`: the one that they have here, or else a new one. No two get the same.
     pub fn places(&self, students: &[Student]) -> Vec<Place> {
-        let known: Vec<_> = self.records.iter().map(|record| &record.place).collect();
-        let by_id: HashMap<_, _> =
-            known.iter().filter_map(|place| Some((platform_id(&place.student)?, *place))).collect();
-        let (mut by_name, mut arriving) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
-        known.iter().for_each(|place| by_name.entry(&place.student.name).or_default().push(*place));
-        students.iter().for_each(|student| *arriving.entry(&student.name).or_default() += 1);
-        let mut taken: HashSet<_> = known.iter().map(|place| place.folder.to_lowercase()).collect();
-        let mut claimed: HashSet<_> =
-            students.iter().filter_map(|student| Some(&by_id.get(&platform_id(student)?)?.folder)).collect();
-        let place = |student: &Student| {
-            let namesakes = by_name.get(&student.name).map_or(&[][..], Vec::as_slice);
-            let is_alone = arriving.get(&student.name) == Some(&1);
-            // Work that came by mail has no id, so a name that only one student has must do.
-            let is_same = |old: &&Place| {
-                old.student == *student
-                    || (is_alone && namesakes.len() == 1 && (old.student.id.is_none() || student.id.is_none()))
-            };
-            let by_id = platform_id(student).and_then(|id| by_id.get(&id).copied());
-            if let Some(old) =
-                by_id.or_else(|| namesakes.iter().copied().find(is_same).filter(|old| claimed.insert(&old.folder)))
-            {
+        let known: Vec<_> = self.records.iter().map(|record| record.place.student.clone()).collect();
+        let mut pairing = Pairing::new(&known, students);
+        // The surest signs come first.
+        pairing.pair_by(|one| Some((&one.name, one.platform, &one.id)), |_, _| true);
+        pairing.pair_by(|one| one.email.as_ref(), |_, _| true);
+        // A student number is typed in by hand, and may be a placeholder.
+        pairing.pair_by(|one| Some((&one.name, one.sid.as_ref()?)), |_, _| true);
+        // Any number in a file's name, such as a year, can pass for Canvas's id, so there the name must agree too.
+        pairing.pair_by(platform_id, |old, _| old.platform != Some(Platform::Canvas));
+        // Work that came by mail has no id, so a name that only one student has must do.
+        pairing.pair_by(|one| Some(&one.name), |old, new| old.id.is_none() || new.id.is_none());
+
+        let mut bearers = HashMap::<_, usize>::new();
+        known.iter().chain(students).for_each(|student| *bearers.entry(&student.name).or_default() += 1);
+        let mut taken: HashSet<_> = self.records.iter().map(|record| record.place.folder.to_lowercase()).collect();
+        let place = |(student, old): (&Student, Option<usize>)| {
+            if let Some(old) = old.map(|index| &self.records[index].place) {
                 let student = if student.id.is_some() { student } else { &old.student };
                 return Place { student: student.clone(), ..old.clone() };
             }
-            let id = student.id.as_ref().filter(|_| !is_alone || !namesakes.is_empty());
+            let id = student.id.as_ref().filter(|_| bearers.get(&student.name) != Some(&1));
             let title = id.map_or(student.name.clone(), |id| format!("{} ({id})", student.name));
             Place { student: student.clone(), folder: folder_name(&title, &mut taken), title }
         };
-        students.iter().map(place).collect()
+        students.iter().zip(pairing.found).map(place).collect()
     }
 }
 
-fn platform_id(student: &Student) -> Option<(u8, &str)> {
-    Some((student.platform? as u8, student.id.as_deref()?))
+/// Which of the students who have a record each arriving one is.
+struct Pairing<'a> {
+    known: &'a [Student],
+    arriving: &'a [Student],
+    /// For each arriving student, an index into `known`.
+    found: Vec<Option<usize>>,
+    claimed: HashSet<usize>,
+}
+
+impl<'a> Pairing<'a> {
+    fn new(known: &'a [Student], arriving: &'a [Student]) -> Self {
+        Self { known, arriving, found: vec![None; arriving.len()], claimed: HashSet::new() }
+    }
+
+    /// Pairs two who are still free and who `agree`, if nobody else on either side has their `key`.
+    fn pair_by<K: Eq + Hash>(
+        &mut self,
+        key: impl Fn(&'a Student) -> Option<K>,
+        agree: impl Fn(&Student, &Student) -> bool,
+    ) {
+        let known = indices_by(self.known, &key);
+        for (key, arriving) in indices_by(self.arriving, &key) {
+            if let (&[new], Some(&[old])) = (&arriving[..], known.get(&key).map(Vec::as_slice))
+                && self.found[new].is_none()
+                && agree(&self.known[old], &self.arriving[new])
+                && self.claimed.insert(old)
+            {
+                self.found[new] = Some(old);
+            }
+        }
+    }
+}
+
+fn indices_by<'a, K: Eq + Hash>(
+    students: &'a [Student],
+    key: impl Fn(&'a Student) -> Option<K>,
+) -> HashMap<K, Vec<usize>> {
+    let mut indices = HashMap::<_, Vec<_>>::new();
+    for (index, student) in students.iter().enumerate() {
+        key(student).into_iter().for_each(|key| indices.entry(key).or_default().push(index));
+    }
+    indices
+}
+
+fn platform_id(student: &Student) -> Option<(Platform, &str)> {
+    Some((student.platform?, student.id.as_deref()?))
 }

@@ -28,8 +28,6 @@ pub(super) struct Plan {
 pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Plan, Review>> {
     let imported = imported(sources);
     let own: Vec<_> = sources.iter().filter(|source| !source.is_header && !imported.contains(&source.path)).collect();
-    let is_entry =
-        |source: &&Source<'_>| source.language.entry.as_ref().is_none_or(|entry| entry.is_match(&source.code));
     let mut entries: Vec<_> = own.iter().copied().filter(is_entry).collect();
     if entries.iter().all(|entry| entry.language.runs_what_it_builds()) {
         // The compiler says best what is wrong with a program that has no beginning.
@@ -56,6 +54,19 @@ pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Pla
         plans.push(Err(nothing_to_run(files)));
     }
     plans
+}
+
+/// How many of `sources` are a program that no other uses.
+pub(super) fn count_programs(sources: &[Source<'_>]) -> usize {
+    let imported = imported(sources);
+    // A Makefile or a script beside the sources mostly builds them.
+    let is_own = |source: &&Source<'_>| source.language.priority == 1 && !source.is_header && !source.is_test;
+    let is_used = |source: &&Source<'_>| imported.contains(&source.path) || source.code.trim().is_empty();
+    sources.iter().filter(|source| is_own(source) && is_entry(source) && !is_used(source)).count()
+}
+
+fn is_entry(source: &&Source<'_>) -> bool {
+    source.language.entry.as_ref().is_none_or(|entry| entry.is_match(&source.code))
 }
 
 /// The files that another names, as in `helper.c`, `helper` or `package.helper`.

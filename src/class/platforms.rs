@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::archive::without_archive_ending;
 use super::names::is_litter;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Platform {
     Moodle,
@@ -34,6 +34,13 @@ macro_rules! canvas_file {
     };
 }
 
+/// A short number belongs to the name if an id follows it, as in `team_12_4821_`. One digit is never an id.
+macro_rules! canvas_owner {
+    () => {
+        r"(?<name>.+?(?:_\d\d?)?)(?:_late)?_(?<id>\d{2,})_"
+    };
+}
+
 /// The first that matches decides. A missing `name` is the `id`, and `receipt` is the platform's own note on an attempt.
 #[rustfmt::skip]
 const PATTERNS: [(Platform, Entries, &str); 7] = [
@@ -41,8 +48,8 @@ const PATTERNS: [(Platform, Entries, &str); 7] = [
     (Platform::Blackboard, Entries::Files, r".+?_(?<id>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|(?<receipt>\.txt))"),
     (Platform::Brightspace, Entries::Both, r"(?<id>\d+)-\d+ - (?<name>.+?) - (?<time>[^-]*\d{4}[^-]*?)(?: - (?<file>.+))?"),
     (Platform::Canvas, Entries::Files, concat!(r"(?:late_)?(?<name>anon_(?<id>[a-z0-9]{5}))_(?:", canvas_file!(), r"|(?:text|link)\.html)")),
-    (Platform::Canvas, Entries::Files, concat!(r"(?<name>.+?)(?:_late)?_(?<id>\d+)_", canvas_file!())),
-    (Platform::Canvas, Entries::Files, r"(?<name>.+?)(?:_late)?_(?<id>\d+)_(?<file>(?:text|link)\.html)"),
+    (Platform::Canvas, Entries::Files, concat!(canvas_owner!(), canvas_file!())),
+    (Platform::Canvas, Entries::Files, concat!(canvas_owner!(), r"(?<file>(?:text|link)\.html)")),
     (Platform::Gradescope, Entries::Folders, r"(?<name>submission_(?<id>\d+))"),
 ];
 
@@ -54,19 +61,43 @@ pub(super) const BRIGHTSPACE_INDEX: &str = "index.html";
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// A student or a group, as a download knows them.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Student {
     pub name: String,
     pub platform: Option<Platform>,
     /// The platform's own, which tells namesakes apart.
     pub id: Option<String>,
+    /// Gradescope's id is new with each submission, so these tell who handed it in. A group's are joined.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sid: Option<String>,
 }
+
+impl Student {
+    /// With what Gradescope says of those who handed the work in.
+    pub(super) fn submitted_by(self, submitters: &[Submitter]) -> Self {
+        let all = |key| submitters.iter().map(|one| one.get(key).cloned()).collect::<Option<Vec<_>>>();
+        let joined = |key| {
+            let mut values: Vec<_> = all(key)?.iter().map(|value| value.to_lowercase()).collect();
+            values.sort();
+            Some(values.join(" "))
+        };
+        let name = all("name").map_or(self.name, |names| names.join(", "));
+        Self { name, email: joined("email"), sid: joined("sid"), ..self }
+    }
+}
+
+/// One person's values in [`GRADESCOPE_NAMES`], by key. None is empty.
+pub(super) type Submitter<'a> = HashMap<&'a str, String>;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Owner {
     pub student: Student,
     /// When it was handed in, as the platform writes that.
     pub attempt: Option<String>,
+    /// What the download calls it.
+    pub entry: String,
     /// What the student called the entry.
     pub file_name: String,
     pub is_receipt: bool,
@@ -84,10 +115,7 @@ pub(super) fn owner(entry: &str, is_folder: bool) -> Owner {
     let Some((platform, found)) =
         patterns.find_map(|(platform, _, pattern)| Some((*platform, pattern.captures(&entry)?)))
     else {
-        let stem =
-            without_archive_ending(&entry).or(entry.rsplit_once('.').map(|(stem, _)| stem)).filter(|_| !is_folder);
-        let student = Student { name: stem.unwrap_or(&entry).to_owned(), platform: None, id: None };
-        return Owner { student, attempt: None, file_name: entry.clone(), is_receipt: false };
+        return plain_owner(&entry, is_folder);
     };
     let part = |name| found.name(name).map(|found| found.as_str().trim().to_owned());
     let file_name = part("file").map(|file| file + &part("extension").unwrap_or_default());
@@ -96,13 +124,23 @@ pub(super) fn owner(entry: &str, is_folder: bool) -> Owner {
             name: part("name").or(part("id")).unwrap_or_default(),
             platform: Some(platform),
             id: part("id"),
+            ..Student::default()
         },
         attempt: part("time"),
         file_name: file_name
             .filter(|name| !is_litter(name) && !name.is_empty())
             .unwrap_or_else(|| "submission".to_owned()),
         is_receipt: part("receipt").is_some(),
+        entry: entry.clone(),
     }
+}
+
+/// For an entry that no platform has named.
+pub(super) fn plain_owner(entry: &str, is_folder: bool) -> Owner {
+    let entry: String = entry.nfc().collect();
+    let stem = without_archive_ending(&entry).or(entry.rsplit_once('.').map(|(stem, _)| stem)).filter(|_| !is_folder);
+    let student = Student { name: stem.unwrap_or(&entry).to_owned(), ..Student::default() };
+    Owner { student, attempt: None, file_name: entry.clone(), entry, is_receipt: false }
 }
 
 /// Numbers that put attempts in order. `None` for a date in a form or a language that we do not know.
@@ -133,20 +171,25 @@ pub(super) fn named_by_receipt(student: &Student, receipt: &str) -> Option<Stude
 }
 
 /// The submitters of each folder in [`GRADESCOPE_NAMES`].
-pub(super) fn gradescope_names(yaml: &str) -> HashMap<&str, Vec<String>> {
-    let (mut names, mut folder, mut key) = (HashMap::<_, Vec<_>>::new(), "", "");
+pub(super) fn gradescope_submitters(yaml: &str) -> HashMap<&str, Vec<Submitter<'_>>> {
+    let (mut all, mut folder, mut section) = (HashMap::<_, Vec<Submitter<'_>>>::new(), "", "");
     for line in yaml.lines() {
         if !line.starts_with([' ', '-']) {
-            folder = line.trim_end().trim_end_matches(':');
+            (folder, section) = (line.trim_end().trim_end_matches(':'), "");
         } else if line.starts_with("  :") {
-            key = line.trim();
-        } else if let Some(name) =
-            line.trim_start_matches([' ', '-']).strip_prefix(":name: ").filter(|_| key == ":submitters:")
-        {
-            names.entry(folder).or_default().push(name.trim().trim_matches(['"', '\'']).replace("''", "'"));
+            section = line.trim();
+        } else if section == ":submitters:" {
+            if line.trim_start().starts_with('-') {
+                all.entry(folder).or_default().push(Submitter::new());
+            }
+            let pair = line.trim_start_matches([' ', '-', ':']).split_once(": ");
+            if let Some(((key, value), submitter)) = pair.zip(all.get_mut(folder).and_then(|all| all.last_mut())) {
+                let value = value.trim().trim_matches(['"', '\'']).replace("''", "'");
+                submitter.extend((!["", "~", "null"].contains(&&*value)).then_some((key, value)));
+            }
         }
     }
-    names
+    all
 }
 
 #[cfg(test)]
@@ -160,6 +203,11 @@ mod tests {
             ("Bo_7_assignsubmission_file_my_game.c", "Bo|7|my_game.c"),
             ("Default group_assignsubmission_file_main.c", "Default group||main.c"),
             ("leeann_LATE_4821_99310_flags-2.py", "leeann|4821|flags.py"),
+            ("team_1_4821_99310_logic.py", "team_1|4821|logic.py"),
+            ("team_12_LATE_4821_99310_logic.py", "team_12|4821|logic.py"),
+            ("team_12_4821_99310_logic.py", "team_12|4821|logic.py"),
+            ("team_1_4821_link.html", "team_1|4821|link.html"),
+            ("lab_3_2024001_cy.py", "lab_3_2024001_cy||lab_3_2024001_cy.py"),
             ("group1_4821_99310_Flags.java", "group1|4821|Flags.java"),
             ("fadi_42_99313_lab_2024_001_g-1.tar.gz", "fadi|42|lab_2024_001_g.tar.gz"),
             ("libo_4822_99311_brain-0b1f6c1e-7a52-4c0e-9d3e-5f2a8c7b6d41.h", "libo|4822|brain.h"),

@@ -1,6 +1,6 @@
 //! The students in a download, each with the entries that are theirs. Nothing is unpacked yet.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::archive::{Archive, Member, is_zip, without_archive_ending};
 use super::names::is_nobodys;
-use super::platforms::{self, BRIGHTSPACE_INDEX, GRADESCOPE_NAMES, Owner, Student, owner};
+use super::platforms::{self, BRIGHTSPACE_INDEX, GRADESCOPE_NAMES, Owner, Platform, Student, owner, plain_owner};
 use crate::error::{Error, Result};
 use crate::text::quote;
 use crate::view::decode_file;
@@ -19,6 +19,8 @@ const LONGEST_NOTE: u64 = 256 << 20;
 pub(crate) struct Submission {
     pub student: Student,
     pub(super) pieces: Vec<Piece>,
+    /// What the download calls each piece.
+    entries: Vec<String>,
     /// Why these may not be the files to mark.
     pub(super) doubt: Option<String>,
 }
@@ -28,6 +30,25 @@ impl Submission {
     pub fn is_bundle(&self) -> bool {
         let is_one_file = matches!(&self.pieces[..], [Piece::Path(path, name)] if path.is_file() && !is_zip(name));
         !is_one_file && self.student.platform.is_none()
+    }
+
+    /// Whether it is several files that only their names, which look like Canvas's, have put together.
+    pub fn is_joined_by_canvas(&self) -> bool {
+        self.student.platform == Some(Platform::Canvas) && self.pieces.len() > 1
+    }
+
+    /// Each file as the work of a student who is named after it.
+    pub fn split(self) -> Vec<Self> {
+        let mut students = BTreeMap::<_, Vec<_>>::new();
+        for (entry, mut piece) in self.entries.into_iter().zip(self.pieces) {
+            let owner = plain_owner(&entry, false);
+            match &mut piece {
+                Piece::Path(_, name) => name.clone_from(&owner.file_name),
+                Piece::Member(_, member) => member.parts = vec![owner.file_name.clone()],
+            }
+            students.entry(owner.student.clone()).or_default().push((owner, piece));
+        }
+        students.into_iter().map(|(student, entries)| Self::of(student, entries)).collect()
     }
 
     /// The latest attempt among `entries`.
@@ -44,7 +65,8 @@ impl Submission {
         entries.retain(|(owner, _)| owner.attempt == latest);
         let (receipts, files): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(owner, _)| owner.is_receipt);
         let named = receipts.iter().find_map(|(_, receipt)| platforms::named_by_receipt(&student, &receipt.text()?));
-        Self { student: named.unwrap_or(student), pieces: files.into_iter().map(|(_, piece)| piece).collect(), doubt }
+        let (entries, pieces) = files.into_iter().map(|(owner, piece)| (owner.entry, piece)).unzip();
+        Self { student: named.unwrap_or(student), pieces, entries, doubt }
     }
 }
 
@@ -93,20 +115,33 @@ pub(crate) fn of_class(class: &Path, ours: &[PathBuf]) -> Result<Vec<Submission>
     if students.len() > MOST_STUDENTS {
         return Err(Error::Limit(format!("{} holds more than {MOST_STUDENTS} submissions", class.display())));
     }
-    let submitters = platforms::gradescope_names(&metadata);
-    let submission = |((_, student), entries): ((_, Student), _)| {
-        let name = submitters.get(&*student.name).map_or(student.name, |names| names.join(", "));
-        Submission::of(Student { name, ..student }, entries)
+    let submitters = platforms::gradescope_submitters(&metadata);
+    let submission = |((_, student), entries): ((_, Student), _)| match submitters.get(&*student.name) {
+        Some(submitters) => Submission::of(student.submitted_by(submitters), entries),
+        None => Submission::of(student, entries),
     };
-    Ok(students.into_iter().map(submission).collect())
+    Ok(without_superseded(students.into_iter().map(submission).collect()))
+}
+
+/// Gradescope numbers its submissions in order of time, and only a student's latest counts.
+fn without_superseded(mut submissions: Vec<Submission>) -> Vec<Submission> {
+    let attempt = |Submission { student, .. }: &Submission| {
+        let account = student.email.clone().or(student.sid.clone())?;
+        Some(((student.name.clone(), account), student.id.as_ref()?.parse::<u64>().ok()?))
+    };
+    let mut attempts: Vec<_> = submissions.iter().filter_map(attempt).collect();
+    attempts.sort();
+    let latest: HashMap<_, _> = attempts.into_iter().collect();
+    submissions.retain(|one| attempt(one).is_none_or(|(who, number)| latest.get(&who) == Some(&number)));
+    submissions
 }
 
 /// All of `path` as one student's.
 pub(crate) fn of_one(path: &Path) -> Result<Submission> {
     let real = path.canonicalize().map_err(|cause| Error::file("read", path, cause))?;
     let name = path.file_name().or(real.file_name()).unwrap_or("submission".as_ref());
-    let Owner { student, file_name, .. } = owner(&name.to_string_lossy(), real.is_dir());
-    Ok(Submission { student, pieces: vec![Piece::Path(real, file_name)], doubt: None })
+    let Owner { student, file_name, entry, .. } = owner(&name.to_string_lossy(), real.is_dir());
+    Ok(Submission { student, pieces: vec![Piece::Path(real, file_name)], entries: vec![entry], doubt: None })
 }
 
 fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {

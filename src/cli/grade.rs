@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -86,7 +86,7 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let marker = Arc::new(args.marker()?);
     let submissions = match args.gradescope {
         Some(_) => vec![roster::of_one(&args.class)?],
-        None => roster::of_class(&args.class, &marker.ours)?,
+        None => students_in(&args.class, &marker)?,
     };
     args.results.check()?;
     if let ([only], None) = (&submissions[..], &args.gradescope)
@@ -152,6 +152,23 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
         None if marks.iter().any(Mark::needs_review) => ExitCode::FAILURE,
         None => ExitCode::SUCCESS,
     })
+}
+
+/// A teacher's own names, such as `cs_101_2024001_cy.py`, can look like Canvas's for the files of one student.
+fn students_in(class: &Path, marker: &Marker) -> Result<Vec<Submission>> {
+    let submissions = roster::of_class(class, &marker.ours)?;
+    let mut named = submissions.iter().filter(|submission| submission.student.platform.is_some());
+    let (Some(only), None) = (named.next(), named.next()) else { return Ok(submissions) };
+    if !only.is_joined_by_canvas() || !marker.holds_a_class(only) {
+        return Ok(submissions);
+    }
+    console::tell(&format!(
+        "The files of {} are named as Canvas names one student's, but they are separate programs, so each is taken \
+         for a student. If they are one student's, put them in a folder.",
+        quote(&only.student.name)
+    ));
+    let apart = |one: Submission| if one.is_joined_by_canvas() { one.split() } else { vec![one] };
+    Ok(submissions.into_iter().flat_map(apart).collect())
 }
 
 /// Tells whether the earlier mark stays because nothing has changed.

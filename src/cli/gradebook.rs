@@ -73,6 +73,7 @@ impl Gradebook {
 
     /// Writes the sheet, the teacher's page, any student's page that is missing, and the marks file.
     pub fn close(&mut self) -> Result<()> {
+        self.file.withdraw_shared_ids();
         let written = self.write_from_marks();
         self.save().and(written)
     }

@@ -192,3 +192,17 @@ fn names_and_sources_are_read_in_their_code_page() {
     scratch.write("all.zip", zip);
     assert_eq!(outlines(&scratch.grade("all.zip")), ["やまだ太郎の課題ソフト 100"]);
 }
+
+#[test]
+fn names_that_only_look_like_canvass_do_not_make_one_student_of_a_class() {
+    for lab in ["lab_3", "lab_12", "cs_101"] {
+        let scratch = Scratch::new();
+        let [cy, di] = ["2024001_cy", "2024002_di"].map(|student| format!("{lab}_{student}"));
+        scratch.write(&format!("class/{cy}.c"), GOOD);
+        scratch.write(&format!("class/{di}.c"), GOOD);
+        scratch.write("all.zip", zipped(&[(&format!("{cy}.c"), GOOD), (&format!("{di}.c"), GOOD)]));
+        for class in ["class", "all.zip"] {
+            assert_eq!(outlines(&scratch.grade(class)), [format!("{cy} 100"), format!("{di} 100")]);
+        }
+    }
+}

@@ -126,3 +126,38 @@ fn every_releases_marks_file_takes_a_late_student_and_gives_its_pages_again() {
         assert_has(&scratch.read("grades/students/lenient/index.html"), "<dt>Typed</dt>");
     }
 }
+
+#[test]
+fn an_id_that_two_students_share_identifies_neither() {
+    let scratch = Scratch::new();
+    for folder in ["class", "first"] {
+        scratch.write(&format!("{folder}/ann_2026_1001_flags.c"), CAREFUL);
+    }
+    for folder in ["class", "late"] {
+        scratch.write(&format!("{folder}/bob_2026_1002_flags.c"), lax());
+    }
+    scratch.grade("first");
+    for words in ["late", "class", "class --again", "first --again"] {
+        scratch.grade(words);
+        assert_eq!(sheet(&scratch), ["ann 100", "bob 80"], "{words}");
+    }
+}
+
+#[test]
+fn a_gradescope_resubmission_takes_the_place_of_the_first() {
+    let scratch = Scratch::new();
+    let export = |folder: &str, entries: &[(u32, &str, &str, &str)]| {
+        let mut metadata = String::new();
+        for (number, name, account, source) in entries {
+            scratch.write(&format!("{folder}/submission_{number}/a.c"), source);
+            metadata += &format!("submission_{number}:\n  :submitters:\n  - :name: {name}\n    {account}\n");
+        }
+        scratch.write(&format!("{folder}/submission_metadata.yml"), metadata);
+        scratch.grade(folder);
+        sheet(&scratch)
+    };
+    let (ann, bo, lax) = (":sid: ''\n    :email: ann@example.edu", ":sid: '7'", &*lax());
+    assert_eq!(export("first", &[(71, "Ann", ann, lax), (72, "Bo", bo, lax)]), ["Ann 80 71", "Bo 80 72"]);
+    let later = [(95, "Ann Lee", ann, CAREFUL), (99, "Bo", bo, lax), (100, "Bo", bo, CAREFUL), (97, "Cy", bo, lax)];
+    assert_eq!(export("later", &later), ["Ann 100 95", "Bo 100 100", "Cy 80 97"]);
+}
