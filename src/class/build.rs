@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Review;
 use super::language::{BUILT, COMPAT, Language};
 use super::plan::{Plan, ambiguous};
 use super::rubric::Rubric;
 use super::sources::{files_in, is_elf_program, is_test};
 use super::tools::Tools;
 use super::unpack::copy_tree;
+use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
 use crate::process::Program;
@@ -18,16 +18,6 @@ use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.
 const OUR_TROUBLES: [&str; 3] = ["No space left on device", "Disk quota exceeded", "Permission denied"];
-
-/// Hidden, so that it is not copied out of the build.
-const COMPAT_FOLDER: &str = ".compat";
-const COMPAT_HEADERS: [(&str, &str); 5] = [
-    ("compat.h", include_str!("compat/compat.h")),
-    ("conio.h", include_str!("compat/conio.h")),
-    ("windows.h", include_str!("compat/windows.h")),
-    ("Windows.h", include_str!("compat/windows.h")),
-    ("dos.h", include_str!("compat/windows.h")),
-];
 
 pub(super) struct Built {
     pub language: Language,
@@ -137,11 +127,11 @@ impl Builder<'_> {
         for (number, command) in plan.builds.iter().enumerate() {
             kept = match (kept, self.attempt(plan, command, &place.join(number.to_string())).await?) {
                 (_, done @ (Outcome::Built(_) | Outcome::Interrupted)) => return Ok(done),
-                // Once the stand-in headers are there, what is left is the program's own trouble.
-                (Some(Outcome::Failed(Failure { hint: Some(_), .. })), last @ Outcome::Failed(_))
-                    if uses_compat(command) =>
+                // Once the stand-in headers are there, what is left is the program's own trouble, unless it names them.
+                (Some(Outcome::Failed(Failure { hint: Some(_), .. })), Outcome::Failed(last))
+                    if uses_compat(command) && !last.log.lines.iter().any(|line| compat::is_mentioned_in(line)) =>
                 {
-                    Some(last)
+                    Some(Outcome::Failed(last))
                 }
                 (kept, failure) => kept.or(Some(failure)),
             };
@@ -158,14 +148,11 @@ impl Builder<'_> {
     async fn attempt(&self, plan: &Plan, command: &[String], folder: &Path) -> Result<Outcome> {
         let raw = folder.with_extension("raw");
         let program = || {
-            let words: Vec<_> = command.iter().map(|word| word.replace(COMPAT, COMPAT_FOLDER)).collect();
+            let words: Vec<_> = command.iter().map(|word| word.replace(COMPAT, compat::FOLDER)).collect();
             let words = self.tools.resolve(&words, &plan.language.build_options).map_err(Review)?;
             copy_tree(self.sources, &raw)?;
             if uses_compat(command) {
-                fs::create_dir(raw.join(COMPAT_FOLDER))?;
-                COMPAT_HEADERS
-                    .iter()
-                    .try_for_each(|(name, text)| fs::write(raw.join(COMPAT_FOLDER).join(name), text))?;
+                compat::write_headers(&raw, &plan.language)?;
             }
             Program::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
         };

@@ -6,6 +6,7 @@
 mod archive;
 mod build;
 mod check;
+mod compat;
 mod evidence;
 mod judge;
 mod language;

@@ -219,3 +219,37 @@ fn a_build_reads_and_writes_only_its_own_files() {
     assert_eq!(marks.iter().map(|mark| mark.score).collect::<Vec<_>>(), [Some(100.0), None, Some(100.0)]);
     assert!(!scratch.has("outside"));
 }
+
+#[test]
+fn a_flush_of_the_input_drops_the_line_as_on_windows() {
+    let scratch = Scratch::new();
+    for (file, header, flush) in [
+        ("a.c", "stdio.h", "fflush(stdin)"),
+        ("b.c", "stdio.h", "rewind(stdin)"),
+        ("c.cpp", "cstdio", "std::fflush(stdin)"),
+    ] {
+        let reads = format!("long take = 0; if (scanf(\"%ld\", &take) == EOF) exit(0); {flush};");
+        let source = careful_but("long take = strtol(line, NULL, 10);", &reads)
+            .replace("if (!fgets(line, sizeof line, stdin)) exit(0);", "");
+        scratch.write(&format!("class/{file}"), format!("#include <{header}>\n#include <conio.h>\n{source}"));
+    }
+    assert_eq!(outlines(&scratch.grade("class")), ["a 100", "b 100", "c 100"]);
+}
+
+#[test]
+fn a_programs_own_names_come_before_the_stand_ins() {
+    let scratch = Scratch::new();
+    for (student, own, uses) in [
+        ("bool", "typedef enum {false, true} bool;", "bool is = true; if (!is) abort();"),
+        ("clash", "int nehmen_sleep;", ""),
+        ("delay", "void delay(unsigned n) { (void)n; } void clrscr(void) {}", "delay(1); clrscr();"),
+        ("kbhit", "", r#"while (kbhit()) getch(); puts("Press any key to start."); while (!kbhit()) {} getch();"#),
+        ("variable", "#include <stdbool.h>\nint delay = 1; bool is;", "Sleep(delay);"),
+    ] {
+        let source = careful_but("int flags = 21;", &format!("int flags = 21; {uses}"));
+        scratch.write(&format!("class/{student}.c"), format!("#include <conio.h>\n#include <dos.h>\n{own}\n{source}"));
+    }
+    let marks = scratch.grade("class");
+    assert_eq!(outlines(&marks), ["bool 100", "clash review builds", "delay 100", "kbhit 100", "variable 100"]);
+    assert_has(&marks[1].checks[0].detail, "conio.h: No such file");
+}

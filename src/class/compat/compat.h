@@ -3,12 +3,36 @@
 #define NEHMEN_COMPAT_H
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+
+#if !defined __cplusplus && __STDC_VERSION__ < 202311L
+#define bool _Bool
+#define true 1
+#define false 0
+#endif
+
+/* On DOS and Windows these two drop the rest of the typed line. As macros they would miss C++'s std::fflush. */
+__attribute__((weak)) int fflush(FILE *file)
+{
+    if (file != stdin)
+        return fflush_unlocked(file);
+    __fpurge(file);
+    return 0;
+}
+
+__attribute__((weak)) void rewind(FILE *file)
+{
+    if (file == stdin)
+        __fpurge(file);
+    else
+        fseek(file, 0, SEEK_SET);
+    clearerr(file);
+}
 
 static inline char *nehmen_map(char *text, int (*map)(int))
 {

@@ -11,8 +11,8 @@ static inline void nehmen_sleep(long milliseconds)
     nanosleep(&pause, NULL);
 }
 
-#define Sleep nehmen_sleep
-#define delay nehmen_sleep
+#define Sleep(milliseconds) nehmen_sleep(milliseconds)
+#define delay(milliseconds) nehmen_sleep(milliseconds)
 #define SetConsoleCP(page) ((void)0)
 #define SetConsoleOutputCP(page) ((void)0)
 #endif
