@@ -4,6 +4,7 @@ use super::check::{Check, Mark, Marked, Status};
 use super::language::Language;
 use super::rubric::Rubric;
 use crate::outcome::Verdict;
+use crate::record::Header;
 use crate::session::{Dossier, Exhibit, Offers};
 use crate::text::{count, list, quote};
 
@@ -77,7 +78,11 @@ pub(super) fn judge(dossier: &Dossier, language: &Language, rubric: &Rubric) -> 
     let hint = |one: &Exhibit| language.hint(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
     let hint = dossier.fault.iter().filter(broke_down).chain(unread).find_map(hint);
     if let Some(exhibit) = dossier.exhibit(Check::Builds) {
-        return unbuilt(&format!("It does not start. {}", came(exhibit)), hint.as_ref(), rubric);
+        return match &exhibit.complaint {
+            Some(complaint) => unbuilt(&format!("It does not start. {}", complaint.came), hint.as_ref(), rubric),
+            // The complaint was withdrawn, as it is when we have kept the program from writing.
+            None => Mark::undecided(&format!("It could not be started here. {}", detail(exhibit)), rubric),
+        };
     }
     if let Some(line) = hint {
         return Mark::undecided(&format!("{MAY_LACK}: {}.", quote(&line)), rubric);
@@ -150,4 +155,10 @@ fn tried(offers: &Offers) -> Option<String> {
 
 fn came(exhibit: &Exhibit) -> String {
     exhibit.complaint.as_ref().map(|complaint| complaint.came.clone()).unwrap_or_default()
+}
+
+/// How the game ended, as its recording says.
+fn detail(exhibit: &Exhibit) -> String {
+    let cast = String::from_utf8_lossy(&exhibit.cast);
+    Header::parse(cast.lines().next().unwrap_or_default()).map(|header| header.detail).unwrap_or_default()
 }

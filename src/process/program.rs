@@ -16,7 +16,7 @@ use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
 use super::sandbox::{Confinement, Reach, is_passed_on};
 use super::scratch::Scratch;
-use super::workdir::{Layout, Workdirs};
+use super::workdir::{Layout, Room, Workdirs};
 use crate::digest;
 
 const MOST_SIBLINGS: usize = 10_000;
@@ -86,22 +86,24 @@ impl Program {
         })?;
         let (_runnable_copy, copy) = runnable_copy.unzip();
 
+        let layout = |origin: &Path| {
+            let room = if launch.is_self_contained { Room::SUBMISSION } else { Room::CURRENT_FOLDER };
+            let layout = Layout::of(origin, in_copy.as_deref(), room);
+            if launch.sandbox || launch.is_self_contained { layout } else { layout.with_parents(origin) }
+        };
+        let layout = origin.as_deref().filter(|_| is_private).map(layout).unwrap_or_default();
         let confinement = if launch.sandbox {
             wrapper.iter().for_each(|wrapper| reach.add_tool(wrapper));
             reach.readable.extend(libs.map(|libs| libs.root));
             reach.readable.extend(_runnable_copy.iter().map(|folder| folder.path().to_owned()));
             Confinement::sandbox(reach)
         } else if is_private {
-            Confinement::WriteGuard
+            Confinement::write_guard(origin.iter().flat_map(|origin| layout.linked_in(origin)))
         } else {
             Confinement::None
         };
-        let layout = |origin: &Path| {
-            let layout = Layout::of(origin, in_copy.as_deref());
-            if launch.sandbox || launch.is_self_contained { layout } else { layout.with_parents(origin) }
-        };
         let place = match is_private {
-            true => Place::Private(Workdirs::new(origin.as_deref().map(layout).unwrap_or_default())),
+            true => Place::Private(Workdirs::new(layout)),
             false => Place::Real(launch.cwd.as_deref().map(real_folder)),
         };
         let exec = exec(&moved, wrapper.as_deref(), loading.unwrap_or_default(), &copy.unwrap_or(runnable), &place)?;

@@ -253,3 +253,39 @@ fn a_programs_own_names_come_before_the_stand_ins() {
     assert_eq!(outlines(&marks), ["bool 100", "clash review builds", "delay 100", "kbhit 100", "variable 100"]);
     assert_has(&marks[1].checks[0].detail, "conio.h: No such file");
 }
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_submission_of_many_or_large_files_can_write_its_own() {
+    let scratch = Scratch::new();
+    let writes = |file| format!("#!/bin/bash\necho >>{file} || exit 1\n{SHELL}");
+    scratch.write("class/many/game.sh", writes("zscores.txt"));
+    scratch.write("class/many/zscores.txt", vec![b' '; 5 << 20]);
+    (0..300).for_each(|number| scratch.write(&format!("class/many/a{number}.png"), ""));
+    assert_eq!(outlines(&scratch.marks(&format!("{GRADE} class"))), ["many 100"]);
+    assert_eq!(outlines(&scratch.grade("class")), ["many 100"]);
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn a_refused_write_at_the_start_is_named_and_is_never_a_zero() {
+    let scratch = Scratch::new();
+    let stops = format!(r#"int flags = 21; if (!fopen("{}", "w")) return 1;"#, scratch.path("scores").display());
+    scratch.write("class/silent.c", careful_but("int flags = 21;", &stops));
+    scratch.write("class/aloud.sh", format!("echo >{} || exit 1\n{SHELL}", scratch.path("scores").display()));
+    scratch.write("rubric.toml", "unbuilt = 'zero'");
+    let marks = scratch.marks(&format!("{GRADE} --rubric rubric.toml class"));
+    assert_eq!(outlines(&marks), ["aloud review", "silent review"]);
+    marks.iter().for_each(|mark| assert_has(mark.review.as_deref().unwrap(), "scores"));
+}
+
+#[test]
+#[ignore = "needs Mono and Landlock"]
+fn what_mono_writes_at_every_start_excuses_no_crash() {
+    let scratch = Scratch::new();
+    let source = fs::read_to_string(fixture("languages/csharp/Flags.cs")).unwrap();
+    let trusting =
+        source.replace("!int.TryParse(Console.ReadLine(), out int take)", "(take = int.Parse(Console.ReadLine())) < 0");
+    scratch.write("class/trusting.cs", trusting.replace("int flags = 21;", "int take, flags = 21;"));
+    assert_eq!(outlines(&scratch.marks(&format!("{GRADE} class"))), ["trusting 80 survives-junk"]);
+}

@@ -130,3 +130,46 @@ fn a_change_is_still_seen_after_many_games_without_one() {
     let audit = format!("audit {RULES} --json --budget 600 --attempts 110 --jobs 1 -- sh lab/game.sh");
     nehmen(&scratch, &audit).only_report().is("flawless");
 }
+
+#[test]
+#[ignore = "needs Perl and Landlock"]
+fn every_kind_of_refused_change_excuses_a_crash() {
+    let after = |change: &str| {
+        let scratch = with_home(&format!("perl -e '{change}'; exec $SCRATCH/game fault=crash"));
+        (0..300).for_each(|number| scratch.write(&format!("home/data/{number}"), ""));
+        fs::create_dir(scratch.path("home/data/empty")).unwrap();
+        let report = play(&scratch, "");
+        assert_eq!(scratch.list("home/data").len(), 301, "{change}");
+        report
+    };
+    for change in [
+        r#"rename "data/1", "old""#,
+        r#"rename "scores", "data/1""#,
+        r#"truncate "data/1", 0"#,
+        r#"symlink "1", "data/new""#,
+        r#"link "scores", "data/new""#,
+        r#"link "data/1", "new""#,
+        r#"rmdir "data/empty""#,
+        r#"symlink "data/new", "new"; open F, ">new""#,
+    ] {
+        after(change).is("not-understood").says("home/data/").says("--cwd");
+    }
+    // None of these is refused: the last removes only our link, and the others would fail anywhere.
+    after(r#"unlink "data/absent"; rename "absent", "data/1"; mkdir "data/empty"; unlink "data""#).is("crash");
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn no_link_leads_a_write_to_the_original_in_the_temporary_folder_either() {
+    let scratch = with_home("{ echo 0 >zscores; rm many/1; echo >many/new; } 2>/dev/null; exec $SCRATCH/game");
+    scratch.write("home/zscores", "Ann 12\n");
+    for number in 0..300 {
+        scratch.write(&format!("home/a{number}.png"), "");
+        scratch.write(&format!("home/many/{number}"), "");
+    }
+    let mut audit = scratch.command(&format!("audit {RULES} --json --budget 600 --attempts 20 -- sh lab/game.sh"));
+    let ran = Ran::from(audit.current_dir(scratch.path("home")).env("TMPDIR", scratch.path("")).output().unwrap());
+    ran.only_report().is("flawless");
+    assert_eq!((&*scratch.read("home/zscores"), scratch.list("home/many").len()), ("Ann 12\n", 300));
+    assert!(scratch.has("home/many/1"));
+}

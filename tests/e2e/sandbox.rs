@@ -64,6 +64,8 @@ fn it_changes_nothing_outside_its_private_folder() {
     }
     let scratch =
         with_program("touch -d 2001-01-01 $here/own/game; chown 1:1 $here/own/game; truncate -s0 $here/own/game");
+    let by_path = with_program("perl -e 'truncate shift, 0' $here/own/game");
+    play(&by_path, "--sandbox").is("won");
     let state =
         || fs::metadata(scratch.path("own/game")).map(|found| (found.mtime(), found.uid(), found.len())).unwrap();
     let before = state();

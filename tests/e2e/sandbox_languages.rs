@@ -146,3 +146,17 @@ fn all_as_an_ordinary_user() {
         is_beaten_by(nehmen, &scratch, &format!("-- {command}"));
     }
 }
+
+#[test]
+#[ignore = "needs Python and Landlock"]
+fn python_touches_and_truncates_its_own_files() {
+    let scratch = with_scripts();
+    let first = "import os, pathlib
+for _ in 1, 2: pathlib.Path('scores').touch()
+os.truncate('scores', 3)
+assert os.path.getsize('scores') == 3
+try: os.chown('absent', -1, -1); os.abort()
+except FileNotFoundError: pass";
+    scratch.write("own/nim.py", format!("{first}\n{PYTHON}"));
+    is_beaten(&scratch, "-- python3 own/nim.py");
+}

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use landlock::{
-    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    path_beneath_rules,
 };
 
 use super::system::DEVICES;
@@ -31,6 +32,11 @@ pub(super) fn write_guard() -> Option<BorrowedFd<'static>> {
         ruleset.add_rules(path_beneath_rules(guarded_places(), write)).ok()?.into()
     });
     RULESET.as_ref().map(AsFd::as_fd)
+}
+
+/// It does from Linux 6.2.
+pub(super) fn guards_truncation() -> bool {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::Truncate).is_ok()
 }
 
 pub(super) fn sandbox(readable: &[PathBuf], terminal: &Path, own: Option<&Path>) -> io::Result<OwnedFd> {

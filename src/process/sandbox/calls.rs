@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use libc::{O_ACCMODE, O_CREAT, O_TRUNC, SECCOMP_RET_ERRNO, SECCOMP_RET_USER_NOTIF, sock_filter};
 
+use super::access;
 use super::bpf::When::{Always, Is, IsNot, Numbered};
 use super::bpf::{Rule, compile};
 use crate::process::watchdog::UNENFORCED;
@@ -19,9 +20,14 @@ const ASK_SUPERVISOR: u32 = SECCOMP_RET_USER_NOTIF;
 const WHOLE: u32 = u32::MAX;
 const WRITING: u32 = (O_ACCMODE | O_CREAT | O_TRUNC) as u32;
 const CHANGING_MODES: &str = "chmod fchmod fchmodat";
+const CHANGING_OWNERS_OR_TIMES: &str =
+    "chown lchown fchownat chown32 lchown32 utime utimes futimesat utimensat utimensat_time64";
+const TRUNCATING: &str = "truncate truncate64";
+/// The call says that its file is not there.
+const MISSING: u32 = SECCOMP_RET_ERRNO | libc::ENOENT as u32;
 
 #[rustfmt::skip]
-const SANDBOX: [Rule; 27] = [
+const SANDBOX: [Rule; 25] = [
     // A socket could reach the network, or Docker by its path. So could io_uring, and a pair that is not connected for good.
     ("socket socketcall io_uring_setup", Always, REFUSE),
     ("socketpair", Is(1, 0xe, libc::SOCK_DGRAM as u32), REFUSE),
@@ -43,13 +49,11 @@ const SANDBOX: [Rule; 27] = [
     ("unshare setns", Always, REFUSE),
     ("clone", IsNot(0, libc::CLONE_NEWUSER as u32, 0), REFUSE),
     // Landlock does not guard a file's owner, times or attributes. `cp -p` and `touch` must not fail for that.
-    ("chown fchown lchown fchownat chown32 fchown32 lchown32", Always, IGNORE),
-    ("utime utimes futimesat utimensat utimensat_time64", Always, IGNORE),
+    ("fchown fchown32", Always, IGNORE),
     ("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr", Always, UNSUPPORTED),
     ("ioctl", Is(1, 0xff00, (b'f' as u32) << 8), UNSUPPORTED),
     ("ioctl", Is(1, 0xff00, (b'X' as u32) << 8), UNSUPPORTED),
     // Before Linux 6.2 it does not stop the emptying of a file that may be read.
-    ("truncate truncate64", Always, REFUSE),
     ("open", Is(1, (O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32), REFUSE),
     ("openat", Is(2, (O_ACCMODE | O_TRUNC) as u32, O_TRUNC as u32), REFUSE),
     // It can fill a disk past the limit on a file's size.
@@ -64,19 +68,41 @@ const SANDBOX: [Rule; 27] = [
 ];
 
 /// The supervisor only takes note of these. Landlock decides them.
-const WRITES: [Rule; 3] = [
+const WRITES: [Rule; 5] = [
     ("open", IsNot(1, WRITING, 0), ASK_SUPERVISOR),
     ("openat", IsNot(2, WRITING, 0), ASK_SUPERVISOR),
-    ("creat mkdir mkdirat unlink unlinkat rename renameat renameat2 mount", Always, ASK_SUPERVISOR),
+    ("creat mkdir mkdirat mknod mknodat link linkat symlink symlinkat mount", Always, ASK_SUPERVISOR),
+    ("unlink unlinkat rmdir rename renameat renameat2", Always, ASK_SUPERVISOR),
+    (TRUNCATING, Always, ASK_SUPERVISOR),
 ];
 
 /// Landlock does not guard a file's mode either, but a linker has to make its output executable.
+const SUPERVISED: [Rule; 2] =
+    [(CHANGING_MODES, Always, ASK_SUPERVISOR), (CHANGING_OWNERS_OR_TIMES, Always, ASK_SUPERVISOR)];
+
+/// Nobody can look whether a file is there. One that is touched by its path is called missing, so the caller makes it.
+const ALONE: [Rule; 5] = [
+    ("utimensat utimensat_time64", Is(1, WHOLE, 0), IGNORE),
+    ("utimensat utimensat_time64", Is(2, WHOLE, 0), MISSING),
+    ("utime utimes", Is(1, WHOLE, 0), MISSING),
+    (CHANGING_MODES, Always, IGNORE),
+    (CHANGING_OWNERS_OR_TIMES, Always, IGNORE),
+];
+
 pub(super) fn sandbox(has_supervisor: bool) -> &'static [sock_filter] {
-    static SUPERVISED: LazyLock<Vec<sock_filter>> =
-        LazyLock::new(|| compile(&[&SANDBOX[..], &WRITES, &[(CHANGING_MODES, Always, ASK_SUPERVISOR)]].concat()));
-    static ALONE: LazyLock<Vec<sock_filter>> =
-        LazyLock::new(|| compile(&[&SANDBOX[..], &[(CHANGING_MODES, Always, IGNORE)]].concat()));
-    if has_supervisor { &SUPERVISED } else { &ALONE }
+    fn with(rest: &[Rule]) -> Vec<sock_filter> {
+        let unguarded = (!access::guards_truncation()).then_some((TRUNCATING, Always, REFUSE));
+        compile(&[&SANDBOX[..], unguarded.as_slice(), rest].concat())
+    }
+    static WITH_ONE: LazyLock<Vec<sock_filter>> = LazyLock::new(|| with(&[&WRITES[..], &SUPERVISED].concat()));
+    static WITHOUT: LazyLock<Vec<sock_filter>> = LazyLock::new(|| with(&ALONE));
+    if has_supervisor { &WITH_ONE } else { &WITHOUT }
+}
+
+/// The names of the calls that can reach the supervisor.
+#[cfg(test)]
+pub(super) fn held() -> impl Iterator<Item = &'static str> {
+    WRITES.iter().chain(&SUPERVISED).flat_map(|rule| rule.0.split_whitespace())
 }
 
 pub(super) fn watching_writes() -> &'static [sock_filter] {
@@ -91,7 +117,7 @@ mod tests {
     /// A misspelt name would be passed over as a call that this processor lacks.
     #[test]
     fn every_name_is_that_of_a_call() {
-        let names = SANDBOX.iter().chain(&WRITES).map(|rule| rule.0).chain([CHANGING_MODES]);
+        let names = SANDBOX.iter().chain(&WRITES).chain(&SUPERVISED).chain(&ALONE).map(|rule| rule.0);
         for name in names.flat_map(str::split_whitespace) {
             let is_known = name.parse::<syscalls::x86::Sysno>().is_ok() || name.parse::<syscalls::arm::Sysno>().is_ok();
             assert!(is_known, "{name}");

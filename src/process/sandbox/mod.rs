@@ -13,12 +13,13 @@ mod reach;
 mod supervisor;
 mod system;
 
+use std::collections::HashSet;
 use std::ffi::{CStr, CString, OsStr};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rustix::process::Pid;
 
@@ -27,14 +28,14 @@ use super::ffi::{self, Exec, Restraints, SpawnError};
 use crate::text::quote;
 use patrol::Patrolled;
 pub(super) use reach::Reach;
-use supervisor::Supervisor;
+use supervisor::{Places, Supervisor};
 pub(super) use system::is_passed_on;
 
 #[derive(Debug)]
 pub(super) enum Confinement {
     None,
-    /// It can write only in the temporary folder and in `/dev`, where the kernel has Landlock.
-    WriteGuard,
+    /// It can write only in the temporary folder and in `/dev`, where the kernel has Landlock, and there not to these.
+    WriteGuard(Arc<HashSet<PathBuf>>),
     /// It can write only in its working folder, and read only that and these.
     Sandbox(Vec<PathBuf>),
 }
@@ -89,13 +90,28 @@ impl Confinement {
         Self::Sandbox(readable)
     }
 
+    /// `linked` are the user's files and folders that the private folder has only links to.
+    pub fn write_guard<'a>(linked: impl Iterator<Item = &'a Path>) -> Self {
+        let open = access::guarded_places();
+        // The private folder itself is in one of the open places, so a link to the whole of one cannot be closed.
+        let is_exposed = |path: &&Path| {
+            open.iter().any(|place| path.starts_with(place)) && !open.iter().any(|place| place.starts_with(path))
+        };
+        Self::WriteGuard(Arc::new(linked.filter(is_exposed).map(Path::to_owned).collect()))
+    }
+
+    /// What Landlock would let it write, and so only a supervisor can keep it from.
+    fn originals(&self) -> Arc<HashSet<PathBuf>> {
+        if let Self::WriteGuard(originals) = self { Arc::clone(originals) } else { Arc::default() }
+    }
+
     fn is_sandbox(&self) -> bool {
         matches!(self, Self::Sandbox(_))
     }
 
     /// Whether a write could be refused without our seeing it, unless we ask to.
     fn can_hide_refusals(&self) -> bool {
-        matches!(self, Self::WriteGuard) && access::write_guard().is_some() && *CAN_LISTEN
+        matches!(self, Self::WriteGuard(_)) && access::write_guard().is_some() && *CAN_LISTEN
     }
 
     /// Starts `exec` in `folder`. With `notes_refusals`, the guard on writing notes them as the sandbox always does.
@@ -112,13 +128,14 @@ impl Confinement {
         let variables = path.iter().flat_map(|path| names.iter().map(|name| c_string(&[name, path])));
         let (variables, path) =
             (variables.collect::<Result<Vec<_>, _>>()?, path.map(|path| c_string(&[path])).transpose()?);
-        let listens = if self.is_sandbox() { *CAN_LISTEN } else { notes_refusals && self.can_hide_refusals() };
+        let is_watched = notes_refusals || !self.originals().is_empty();
+        let listens = if self.is_sandbox() { *CAN_LISTEN } else { is_watched && self.can_hide_refusals() };
         let channel = listens.then(Channel::new).transpose().map_err(SpawnError::Ours)?;
         let (ruleset, limits, listener_to);
         listener_to = channel.as_ref();
         let restraints = match self {
             Self::None => Restraints::default(),
-            Self::WriteGuard => {
+            Self::WriteGuard(_) => {
                 let (ruleset, filter) = (access::write_guard(), listens.then(calls::watching_writes));
                 Restraints { ruleset, filter, listener_to, ..Restraints::default() }
             }
@@ -138,8 +155,9 @@ impl Confinement {
     pub fn watch(&self, leader: Pid, channel: Option<Channel>, folder: Option<&Path>) -> io::Result<Watch> {
         let own = folder.filter(|_| self.is_sandbox());
         let writable = own.map_or_else(access::guarded_places, |own| vec![own.to_owned()]);
+        let places = Places { writable, originals: self.originals() };
         Ok(Watch {
-            supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, writable)).transpose()?,
+            supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, places)).transpose()?,
             patrolled: own.map(|own| Patrolled::new(leader, own)).transpose()?,
             can_hide_refusals: self.can_hide_refusals(),
         })

@@ -9,10 +9,21 @@ use rustix::fs::{Access, access};
 use crate::process::launch::is_executable;
 use crate::process::scratch::temporary_folder;
 
-/// Each copy is looked at after every game, so there must not be many.
-const MOST_ENTRIES: usize = 256;
-const LARGEST_FILE: u64 = 4 << 20;
-const MOST_BYTES: u64 = 16 << 20;
+/// How much of a folder is copied.
+#[derive(Clone, Copy)]
+pub(in crate::process) struct Room {
+    entries: usize,
+    largest_file: u64,
+    bytes: u64,
+}
+
+impl Room {
+    /// It may hold anything. Each copy is looked at after every game, so there must not be many.
+    pub const CURRENT_FOLDER: Self = Self { entries: 256, largest_file: 4 << 20, bytes: 16 << 20 };
+    /// All of it is the program's own to write. This leaves a game some room within the sandbox's bounds.
+    pub const SUBMISSION: Self = Self { entries: 12_000, largest_file: 64 << 20, bytes: 128 << 20 };
+}
+
 /// How far up a path such as `../data` can lead.
 const PARENTS: usize = 3;
 const ALWAYS_LINKED: [&str; 3] = [".git", ".hg", ".svn"];
@@ -34,12 +45,12 @@ pub(in crate::process) struct Layout {
 
 impl Layout {
     /// `origin` is absolute and holds no link. `program` is the path within it of a file that is to come first.
-    pub fn of(origin: &Path, program: Option<&Path>) -> Self {
+    pub fn of(origin: &Path, program: Option<&Path>, room: Room) -> Self {
         let mut layout = Self::default();
         let needed: Vec<_> = program.into_iter().flat_map(|file| file.ancestors().skip(1)).collect();
         let mut folders: VecDeque<_> = needed.iter().map(PathBuf::from).collect();
         folders.extend(program.is_none().then(PathBuf::new));
-        let (mut room, mut bytes) = (MOST_ENTRIES, MOST_BYTES);
+        let Room { entries: mut room, largest_file, mut bytes } = room;
         while let Some(folder) = folders.pop_front() {
             let is_needed = folder.as_os_str().is_empty() || needed.contains(&&*folder);
             // A folder is copied whole or not at all, but for those that lead to the program.
@@ -53,7 +64,7 @@ impl Layout {
                 let Ok(kind) = found.metadata() else { continue };
                 let is_program = Some(&*path) == program;
                 let fits =
-                    kind.is_file() && kind.len() <= LARGEST_FILE && (is_program || (room > 0 && kind.len() <= bytes));
+                    kind.is_file() && kind.len() <= largest_file && (is_program || (room > 0 && kind.len() <= bytes));
                 room = room.saturating_sub(1);
                 let entry = if (fits || (is_program && !is_executable(&of))) && access(&of, Access::READ_OK).is_ok() {
                     bytes = bytes.saturating_sub(kind.len());
@@ -71,13 +82,21 @@ impl Layout {
         layout
     }
 
+    /// The files and folders of `origin` that a write through a link would reach.
+    pub fn linked_in(&self, origin: &Path) -> impl Iterator<Item = &Path> {
+        self.entries.values().filter_map(move |entry| match entry {
+            Entry::Link(target) if target.starts_with(origin) && !target.is_symlink() => Some(&**target),
+            _ => None,
+        })
+    }
+
     /// Puts the copy among links to what lies beside and above the original.
     #[must_use]
     pub fn with_parents(mut self, origin: &Path) -> Self {
         let temporary = temporary_folder();
         for child in origin.ancestors().take(PARENTS) {
             let parent = child.parent().filter(|&parent| parent != temporary && parent.parent().is_some());
-            let beside = parent.and_then(|parent| list(parent, MOST_ENTRIES));
+            let beside = parent.and_then(|parent| list(parent, Room::CURRENT_FOLDER.entries));
             let Some((name, beside)) = child.file_name().map(Path::new).zip(beside) else { break };
             let links = beside.iter().map(|entry| (entry.file_name().into(), Entry::Link(entry.path())));
             let moved = self.entries.into_iter().map(|(path, entry)| (name.join(path), entry));

@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 
 use super::scratch::Scratch;
 use layout::Entry;
-pub(super) use layout::Layout;
+pub(super) use layout::{Layout, Room};
 
 /// Closing an inotify instance takes about as long as looking at this many entries, so a short run does without one.
 const LOOKS_BEFORE_WATCHING: usize = 20_000;
