@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::build::BuildLog;
-use crate::session::Exhibit;
+use crate::session::ExampleGame;
 use crate::text::{inert, shell_line};
 
 const LINES_AT_EACH_END: usize = 40;
@@ -31,17 +31,17 @@ impl Evidence {
     }
 
     /// `build` and `run` are as the student would type them.
-    pub(super) fn of_game(exhibit: &Exhibit, build: &[String], run: &[String]) -> Self {
-        let typed: Vec<_> = exhibit.typed.iter().map(|line| if line.is_empty() { "(Enter)" } else { line }).collect();
+    pub(super) fn of_game(example: &ExampleGame, build: &[String], run: &[String]) -> Self {
+        let typed: Vec<_> = example.typed.iter().map(|line| if line.is_empty() { "(Enter)" } else { line }).collect();
         let mut facts = vec![("Typed", if typed.is_empty() { "Nothing".to_owned() } else { typed.join(", then ") })];
-        if let Some(complaint) = &exhibit.complaint {
+        if let Some(complaint) = &example.complaint {
             facts.extend([("Expected", complaint.expected.clone()), ("Came", complaint.came.clone())]);
         }
         // `cat` leaves the keyboard connected, since many programs loop or crash at the end of their input.
-        let input = format!("(printf '%s\\n' {}; cat) | ", shell_line(&exhibit.typed));
+        let input = format!("(printf '%s\\n' {}; cat) | ", shell_line(&example.typed));
         let run = format!("{}{}", if typed.is_empty() { "" } else { &input }, shell_line(run));
         let commands = [shell_line(build), run].into_iter().filter(|line| !line.is_empty());
-        let heading = if exhibit.complaint.is_some() {
+        let heading = if example.complaint.is_some() {
             "The shortest game that showed it"
         } else {
             "A game that could not be read"
@@ -49,7 +49,7 @@ impl Evidence {
         Self {
             facts: facts.into_iter().map(|(name, fact)| (name.to_owned(), inert(&fact))).collect(),
             heading: heading.to_owned(),
-            output: excerpt(&exhibit.lines),
+            output: excerpt(&example.lines),
             commands: commands.map(|line| inert(&line)).collect::<Vec<_>>().join("\n"),
             has_recording: true,
         }

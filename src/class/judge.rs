@@ -5,7 +5,7 @@ use super::language::Language;
 use super::rubric::Rubric;
 use crate::outcome::Verdict;
 use crate::record::Header;
-use crate::session::{Dossier, Exhibit, Offers};
+use crate::session::{AuditSummary, ExampleGame, ProbesTried};
 use crate::text::{count, list, quote};
 
 const UNREAD: &str = "Its output could not be read well enough to tell.";
@@ -15,13 +15,13 @@ const NO_TIME: &str = "The time ran out before this could be tested.";
 const OUT_OF_REACH: [&str; 5] =
     ["No such file or directory", "NoSuchFile", "ENOENT", "Read-only file system", "Permission denied"];
 
-impl Dossier {
+impl AuditSummary {
     /// The game that fails `check`.
-    pub fn exhibit(&self, check: Check) -> Option<&Exhibit> {
+    pub fn failing_game(&self, check: Check) -> Option<&ExampleGame> {
         // An interpreter finds some errors only once it runs, and to it they are crashes.
         let never_asked =
-            |fault: &Exhibit| fault.verdict == Verdict::Crash && fault.typed.is_empty() && !self.has_begun_a_game;
-        let never_started = |fault: &&Exhibit| fault.verdict == Verdict::CannotStart || never_asked(fault);
+            |fault: &ExampleGame| fault.verdict == Verdict::Crash && fault.typed.is_empty() && !self.has_begun_a_game;
+        let never_started = |fault: &&ExampleGame| fault.verdict == Verdict::CannotStart || never_asked(fault);
         match check {
             Check::Builds => self.fault.as_ref().filter(never_started),
             Check::FollowsRules => self.fault.as_ref().filter(|fault| !never_started(fault)),
@@ -32,13 +32,13 @@ impl Dossier {
     }
 
     /// The game to show for a check of `mark`. The first unknown check gets the game that was in the way.
-    pub fn shown_for(&self, check: &Marked, mark: &Mark) -> Option<&Exhibit> {
+    pub fn shown_for(&self, check: &Marked, mark: &Mark) -> Option<&ExampleGame> {
         let first_open = mark
             .checks
             .iter()
             .find(|other| other.status == Status::Unknown || other.cause == Some(Verdict::CannotStart));
         match check.status {
-            Status::Failed => self.exhibit(check.name),
+            Status::Failed => self.failing_game(check.name),
             _ if first_open.is_some_and(|open| open.name == check.name) => {
                 self.unread.as_ref().or(self.fault.as_ref().filter(|_| check.name == Check::Builds))
             }
@@ -68,65 +68,65 @@ pub(super) fn unbuilt(why: &str, hint: Option<&String>, rubric: &Rubric) -> Mark
     Mark { review, ..Mark::new(Verdict::CannotStart, Check::ALL.map(marked).into()) }
 }
 
-pub(super) fn judge(dossier: &Dossier, language: &Language, rubric: &Rubric) -> Mark {
-    let exhibits = || {
-        [&dossier.fault, &dossier.unread, &dossier.accepted, &dossier.broken, &dossier.mistake].into_iter().flatten()
+pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric) -> Mark {
+    let examples = || {
+        [&summary.fault, &summary.unread, &summary.accepted, &summary.broken, &summary.mistake].into_iter().flatten()
     };
-    let broke_down = |exhibit: &&Exhibit| matches!(exhibit.verdict, Verdict::Crash | Verdict::CannotStart);
-    let unread = dossier.unread.iter().filter(|_| dossier.tally.finished == 0);
+    let broke_down = |example: &&ExampleGame| matches!(example.verdict, Verdict::Crash | Verdict::CannotStart);
+    let unread = summary.unread.iter().filter(|_| summary.tally.finished == 0);
     let misses_file = |line: &&String| OUT_OF_REACH.iter().any(|words| line.contains(words));
-    let hint = |one: &Exhibit| language.hint(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
-    let hint = dossier.fault.iter().filter(broke_down).chain(unread).find_map(hint);
-    if let Some(exhibit) = dossier.exhibit(Check::Builds) {
-        return match &exhibit.complaint {
+    let hint = |one: &ExampleGame| language.hint(&one.lines).or_else(|| one.lines.iter().find(misses_file)).cloned();
+    let hint = summary.fault.iter().filter(broke_down).chain(unread).find_map(hint);
+    if let Some(example) = summary.failing_game(Check::Builds) {
+        return match &example.complaint {
             Some(complaint) => unbuilt(&format!("It does not start. {}", complaint.came), hint.as_ref(), rubric),
             // The complaint was withdrawn, as it is when we have kept the program from writing.
-            None => Mark::undecided(&format!("It could not be started here. {}", detail(exhibit)), rubric),
+            None => Mark::undecided(&format!("It could not be started here. {}", detail(example)), rubric),
         };
     }
     if let Some(line) = hint {
         return Mark::undecided(&format!("{MAY_LACK}: {}.", quote(&line)), rubric);
     }
-    if let Some(doubt) = dossier.doubt.as_ref().filter(|_| dossier.tally.finished == 0 && exhibits().next().is_none()) {
+    if let Some(doubt) = summary.doubt.as_ref().filter(|_| summary.tally.finished == 0 && examples().next().is_none()) {
         return Mark::undecided(&format!("It could not be started here. {doubt}"), rubric);
     }
     let marked = |check| {
-        let (status, detail) = status(check, dossier);
+        let (status, detail) = status(check, summary);
         Marked {
-            cause: dossier.exhibit(check).map(|exhibit| exhibit.verdict),
+            cause: summary.failing_game(check).map(|example| example.verdict),
             ..Marked::new(check, status, detail, rubric)
         }
     };
     let checks = Check::ALL.map(marked);
     let is_unread = checks.iter().any(|check| check.status == Status::Unknown);
     let verdicts = checks.iter().filter_map(|check| check.cause).chain(is_unread.then_some(Verdict::NotUnderstood));
-    let clean = if dossier.other_game.is_some() { Verdict::Misreport } else { Verdict::Flawless };
-    let mut mark = Mark::new(verdicts.chain([clean]).min().unwrap_or(clean), checks.into());
-    mark.review = mark.review.map(|why| match &dossier.doubt {
+    let clean = if summary.other_game.is_some() { Verdict::Misreport } else { Verdict::Flawless };
+    let mut mark = Mark::new(verdicts.chain(summary.verdict).chain([clean]).min().unwrap_or(clean), checks.into());
+    mark.review = mark.review.map(|why| match &summary.doubt {
         Some(doubt) => doubt.clone(),
         None if why == NO_TIME => format!("{why} Raise --budget."),
         None => why,
     });
-    Mark { plays: dossier.plays.clone(), other_game: dossier.other_game.clone(), ..mark }
+    Mark { plays: summary.plays.clone(), other_game: summary.other_game.clone(), ..mark }
 }
 
-fn status(check: Check, dossier: &Dossier) -> (Status, String) {
-    if let Some(other) = dossier.other_game.as_ref().filter(|_| check == Check::FollowsRules) {
+fn status(check: Check, summary: &AuditSummary) -> (Status, String) {
+    if let Some(other) = summary.other_game.as_ref().filter(|_| check == Check::FollowsRules) {
         return (Status::Failed, other.clone());
     }
-    if let Some(exhibit) = dossier.exhibit(check) {
-        return (Status::Failed, came(exhibit));
+    if let Some(example) = summary.failing_game(check) {
+        return (Status::Failed, came(example));
     }
-    let (tally, coverage) = (dossier.tally, dossier.coverage);
+    let (tally, coverage) = (summary.tally, summary.coverage);
     let passed = match check {
         Check::Builds => Some("It was built, and it started.".to_owned()),
         // A game that was not read may hide a fault.
         Check::FollowsRules => (tally.finished > 0 && tally.unread == 0).then(|| {
-            let caveat = dossier.uncounted.as_ref().map(|caveat| format!(" {caveat}")).unwrap_or_default();
+            let caveat = summary.uncounted.as_ref().map(|caveat| format!(" {caveat}")).unwrap_or_default();
             format!("No fault was seen in {} of legal moves.{caveat}", count(tally.finished, "game"))
         }),
-        Check::RejectsIllegal => tried(&dossier.amounts).map(|tried| format!("It was not seen to accept {tried}.")),
-        Check::SurvivesJunk => tried(&dossier.junk).map(|tried| format!("It did not crash, loop or hang on {tried}.")),
+        Check::RejectsIllegal => tried(&summary.amounts).map(|tried| format!("It was not seen to accept {tried}.")),
+        Check::SurvivesJunk => tried(&summary.junk).map(|tried| format!("It did not crash, loop or hang on {tried}.")),
         Check::Optimal => {
             let was_seen = (tally.finished > 0 || coverage.seen > 0) && tally.unread <= tally.finished + tally.faulty;
             was_seen.then(|| match coverage.seen {
@@ -138,27 +138,27 @@ fn status(check: Check, dossier: &Dossier) -> (Status, String) {
             })
         }
     };
-    let is_blocked = tally.finished == 0 && tally.faulty > 0 && dossier.unread.is_none() && dossier.is_complete;
+    let is_blocked = tally.finished == 0 && tally.faulty > 0 && summary.unread.is_none() && summary.is_complete;
     match passed {
         Some(detail) => (Status::Passed, detail),
         None if is_blocked => (Status::Failed, "This cannot be tested until it gets further in a game.".to_owned()),
-        None if dossier.unread.is_some() => (Status::Unknown, UNREAD.to_owned()),
+        None if summary.unread.is_some() => (Status::Unknown, UNREAD.to_owned()),
         None => (Status::Unknown, NO_TIME.to_owned()),
     }
 }
 
 /// The replies in words, if all that have a place were tried.
-fn tried(offers: &Offers) -> Option<String> {
-    let kinds: Vec<_> = offers.settled.iter().map(|kind| kind.describe()).collect();
-    (offers.open.is_empty() && !kinds.is_empty()).then(|| list(&kinds, "or"))
+fn tried(probes: &ProbesTried) -> Option<String> {
+    let kinds: Vec<_> = probes.settled.iter().map(|kind| kind.describe()).collect();
+    (probes.open.is_empty() && !kinds.is_empty()).then(|| list(&kinds, "or"))
 }
 
-fn came(exhibit: &Exhibit) -> String {
-    exhibit.complaint.as_ref().map(|complaint| complaint.came.clone()).unwrap_or_default()
+fn came(example: &ExampleGame) -> String {
+    example.complaint.as_ref().map(|complaint| complaint.came.clone()).unwrap_or_default()
 }
 
 /// How the game ended, as its recording says.
-fn detail(exhibit: &Exhibit) -> String {
-    let cast = String::from_utf8_lossy(&exhibit.cast);
+fn detail(example: &ExampleGame) -> String {
+    let cast = String::from_utf8_lossy(&example.cast);
     Header::parse(cast.lines().next().unwrap_or_default()).map(|header| header.detail).unwrap_or_default()
 }

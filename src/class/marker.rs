@@ -18,7 +18,7 @@ use crate::advice;
 use crate::error::Result;
 use crate::fit::Wording;
 use crate::process::{Launch, Scratch};
-use crate::session::{Entrant, Venue, inspect};
+use crate::session::{Entrant, Venue, audit_for_marks};
 use crate::talk::Setup;
 use crate::text::quote;
 
@@ -151,13 +151,13 @@ impl Marker {
         let name = entry.to_string_lossy().into_owned();
         let entrant =
             Entrant { profile: Arc::clone(&self.profile), ..Entrant::new(name.clone(), launch, self.setup.clone()) };
-        let Some(dossier) = inspect(entrant, &run, venue).await? else { return Ok(None) };
-        let mut mark = judge(&dossier, &language, &self.rubric);
-        let shown: Vec<_> = mark.checks.iter().map(|check| dossier.shown_for(check, &mark)).collect();
+        let Some(summary) = audit_for_marks(entrant, &run, venue).await? else { return Ok(None) };
+        let mut mark = judge(&summary, &language, &self.rubric);
+        let shown: Vec<_> = mark.checks.iter().map(|check| summary.shown_for(check, &mark)).collect();
         let mut recordings = Vec::new();
-        for (check, exhibit) in mark.checks.iter_mut().zip(shown) {
-            check.evidence = exhibit.map(|exhibit| Evidence::of_game(exhibit, &build, &run));
-            recordings.extend(exhibit.map(|exhibit| (check.name, exhibit.cast.clone())));
+        for (check, example) in mark.checks.iter_mut().zip(shown) {
+            check.evidence = example.map(|example| Evidence::of_game(example, &build, &run));
+            recordings.extend(example.map(|example| (check.name, example.cast.clone())));
             if check.name == Check::Builds {
                 check.detail.extend(remarks.iter().map(|remark| format!(" {remark}")));
             }

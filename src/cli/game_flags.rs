@@ -46,7 +46,8 @@ impl GameFlags {
         let blame = |why: String| Error::Invalid(format!("{}: {why}", path.display()));
         let saved = SavedProfile::parse(&read_text(path, MAX_PROFILE_BYTES)?).map_err(blame)?;
         let opening = saved.opening().map_err(blame)?;
-        let source = flags.program.read_dialect()?.over(saved.dialect.map_or_else(Source::built_in, Source::over_built_in)?)?;
+        let source =
+            flags.program.read_dialect()?.over(saved.dialect.map_or_else(Source::built_in, Source::over_built_in)?)?;
         let dialect = Arc::new(Dialect::compile(source).map_err(|error| blame(error.to_string()))?);
         let (plays, basis) = self.rules.over(Plays { opening, rules: saved.rules }, saved.basis)?;
         // To play by a profile is to vouch for its ending.

@@ -171,6 +171,21 @@ fn a_game_too_short_to_show_who_is_who_does_not_decide_an_audit() {
 }
 
 #[test]
+fn a_game_too_short_to_show_who_is_who_does_not_decide_a_mark() {
+    let scratch = Scratch::with_python();
+    // Seeded by the count of its starts, it plays the same games in every run, the short ones included.
+    let start = r#"import os, random, sys
+sys.argv += "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes".split()
+with open("starts", "a") as starts:
+    random.seed(starts.tell())
+    starts.write(".")
+"#;
+    scratch.write("class/numbered.py", format!("{start}{}", scratch.read("quarry.py")));
+    let marks = scratch.marks("grade --no-sandbox --sticks 6 --rule fibonacci --seed 1 --budget 600 class");
+    assert_eq!((marks[0].checks[1].status.as_str(), marks[0].verdict.as_str()), ("passed", "flawed"), "{marks:?}");
+}
+
+#[test]
 fn a_refusal_is_a_fault_only_if_the_form_of_a_move_was_given() {
     for (reply, verdict) in [("--reply {heap}{enter}{take}", "misreport"), ("", "not-understood")] {
         let scratch = Scratch::with_python();

@@ -2,13 +2,13 @@
 
 use std::sync::Mutex;
 
-use super::game::{Leftover, Played};
-use super::lock;
-use super::opponent::Opponent;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::game::{Family, Position};
 use crate::process::Patience;
+use crate::session::game::{Leftover, Played};
+use crate::session::lock;
+use crate::session::opponent::Opponent;
 use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
 
 /// A bad reply: where it was offered, and how many times in a row.
@@ -21,7 +21,7 @@ pub(super) struct Probe {
 
 /// What a game is played for.
 #[derive(Clone, Copy)]
-pub(super) enum Errand<'a> {
+pub(super) enum GamePurpose<'a> {
     Explore,
     /// Offer this kind of reply, mostly after an exchange or two.
     Offer(ProbeKind),
@@ -30,12 +30,12 @@ pub(super) enum Errand<'a> {
     Repeat(&'a Played, Option<Probe>),
 }
 
-pub(super) struct Survey {
+pub(super) struct AuditPlayer {
     pub opponent: Opponent,
     pub explorer: Mutex<Explorer>,
 }
 
-impl Survey {
+impl AuditPlayer {
     pub fn new(opponent: Opponent, rng: fastrand::Rng) -> Self {
         Self { opponent, explorer: Mutex::new(Explorer::new(Goal::Survey, rng)) }
     }
@@ -47,11 +47,15 @@ impl Survey {
     }
 
     /// Also gives the bad reply that was offered, if one was.
-    pub async fn play(&self, errand: Errand<'_>, patience: Patience) -> Result<(Played, Option<Probe>, Leftover)> {
-        let (kind, model) = match errand {
-            Errand::Explore => (None, None),
-            Errand::Offer(kind) | Errand::OfferAtOnce(kind) => (Some(kind), None),
-            Errand::Repeat(played, probe) => (probe.map(|probe| probe.kind), Some((played, probe))),
+    pub async fn play(
+        &self,
+        purpose: GamePurpose<'_>,
+        patience: Patience,
+    ) -> Result<(Played, Option<Probe>, Leftover)> {
+        let (kind, model) = match purpose {
+            GamePurpose::Explore => (None, None),
+            GamePurpose::Offer(kind) | GamePurpose::OfferAtOnce(kind) => (Some(kind), None),
+            GamePurpose::Repeat(played, probe) => (probe.map(|probe| probe.kind), Some((played, probe))),
         };
         let (mut plan, mut offer, mut probe) = (Plan::default(), None, None::<Probe>);
         let played = self.opponent.play_within(patience, |table, game, telling| {
@@ -70,7 +74,7 @@ impl Survey {
             // Mostly after an exchange or two, when the program's wording is known, but before the game can end.
             let is_late =
                 position.sticks() <= 2 * game.rules().moves(position).map(|one| u64::from(one.take)).max()? + 1;
-            let is_time = matches!(errand, Errand::OfferAtOnce(_))
+            let is_time = matches!(purpose, GamePurpose::OfferAtOnce(_))
                 || matches!(kind, ProbeKind::OverPile | ProbeKind::EmptyHeap)
                 || (is_late && rng.bool())
                 || rng.u8(..4) < if game.moves().len() < 2 { 1 } else { 3 };

@@ -1,15 +1,15 @@
 //! One game as evidence against a program, cut off where it has shown what it is to show.
 
-use super::game::Played;
-use super::opponent::Opponent;
 use crate::advice::Complaint;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::game::Player;
 use crate::outcome::{Mistake, Verdict};
 use crate::record::passages;
+use crate::session::game::Played;
+use crate::session::opponent::Opponent;
 
-pub(crate) struct Exhibit {
+pub(crate) struct ExampleGame {
     pub verdict: Verdict,
     /// Each line that was typed, answers before play included.
     pub typed: Vec<String>,
@@ -21,29 +21,19 @@ pub(crate) struct Exhibit {
     pub cast: Vec<u8>,
 }
 
-/// A game that may become an exhibit.
-pub(super) struct Candidate {
-    pub played: Played,
-    /// With one, the game is evidence of that, and not of how it ended.
-    pub mistake: Option<Mistake>,
-}
-
-impl Candidate {
-    /// Of two games that show the same, the one with fewer lines to type is easier to follow.
-    pub fn keep_if_shorter(self, kept: &mut Option<Self>) {
-        let length = |one: &Self| events_until(&one.played, one.mistake.as_ref()).filter_map(Event::typed).count();
-        if kept.as_ref().is_none_or(|kept| length(&self) < length(kept)) {
-            *kept = Some(self);
-        }
-    }
-
+impl ExampleGame {
     /// `command` stands in the recording for the one that was run, whose folder is gone by the time it is read.
-    pub fn exhibit(&self, opponent: &Opponent, command: &[String]) -> Result<Exhibit> {
-        let (played, mistake) = (&self.played, self.mistake.as_ref());
+    /// With a `mistake`, the game is evidence of that, and not of how it ended.
+    pub(super) fn new(
+        played: &Played,
+        mistake: Option<&Mistake>,
+        opponent: &Opponent,
+        command: &[String],
+    ) -> Result<Self> {
         let (mut recording, mut cast) = (opponent.recording(played), Vec::new());
         (recording.header.command, recording.header.cwd) = (command.to_vec(), None);
         recording.write_cast(&mut cast).map_err(|error| Error::io("encode a recording", error))?;
-        Ok(Exhibit {
+        Ok(Self {
             verdict: if mistake.is_some() { Verdict::Flawed } else { played.ending.verdict },
             typed: events_until(played, mistake).filter_map(Event::typed).map(str::to_owned).collect(),
             complaint: mistake.map(Complaint::from).or_else(|| played.complaint.clone()),
@@ -51,6 +41,11 @@ impl Candidate {
             cast,
         })
     }
+}
+
+/// Of two games that show the same, the one with fewer lines to type is easier to follow.
+pub(super) fn lines_to_type(played: &Played, mistake: Option<&Mistake>) -> usize {
+    events_until(played, mistake).filter_map(Event::typed).count()
 }
 
 /// Up to our reply to the mistake, or else all.

@@ -1,0 +1,215 @@
+//! The one record of what an audit's games showed. Both the report and the summary for marks are made from it.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use super::Settings;
+use super::audit_game::Probe;
+use super::example_game::lines_to_type;
+use crate::error::Result;
+use crate::event::Event;
+use crate::game::{Game, Position};
+use crate::outcome::{Ending, Fault, Findings, Mistake, Recorded, Verdict};
+use crate::session::game::{Closing, Played};
+use crate::session::opponent::Opponent;
+use crate::strategy::ProbeKind;
+use crate::text::commas;
+
+/// With so many findings of one kind the program is judged, and more would only fill the disk.
+pub(super) const MOST_MISTAKES: usize = 5000;
+pub(super) const MOST_FAULTS: usize = 200;
+
+/// So many games in a row that fail to begin, time out or cannot be read end an audit that gets nowhere.
+const LONGEST_UNREAD_STREAK: u32 = 3;
+
+/// Counts of the legal games.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub finished: u64,
+    pub faulty: u64,
+    pub unread: u64,
+}
+
+#[derive(Default)]
+pub(super) struct AuditFindings {
+    settings: Settings,
+    pub listed: Findings,
+    /// What has been listed, so that each finding is listed once.
+    labels: HashSet<String>,
+    /// A game for each verdict that was met, the gravest first.
+    pub examples: BTreeMap<Verdict, Played>,
+    pub shortest_mistake: Option<(Played, Mistake)>,
+    pub tally: Tally,
+    pub probes_offered: u64,
+    /// The bad replies of the unread games that count.
+    pub unread_probes: HashSet<ProbeKind>,
+    /// What happened when it first broke down on an illegal amount, which is no fault.
+    pub breakdown: Option<String>,
+    /// The unread games that a later game may yet excuse.
+    undecided: Vec<(Played, Option<Probe>)>,
+    /// Why other unread games count for nothing.
+    pub excuses: BTreeSet<String>,
+    concessions: BTreeSet<Closing>,
+    pub has_begun_a_game: bool,
+    unread_streak: u32,
+}
+
+impl AuditFindings {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    pub fn enter(
+        &mut self,
+        opponent: &Opponent,
+        played: Played,
+        probe: Option<Probe>,
+        positions_seen: u64,
+    ) -> Result<()> {
+        let verdict = played.ending.verdict;
+        // A game that is only disputed for its closing words was read to its end.
+        let is_unread = played.game.is_none() || (verdict == Verdict::NotUnderstood && played.closing.is_none());
+        self.has_begun_a_game |= !is_unread;
+        self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
+        self.probes_offered += probe.map_or(0, |probe| probe.times);
+        if probe.is_some() && !verdict.is_fault() && played.breakdown().is_some() {
+            self.breakdown.get_or_insert_with(|| played.ending.detail.clone());
+        }
+        if verdict == Verdict::Won && self.concessions.len() < MOST_FAULTS {
+            self.concessions.extend(played.closing.clone());
+        }
+        if verdict == Verdict::NotUnderstood {
+            self.undecided.push((played, probe));
+        } else {
+            self.count(opponent, played, probe)?;
+        }
+        for (played, probe) in std::mem::take(&mut self.undecided) {
+            match self.excuse(&played, positions_seen) {
+                Some(excuse) => _ = self.excuses.insert(excuse),
+                None if self.undecided.len() < MOST_FAULTS => self.undecided.push((played, probe)),
+                // Games that wait take memory, and so many are unlikely all to be excused.
+                None => self.count(opponent, played, probe)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Why a game that was not understood counts for nothing, if it does. This is asked again after each later game.
+    fn excuse(&self, unread: &Played, positions_seen: u64) -> Option<String> {
+        // Only a game that was played to its end shows that the program can be read.
+        if unread.is_first_contact() && self.tally.finished > 0 && positions_seen > 0 {
+            return Some("An early game was not understood, and counts for nothing.".to_owned());
+        }
+        // It ended where the rules say, which is all that an audit asks of a game.
+        if unread.is_unproven && self.tally.finished > 0 {
+            return Some("Games whose last move it did not show count for nothing.".to_owned());
+        }
+        // A short game may not show who goes by which name.
+        let Closing { words, .. } = unread.closing.as_ref().filter(|closing| self.concessions.contains(closing))?;
+        Some(format!("Games in which {words} was unclear count for nothing. In others, those words conceded."))
+    }
+
+    /// Once play has ended, nothing can excuse the unread games that are left.
+    pub fn count_unexcused_games(&mut self, opponent: &Opponent) -> Result<()> {
+        let mut games = std::mem::take(&mut self.undecided);
+        // The first becomes the example, and a legal game in known wording shows the obstacle best.
+        games.sort_by_key(|(played, probe)| (probe.is_some(), played.is_first_contact(), played.closing.is_some()));
+        games.into_iter().try_for_each(|(played, probe)| self.count(opponent, played, probe))
+    }
+
+    fn count(&mut self, opponent: &Opponent, played: Played, probe: Option<Probe>) -> Result<()> {
+        let verdict = played.ending.verdict;
+        let is_unread = verdict == Verdict::NotUnderstood || played.events.is_empty();
+        match probe {
+            Some(probe) => self.unread_probes.extend(is_unread.then_some(probe.kind)),
+            None if is_unread => self.tally.unread += 1,
+            None if verdict.is_fault() => self.tally.faulty += 1,
+            None => self.tally.finished += 1,
+        }
+        let has_erred = self.list(opponent, &played, fault_label(&played, probe))?;
+        let shows = match verdict {
+            fault if fault.is_fault() => fault,
+            _ if has_erred => Verdict::Flawed,
+            _ => Verdict::Flawless,
+        };
+        let is_shorter = |kept| lines_to_type(&played, None) < lines_to_type(kept, None);
+        if self.examples.get(&shows).is_none_or(|kept| self.settings.keeps_shortest && !is_unread && is_shorter(kept)) {
+            self.examples.insert(shows, played);
+        }
+        Ok(())
+    }
+
+    /// For a game whose fault does not count. Its moves were made all the same.
+    pub fn enter_mistakes(&mut self, opponent: &Opponent, played: &Played) -> Result<()> {
+        self.list(opponent, played, None).map(drop)
+    }
+
+    /// Lists a game's mistakes, and its fault if that has a `label`. Tells whether it has a mistake.
+    /// A game with a new finding is saved, if the program has a folder for that.
+    fn list(&mut self, opponent: &Opponent, played: &Played, label: Option<String>) -> Result<bool> {
+        let mut thrown_away = Vec::new();
+        if let Some(game) = played.understood() {
+            thrown_away.extend(Mistake::all(&*opponent.table_for(game)?, game));
+        }
+        let mut saved: Option<PathBuf> = None;
+        let mut recording = |label: &str| -> Result<_> {
+            if let Some(shelf) = opponent.shelf.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
+                saved = Some(shelf.save_finding(&opponent.recording(played), label)?.recording);
+            }
+            Ok(saved.clone())
+        };
+        if let Some(label) = label.filter(|label| self.labels.insert(label.clone())) {
+            let Ending { verdict, detail, .. } = played.ending.clone();
+            self.listed.faults.push(Recorded { finding: Fault { verdict, detail }, recording: recording(&label)? });
+        }
+        let Some(first) = thrown_away.first() else { return Ok(false) };
+        let length = lines_to_type(played, Some(first));
+        if self.shortest_mistake.as_ref().is_none_or(|(kept, mistake)| length < lines_to_type(kept, Some(mistake))) {
+            self.shortest_mistake = Some((played.clone(), first.clone()));
+        }
+        for mistake in thrown_away {
+            let label = format!("mistake-{}", place(mistake.position));
+            if self.labels.insert(label.clone()) {
+                self.listed.mistakes.push(Recorded { finding: mistake, recording: recording(&label)? });
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.listed.mistakes.len() >= MOST_MISTAKES || self.listed.faults.len() >= MOST_FAULTS
+    }
+
+    /// Whether more games can show nothing.
+    pub fn is_final(&self) -> bool {
+        let has_met = |verdict| self.examples.contains_key(&verdict);
+        let has_long_streak = self.unread_streak >= LONGEST_UNREAD_STREAK;
+        let gets_nowhere = if self.settings.stops_early {
+            // Once a game has begun, each check needs its own games, and the schedule ends those soon enough.
+            !self.has_begun_a_game && (has_long_streak || has_met(Verdict::Timeout))
+        } else {
+            has_long_streak && self.examples.keys().all(|verdict| verdict.is_fault())
+        };
+        gets_nowhere || has_met(Verdict::CannotStart) || self.is_full()
+    }
+}
+
+/// Faults with the same label are the same fault. It also names the recording.
+pub(super) fn fault_label(played: &Played, probe: Option<Probe>) -> Option<String> {
+    let verdict = Some(played.ending.verdict).filter(|verdict| verdict.is_fault())?;
+    let position = played.game.as_ref().map(Game::position);
+    let particular = match (verdict, played.events.last(), probe) {
+        (Verdict::IllegalMove | Verdict::Misreport, ..) => position.map(place),
+        (Verdict::AcceptsIllegal, _, Some(Probe { times: 2.., .. })) => Some("after-a-refusal".to_owned()),
+        (Verdict::AcceptsIllegal | Verdict::Fragile, _, Some(probe)) => Some(probe.kind.name().to_owned()),
+        (Verdict::Crash, Some((_, Event::Exited(exit))), _) => Some(exit.label().replace(' ', "-")),
+        _ => None,
+    };
+    Some(particular.map_or_else(|| verdict.to_string(), |particular| format!("{verdict}-{particular}")))
+}
+
+/// "at-57-after-3", or "at-3-4-5" for heaps.
+fn place(position: Position) -> String {
+    let (sizes, last) = (commas(&position.sizes()), commas(&position.recent()));
+    format!("at-{sizes}{}{last}", if last.is_empty() { "" } else { "-after-" }).replace(',', "-")
+}

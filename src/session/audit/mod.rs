@@ -1,0 +1,153 @@
+//! The audit: see a program in as many positions as possible, and offer it bad replies.
+//!
+//! `nehmen audit` and `nehmen grade` run this one campaign, so that they judge a game in the same way.
+
+mod audit_findings;
+mod audit_game;
+mod example_game;
+mod probe_schedule;
+mod report;
+mod summary;
+
+pub(crate) use example_game::ExampleGame;
+pub(crate) use probe_schedule::ProbesTried;
+pub(crate) use report::audit;
+pub(crate) use summary::{AuditSummary, audit_for_marks};
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use self::audit_findings::{AuditFindings, fault_label};
+use self::audit_game::{AuditPlayer, GamePurpose, Probe};
+use self::probe_schedule::ProbeSchedule;
+use super::attempts::{Attempt, Campaign, Next};
+use super::examine::{Examined, examine};
+use super::fairness::Charge;
+use super::game::{Leftover, Played};
+use super::lock;
+use super::opponent::Opponent;
+use super::pool::MOST_SLEEPERS;
+use super::venue::Venue;
+use crate::error::Result;
+use crate::outcome::Verdict;
+
+/// A game that takes this long, nearly all of it asleep, is worth playing several at once.
+const SLOW_GAME: Duration = Duration::from_millis(250);
+
+/// All that differs between `audit` and `grade`.
+#[derive(Clone, Copy, Default)]
+struct Settings {
+    /// Replies that are no amount are offered too.
+    strict: bool,
+    /// Play ends when more games can show little, and not with the budget.
+    stops_early: bool,
+    /// Only the shortest game of each kind is shown, and not the first game of every finding.
+    keeps_shortest: bool,
+}
+
+struct Auditor {
+    settings: Settings,
+    player: AuditPlayer,
+    schedule: Mutex<ProbeSchedule>,
+    findings: Mutex<AuditFindings>,
+    venue: Venue,
+}
+
+struct Aim {
+    /// The bad reply that was offered, if one was.
+    probe: Option<Probe>,
+    mostly_slept: bool,
+}
+
+impl Auditor {
+    async fn run(opponent: Opponent, settings: Settings, venue: &Venue) -> Result<Examined<Self>> {
+        let begin = |opponent| {
+            let player = AuditPlayer::new(opponent, venue.limits.rng());
+            let schedule = Mutex::new(ProbeSchedule::new(player.probe_kinds(settings.strict), settings.stops_early));
+            let findings = Mutex::new(AuditFindings::new(settings));
+            Self { settings, player, schedule, findings, venue: venue.clone() }
+        };
+        let examined = examine(opponent, venue, true, begin).await?;
+        lock(&examined.campaign.findings).count_unexcused_games(examined.campaign.opponent())?;
+        Ok(examined)
+    }
+
+    /// Whether more games would add nothing, whatever is left of the budget.
+    fn is_complete(&self) -> bool {
+        let findings = lock(&self.findings);
+        findings.is_final() || lock(&self.schedule).is_done()
+    }
+
+    fn next(&self, mostly_slept: bool) -> Next {
+        *lock(&self.venue.progress.coverage) = lock(&self.player.explorer).coverage();
+        match (self.settings.stops_early, mostly_slept) {
+            _ if self.is_complete() => Next::Stop,
+            (false, _) => Next::after(&lock(&self.player.explorer)),
+            (true, true) => Next::Drowsy,
+            // Where play stops depends on the order of the games, which a seed has to repeat.
+            (true, false) => Next::Alone,
+        }
+    }
+}
+
+impl Campaign for Auditor {
+    type Aim = Aim;
+
+    const DOUBTS_FIRST_TIMEOUT: bool = true;
+
+    fn opponent(&self) -> &Opponent {
+        &self.player.opponent
+    }
+
+    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<(Attempt<Aim>, Leftover)> {
+        let purpose = match model {
+            Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
+            None => lock(&self.schedule).purpose_of(number),
+        };
+        let (patience, began) = (lock(&self.schedule).patience(purpose, self.opponent().timeout), Instant::now());
+        let (played, probe, leftover) = self.player.play(purpose, patience).await?;
+        let time = began.elapsed();
+        let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
+        let mostly_slept = is_slow && leftover.work().is_some_and(|work| work * MOST_SLEEPERS as u32 <= time);
+        Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, leftover))
+    }
+
+    fn charge(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<Charge> {
+        let Some(label) = fault_label(played, aim.probe) else {
+            // A breakdown after a bad reply is no fault, but it hides whether the reply would have been accepted.
+            let (probe, verdict) = aim.probe.zip(played.breakdown())?;
+            let label = format!("{verdict}-after-{}", probe.kind.name());
+            return Some(Charge { verdict, kind: label.clone(), label });
+        };
+        let verdict = played.ending.verdict;
+        let names_position = matches!(verdict, Verdict::IllegalMove | Verdict::Misreport);
+        let kind = if names_position { verdict.to_string() } else { label.clone() };
+        // Where only one game of a kind is shown, it is enough that one has recurred alone.
+        Some(Charge { verdict, label: if self.settings.keeps_shortest { kind.clone() } else { label }, kind })
+    }
+
+    fn enter(&self, _number: u64, Attempt { played, aim }: Attempt<Aim>) -> Result<Next> {
+        {
+            let positions_seen = lock(&self.player.explorer).coverage().seen;
+            let (mut findings, mut schedule) = (lock(&self.findings), lock(&self.schedule));
+            let was_cut_short = played.ending.verdict == Verdict::Timeout && schedule.is_impatient();
+            match aim.probe {
+                Some(probe) => schedule.enter_offer(probe.kind, played.ending.verdict, played.breakdown()),
+                None => schedule.enter_legal_game(positions_seen, played.slowest_turn(), played.ending.verdict),
+            }
+            if was_cut_short {
+                // Its turn might yet have ended, so the hang that was waited for in full stays the example.
+                findings.enter_mistakes(self.opponent(), &played)?;
+            } else {
+                findings.enter(self.opponent(), played, aim.probe, positions_seen)?;
+            }
+            schedule.has_mistake = findings.shortest_mistake.is_some();
+        }
+        Ok(self.next(aim.mostly_slept))
+    }
+
+    fn set_aside(&self, played: &Played) -> Result<Next> {
+        lock(&self.findings).enter_mistakes(self.opponent(), played)?;
+        Ok(self.next(false))
+    }
+}

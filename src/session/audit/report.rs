@@ -1,0 +1,68 @@
+//! The report of `nehmen audit`, which uses its whole budget and lists every finding.
+
+use super::audit_findings::{AuditFindings, MOST_FAULTS, MOST_MISTAKES};
+use super::{Auditor, Settings};
+use crate::error::Result;
+use crate::outcome::{Ending, Fault, Findings, Recorded, Report, Verdict};
+use crate::session::opponent::Opponent;
+use crate::session::{Entrant, Venue, lock};
+use crate::text::count;
+
+/// Closing words that vary from game to game would otherwise fill the detail.
+const MOST_EXCUSES: usize = 3;
+
+/// A `strict` audit also types replies that are no amount. `None` if it was interrupted before any game ended.
+pub(crate) async fn audit(entrant: Entrant, strict: bool, venue: Venue) -> Result<Option<Report>> {
+    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
+        Ok(opponent) => opponent,
+        Err(mut report) => {
+            let fault =
+                Recorded { finding: Fault { verdict: report.verdict, detail: report.detail.clone() }, recording: None };
+            report.findings = Some(Findings { mistakes: Vec::new(), faults: vec![fault] });
+            return Ok(Some(*report));
+        }
+    };
+    let examined = Auditor::run(opponent, Settings { strict, ..Settings::default() }, &venue).await?;
+    let Auditor { player, findings, .. } = &*examined.campaign;
+    let (mut findings, coverage) = (std::mem::take(&mut *lock(findings)), lock(&player.explorer).coverage());
+    let (opponent, attempts, was_interrupted) =
+        (&player.opponent, venue.progress.attempts(), venue.pool.is_interrupted());
+    let Some((_, played)) = findings.examples.pop_first() else { return Ok(None) };
+    let Findings { mistakes, faults } = &mut findings.listed;
+    mistakes.sort_by(|a, b| (b.finding.sticks, &a.finding.last).cmp(&(a.finding.sticks, &b.finding.last)));
+    faults.sort_by_key(|fault| fault.finding.verdict);
+    let excuses = findings.excuses.iter().take(MOST_EXCUSES);
+    let caveats = examined.uncounted.iter().chain(&findings.breakdown).chain(excuses);
+    let limit = format!("The audit stopped at its limit of {MOST_FAULTS} faults or {MOST_MISTAKES} mistakes.");
+    let ending = overall_ending(&findings, &played.ending, &coverage.describe(attempts))
+        .but(caveats.cloned().reduce(|first, second| format!("{first} {second}")))
+        .and(findings.is_full().then_some(limit))
+        .and(was_interrupted.then(|| "The audit was interrupted.".to_owned()));
+    let report = Report { findings: Some(findings.listed), ..opponent.conclude(&played, ending, attempts, coverage)? };
+    if !was_interrupted {
+        opponent.replace_earlier_audits(&played, report.verdict);
+    }
+    Ok(Some(examined.annotate(report, &opponent.entrant.command())))
+}
+
+fn overall_ending(findings: &AuditFindings, gravest: &Ending, extent: &str) -> Ending {
+    let Findings { mistakes, faults } = &findings.listed;
+    let thrown_away = mistakes.first().map(|first| {
+        let positions = count(mistakes.len() as u64, "won position");
+        format!("It threw away {positions} in {extent}. For one, it {}.", first.finding.in_words())
+    });
+    match (gravest.verdict.is_fault(), thrown_away) {
+        (true, thrown_away) => (gravest.clone())
+            .and((faults.len() > 1).then(|| format!("That is one of {} distinct faults.", faults.len())))
+            .and(thrown_away),
+        (false, Some(sentence)) => Ending::new(Verdict::Flawed, sentence),
+        (false, None) => {
+            let offered = findings.probes_offered;
+            let replies = if offered == 1 { "reply" } else { "replies" };
+            let detail =
+                format!("No fault or mistake was seen in {extent}. It was offered {offered} illegal {replies}.");
+            Ending::new(Verdict::Flawless, detail)
+                .and("That is no proof: it may go wrong elsewhere, or by chance.".to_owned())
+        }
+    }
+}

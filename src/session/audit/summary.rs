@@ -1,0 +1,117 @@
+//! The summary for `nehmen grade`, with the shortest game for each way of failing.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::audit_findings::{AuditFindings, Tally};
+use super::example_game::lines_to_type;
+use super::{Auditor, ExampleGame, ProbesTried, Settings};
+use crate::error::Result;
+use crate::outcome::{Coverage, Ending, Verdict};
+use crate::referee::Fault;
+use crate::session::examine::Examined;
+use crate::session::game::Played;
+use crate::session::opponent::Opponent;
+use crate::session::{Entrant, Venue, lock};
+use crate::talk::Setup;
+
+const FOR_MARKS: Settings = Settings { strict: true, stops_early: true, keeps_shortest: true };
+
+/// All that the games showed of one program.
+#[derive(Default)]
+pub(crate) struct AuditSummary {
+    /// The verdict that `nehmen audit` gives for these games.
+    pub verdict: Option<Verdict>,
+    /// The shortest legal game with a fault.
+    pub fault: Option<ExampleGame>,
+    pub accepted: Option<ExampleGame>,
+    pub broken: Option<ExampleGame>,
+    pub mistake: Option<ExampleGame>,
+    /// A legal game that was not understood, or else one with a bad reply.
+    pub unread: Option<ExampleGame>,
+    pub tally: Tally,
+    pub has_begun_a_game: bool,
+    /// Play ended because more could show little, and not for want of time.
+    pub is_complete: bool,
+    pub coverage: Coverage,
+    pub amounts: ProbesTried,
+    pub junk: ProbesTried,
+    /// Why games were not understood or none began, and what to try, for the teacher.
+    pub doubt: Option<String>,
+    /// Tells of the faults that were not counted.
+    pub uncounted: Option<String>,
+    pub plays: Option<Vec<String>>,
+    /// The sentence for a program that plays other rules than those given.
+    pub other_game: Option<String>,
+}
+
+/// `command` is how the program's author would start it. `None` if it was interrupted.
+pub(crate) async fn audit_for_marks(
+    entrant: Entrant,
+    command: &[String],
+    venue: &Venue,
+) -> Result<Option<AuditSummary>> {
+    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
+        Ok(opponent) => opponent,
+        Err(report) => return Ok(Some(AuditSummary { doubt: Some(report.detail), ..AuditSummary::default() })),
+    };
+    let examined = Auditor::run(opponent, FOR_MARKS, venue).await?;
+    let mut summary = summarize(&examined, command)?;
+    // A wrong pile or starter fails one check, and would hide all that the others ask about.
+    if let Some(setup) = as_it_opens(&examined).filter(|_| summary.tally.finished == 0 && !venue.pool.is_interrupted())
+    {
+        let opponent = examined.campaign.player.opponent.retold(setup, Arc::default())?;
+        venue.progress.attempts.store(0, Ordering::Relaxed);
+        let again = summarize(&Auditor::run(opponent, FOR_MARKS, venue).await?, command)?;
+        let AuditSummary { fault, plays, other_game, .. } = summary;
+        summary = AuditSummary { fault, plays, other_game, ..again };
+    }
+    Ok(Some(summary).filter(|_| !venue.pool.is_interrupted()))
+}
+
+fn as_it_opens(examined: &Examined<Auditor>) -> Option<Setup> {
+    let Auditor { player, findings, .. } = &*examined.campaign;
+    let fault = shortest_fault(&lock(findings)).and_then(|played| played.fault);
+    let any_starter = || Setup { first: None, ..player.opponent.entrant.setup.clone() };
+    examined.own_opening().or_else(|| matches!(fault, Some(Fault::WrongStarter(_))).then(any_starter))
+}
+
+/// The faults of legal play are the verdicts before `NotUnderstood`. A program that never ran is not to blame.
+fn shortest_fault(findings: &AuditFindings) -> Option<&Played> {
+    let faulty = findings.examples.range(..Verdict::NotUnderstood).map(|(_, played)| played);
+    faulty.filter(|played| !played.events.is_empty()).min_by_key(|played| lines_to_type(played, None))
+}
+
+fn summarize(examined: &Examined<Auditor>, command: &[String]) -> Result<AuditSummary> {
+    let (auditor, opponent) = (&examined.campaign, &examined.campaign.player.opponent);
+    let (is_complete, coverage) = (auditor.is_complete(), lock(&auditor.player.explorer).coverage());
+    let (findings, schedule) = (lock(&auditor.findings), lock(&auditor.schedule));
+    let example = |played: Option<&Played>, mistake| {
+        let played = played.filter(|played| !played.events.is_empty());
+        played.map(|played| ExampleGame::new(played, mistake, opponent, command)).transpose()
+    };
+    let tried = |of_junk| schedule.tried(of_junk, |kind| findings.unread_probes.contains(kind));
+    let (erred, mistake) = findings.shortest_mistake.as_ref().map(|(played, mistake)| (played, mistake)).unzip();
+    let never_ran = findings.examples.values().find(|played| played.events.is_empty());
+    let unread = findings.examples.get(&Verdict::NotUnderstood).or(never_ran);
+    let ending = Ending::new(Verdict::NotUnderstood, unread.map_or("", |played| &played.ending.detail));
+    let report = examined.annotate(opponent.entrant.report(ending), command);
+    Ok(AuditSummary {
+        verdict: findings.examples.keys().next().copied(),
+        fault: example(shortest_fault(&findings), None)?,
+        accepted: example(findings.examples.get(&Verdict::AcceptsIllegal), None)?,
+        broken: example(findings.examples.get(&Verdict::Fragile), None)?,
+        mistake: example(erred, mistake)?,
+        unread: example(unread, None)?,
+        tally: findings.tally,
+        has_begun_a_game: findings.has_begun_a_game,
+        is_complete,
+        coverage,
+        amounts: tried(false),
+        junk: tried(true),
+        doubt: unread.map(|_| report.detail),
+        uncounted: examined.uncounted.clone(),
+        plays: report.plays,
+        other_game: examined.other_game(),
+    })
+}
