@@ -30,7 +30,8 @@ pub(super) fn after_reply(reading: &Reading, turn: &Arc<Turn>, expected: &Expect
         let is_in_turn = last.to_move() == Player::Human;
         let is_regular = is_in_turn && expected.allows(refused.at, ours);
         let (flow, cost) = (Flow { ours: Some(ours), ..refused }, cost + if is_in_turn { 0.0 } else { UNEXPECTED });
-        readings.push(reading.with(turn, flow, cost + end_cost(flow, turn, expected), is_regular));
+        let no_answer = end_cost(flow, turn, expected) + denial_cost(flow, turn, &scores);
+        readings.push(reading.with(turn, flow, cost + no_answer, is_regular));
         for (flow, its_cost, is_expected) in its_moves(flow, turn, &scores, expected) {
             let cost = cost + its_cost + novelty_cost(flow, turn, &scores) + end_cost(flow, turn, expected);
             readings.push(reading.with(turn, flow, cost, is_regular && is_expected));
@@ -95,7 +96,9 @@ pub(super) fn its_moves(flow: Flow, turn: &Turn, scores: &[Scores], expected: &E
     let bids = takes.into_iter().flat_map(|take| left.sources().map(move |(heap, _)| Bid { heap, take }));
     let priced = bids.map(|bid| {
         let is_expected = expected.allows(left, bid);
-        let cost = worth(bid.take) + choice + if is_expected { 0.0 } else { UNEXPECTED };
+        // A program that plays on with an illegal amount may well answer with one.
+        let is_off_course = turn.context.is_offer && turn.context.end == End::AsksOn && flow.ours == flow.typed.bid();
+        let cost = worth(bid.take) + choice + if is_expected || is_off_course { 0.0 } else { UNEXPECTED };
         (Flow { its: Some(bid), ..flow }, cost, is_expected)
     });
     priced.collect()
@@ -121,6 +124,16 @@ fn end_cost(flow: Flow, turn: &Turn, expected: &Expected<'_>) -> f32 {
         (End::Stops, _) if expected.rules.is_some() => 2.0,
         (End::Stops, _) => (worth(flow.now()) + 0.5).min(5.0),
     }
+}
+
+/// A move that the program states in its usual words is not explained away by saying that it made none
+/// (corpus: moves/an-illegal-last-move-with-no-pile-after-it).
+fn denial_cost(flow: Flow, turn: &Turn, scores: &[Scores]) -> f32 {
+    let is_denied = turn.slots.iter().filter(|shown| shown.is_worded && !shown.is_new).any(|shown| {
+        let (role, weight) = role::leading(&scores[shown.index]);
+        role == Role::ItsMove && weight >= SURE && role.outcome(shown, flow, turn) == Outcome::Miss
+    });
+    if is_denied { UNUSUAL } else { 0.0 }
 }
 
 /// A move costs more if the slots that usually show one do not, as after a refusal that lists the legal amounts

@@ -77,11 +77,13 @@ impl Reading {
     }
 
     /// A program that states its moves would have stated its first, so a smaller opening pile is then likelier
-    /// (corpus: flags/pile-one-smaller).
+    /// (corpus: flags/pile-one-smaller). A board in the opening is taken as it stands.
     fn doubt_of_first_move(&self) -> f32 {
         match self.unproven {
             None => 0.0,
-            Some(_) if self.flow().is_opening() || !self.states_moves() => UNSTATED_FIRST_MOVE,
+            Some(_) if !self.opening.has_heaps() && (self.flow().is_opening() || !self.states_moves()) => {
+                UNSTATED_FIRST_MOVE
+            }
             Some(_) => 2.0 * UNSTATED_FIRST_MOVE + worth_of(self.opening),
         }
     }

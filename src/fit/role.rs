@@ -209,8 +209,11 @@ fn as_its_move(shown: &Shown, flow: Flow, turn: &Turn) -> Option<Outcome> {
         // With no move left, it may say that it takes 0, or show its last one again.
         None if value == 0 => Some(Outcome::Excused(0.0)),
         None if shown.is_new && (1..=flow.now()).contains(&value) => Some(Outcome::Excused(2.0)),
-        None => (is_stale() && !shown.is_worded && flow.now() <= 1)
-            .then(|| Outcome::Excused(if value == 1 { 2.0 } else { 0.0 })),
+        None => (is_stale() && !shown.is_worded && flow.now() <= 1).then_some(Outcome::Excused(if value == 1 {
+            2.0
+        } else {
+            0.0
+        })),
     }
 }
 

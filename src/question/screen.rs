@@ -185,7 +185,7 @@ impl Screen {
             Topic::Other
         } else if !is_move && (asks_opening || asks_things && !self.shows_pile) {
             Topic::Pile
-        } else if offering(PLAY | START) > 0 && offering(TAKE) == 0 {
+        } else if offering(PLAY | START) > 0 && offering(TAKE) == 0 && !is_move {
             Topic::Mode
         } else if ask.any(PAUSE) && !is_move && !ask.any(COUNT) {
             Topic::Other

@@ -95,3 +95,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_request_for_a_move_is_no_question_for_the_way_out_that_it_names() {
+    for prompt in
+        ["enter your move to play (or enter 0 to exit game):", "Your turn (press 0 to quit, or 9 to start a new game):"]
+    {
+        let question = Question::read(&["The running total is currently zero.", prompt], &Wish::default());
+        assert!(question.may_ask_move, "{prompt}: {question:?}");
+    }
+}

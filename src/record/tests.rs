@@ -11,6 +11,7 @@ use crate::dialect::for_tests;
 use crate::event::{Event, Exit, Wait};
 use crate::game::{Bid, Move, Opening, Player, Rules};
 use crate::outcome::{Report, Verdict};
+use crate::referee::{Evidence, Shows};
 use crate::talk::Setup;
 use crate::view::decode_file;
 
@@ -45,7 +46,13 @@ fn saved(verdict: Verdict) -> (String, String) {
         files: std::collections::BTreeMap::new(),
         chosen_by: Vec::new(),
         offered: None,
-        evidence: Vec::new(),
+        evidence: [
+            (Shows::Pile, 0, "5 left:", Some(5)),
+            (Shows::Move, 2, "I take 2.", Some(2)),
+            (Shows::Verdict, 3, "You win", None),
+        ]
+        .map(|(shows, after, line, value)| Evidence { shows, after, line: line.to_owned(), value })
+        .to_vec(),
         rules: setup.rules.clone(),
         given: (&setup).into(),
         profile: crate::fit::StoredWording::default(),
@@ -90,11 +97,21 @@ fn an_edit_is_traced_to_its_line() {
         ("I take 2.", "I take 9."),
         ("\"You win\"]", "\"You lose\"]"),
         ("\"exit 0\"", "exit"),
-        ("\"first\":\"human\"", "\"first\":\"computer\""),
     ] {
         let line = cast.lines().position(|line| line.contains(old)).unwrap() + 1;
         let problem = replayed(&cast.replacen(old, new, 1)).unwrap_err();
         assert!(problem.starts_with(&format!("line {line}: ")), "{new}: {problem}");
+    }
+}
+
+#[test]
+fn an_edited_header_fails_at_the_first_line_that_goes_against_it() {
+    for (old, new, blame) in [
+        (r#""first":"human""#, r#""first":"computer""#, "line 9: the reply is"),
+        (r#""verdict":"won""#, r#""verdict":"crash""#, "line 1: the header says crash"),
+    ] {
+        let problem = replayed(&saved(Verdict::Won).0.replacen(old, new, 1)).unwrap_err();
+        assert!(problem.starts_with(blame), "{new}: {problem}");
     }
 }
 

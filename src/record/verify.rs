@@ -4,10 +4,11 @@
 use super::rerun::Blame;
 use super::{Cast, Entry, Header, passages};
 use crate::dialect::{Form, plain};
-use crate::event::Event;
+use crate::event::{Event, Exit};
 use crate::game::{Bid, Family, Game, Player};
 use crate::outcome::Verdict;
 use crate::referee::{Evidence, Shows};
+use crate::talk::FLOOD_BYTES;
 use crate::text::quote;
 
 /// What is wrong with a recording.
@@ -106,6 +107,16 @@ fn is_shown(evidence: &Evidence, header: &Header, passages: &[Vec<String>]) -> b
     lines.any(|line| plain(line).contains(&evidence.line))
 }
 
+/// The bytes of the last turn, if the recording ends with some of them.
+fn unfinished_output(cast: &Cast) -> usize {
+    let mut events = cast.entries.iter().rev().map_while(|(_, entry)| match entry {
+        Entry::Event(event) => Some(event),
+        Entry::Reply { .. } => None,
+    });
+    let bytes = |event: &Event| if let Event::Output(text) = event { text.len() } else { 0 };
+    events.next().map(bytes).filter(|&last| last > 0).map_or(0, |last| last + events.map(bytes).sum::<usize>())
+}
+
 /// The error says why the verdict cannot follow from the game and the way that the recording ends.
 fn check_verdict(cast: &Cast, game: Option<&Game>) -> Result<(), &'static str> {
     let header = &cast.header;
@@ -118,6 +129,9 @@ fn check_verdict(cast: &Cast, game: Option<&Game>) -> Result<(), &'static str> {
         _ if last.is_none_or(|event| event.typed().is_some()) => {
             (false, "the recording ends before the program has answered")
         }
+        Verdict::Won if (1..FLOOD_BYTES).contains(&unfinished_output(cast)) => {
+            (false, "it ends in the midst of output")
+        }
         Verdict::Won => {
             let game = game.ok_or("play never began")?;
             let (rules, position, mover) = (game.rules(), game.position(), game.to_move());
@@ -127,6 +141,9 @@ fn check_verdict(cast: &Cast, game: Option<&Game>) -> Result<(), &'static str> {
             }
         }
         Verdict::Lost => (game.and_then(Game::winner) != Some(Player::Human), "by the rules the game is won"),
+        Verdict::Crash if last == Some(&Event::Exited(Exit::Status(0))) && header.offered.is_none() => {
+            (game.is_none_or(|game| game.winner().is_none()), "the program ended in order when the game was over")
+        }
         Verdict::Crash | Verdict::CannotStart => (matches!(last, Some(Event::Exited(_))), "the program did not end"),
         Verdict::Timeout => (last == Some(&Event::TimedOut), "no turn timed out"),
         Verdict::Flood => (matches!(last, Some(Event::Output(_))), "its output came to an end"),

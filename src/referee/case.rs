@@ -4,7 +4,7 @@ use super::finding::{Fault, Finding};
 use crate::dialect::{Key, Said};
 use crate::event::{Exit, Reply};
 use crate::fit::{End, Exchange, Reading, Testimony, Witness, Wording, is_likely, is_sure};
-use crate::game::{Amounts, Family, IllegalMove, Player, Position, Rules};
+use crate::game::{Amounts, Bid, Family, IllegalMove, Player, Position, Rules};
 use crate::solver::Table;
 use crate::talk::{Scene, Setup, Stop};
 
@@ -170,9 +170,10 @@ impl<'a> Case<'a> {
     }
 
     /// Whether the program has shown the pile that this reading goes by. One that is read from the opening alone cannot
-    /// confirm itself.
+    /// confirm itself, and nor can one that guessed moves have led to.
     pub fn knows_pile(&self) -> bool {
-        self.reading.shows_pile() || (self.setup.opening.fixed().is_some() && self.reading.shows_opening())
+        let is_given = || self.setup.opening.fixed().is_some() && self.reading.shows_opening();
+        (self.reading.shows_pile() || is_given()) && self.knows_moves()
     }
 
     /// Whether none of the program's moves rests on a bare number alone, unless a later pile bears it out.
@@ -203,7 +204,10 @@ impl<'a> Case<'a> {
             Some(Testimony::ItsMove(_)) => turn.pile,
             Some(Testimony::OurMove(_)) | None => None,
         };
-        let is_against = is_sure(turn.against) || (!self.goes_on() && turn.against.is_some_and(Witness::has_record));
+        // Beside a pile that only an illegal move would leave, words that call a number its move need no record.
+        let is_called_move = !self.reading.is_regular && is_likely(turn.against.filter(|against| against.is_worded));
+        let has_record = is_called_move || turn.against.is_some_and(Witness::has_record);
+        let is_against = is_sure(turn.against) || (!self.goes_on() && has_record);
         is_against && is_sure(other_kind) && self.took_as_meant(turn) && !may_be_forfeit(turn)
     }
 
@@ -303,9 +307,11 @@ impl<'a> Case<'a> {
         let has_moved = last.shows_its() && flow.its.is_some_and(|its| its.take != 0);
         let is_shown = is_likely(last.between) || (is_likely(last.pile) && last.stated.is_some());
         let takes_nothing = bid.take == 0 || (bid.heap.is_some() && flow.at.size_of(bid.heap).unwrap_or(0) == 0);
+        // An empty heap stays empty, whatever is taken from it.
+        let is_taken = flow.ours == Some(bid) || (takes_nothing && flow.ours == Some(Bid { take: 0, ..bid }));
         let plays_on = match flow.its {
             _ if bid.take == 0 && concedes && is_far_from_over => true,
-            _ if flow.ours != Some(bid) || last.against.is_some() => false,
+            _ if !is_taken || last.against.is_some() => false,
             // New words may have told us that we lose the turn.
             _ if takes_nothing => has_moved && (!scene.has_news || (is_likely(last.restated) && !complains)),
             _ if flow.between() <= 0 => is_shown,

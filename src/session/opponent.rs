@@ -171,7 +171,9 @@ impl Opponent {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
-            Ok(seat(&table, game, telling.iter().find(wins).or(telling.first()).copied()))
+            // A won position is not given up to tell readings apart.
+            let any = telling.first().filter(|_| !table.wins(game.position()));
+            Ok(seat(&table, game, telling.iter().find(wins).or(any).copied()))
         };
         let known = self.wording();
         let (played, lesson, leftover) = game::play(&self.program, &self.setup, known, patience, reply).await?;

@@ -1,8 +1,11 @@
 //! A move that is chosen from a numbered list, and so is not typed as its amount.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use super::Setup;
 use super::page::Text;
-use crate::dialect::Line;
+use crate::dialect::{Dialect, Line};
 use crate::game::Game;
 
 /// The most lines between a menu and the cursor: the prompt, and one above it.
@@ -25,19 +28,14 @@ impl Menu {
         if game.position().has_heaps() {
             return Self::None;
         }
-        let dialect = &setup.dialect;
-        let lines = block(text, |line| !dialect.menu_entries(line).is_empty());
-        let entries: Vec<_> = lines.into_iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect();
+        let entries = entries(&setup.dialect, text);
         let is_listed = |take| entries.iter().filter(|(_, amount)| *amount == take).count() == 1;
-        let is_in_order = entries.first().is_some_and(|(key, _)| ["0", "1", "a", "A"].contains(&key.as_str()))
-            && entries.windows(2).all(|pair| (pair[0].0.len(), &pair[0].0) < (pair[1].0.len(), &pair[1].0));
-        let is_long_enough = entries.len() > 1 || matches!(last, Self::Entries(_));
         let is_whole = if setup.known_rules().is_none() {
             entries.iter().all(|&(_, take)| is_listed(take))
         } else {
             game.rules().legal_moves(game.position()).all(is_listed)
         };
-        if is_in_order && is_long_enough && is_whole {
+        if is_menu(&entries, last) && is_whole {
             Self::Entries(entries)
         } else if ends_in_list(text) {
             Self::Unread
@@ -55,6 +53,28 @@ impl Menu {
         let Self::Entries(entries) = self else { return None };
         entries.iter().find(|&&(_, amount)| i64::from(amount) == take).map(|(key, _)| key.as_str())
     }
+}
+
+/// The first `count` lines, with those of a menu of moves left blank. Its amounts are choices, and tell of no move.
+pub(super) fn blanked<'a>(dialect: &Dialect, text: &'a Text, count: usize) -> Cow<'a, [Arc<Line>]> {
+    let lines = &text.lines[..count];
+    if !is_menu(&entries(dialect, text), &Menu::None) {
+        return Cow::Borrowed(lines);
+    }
+    let menu = block(text, |line| !dialect.menu_entries(line).is_empty());
+    let is_entry = |line: &Line| menu.iter().any(|entry| entry.text == line.text);
+    lines.iter().map(|line| if is_entry(line) { dialect.read("") } else { Arc::clone(line) }).collect()
+}
+
+fn entries(dialect: &Dialect, text: &Text) -> Vec<(String, u32)> {
+    let lines = block(text, |line| !dialect.menu_entries(line).is_empty());
+    lines.into_iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect()
+}
+
+fn is_menu(entries: &[(String, u32)], last: &Menu) -> bool {
+    entries.first().is_some_and(|(key, _)| ["0", "1", "a", "A"].contains(&key.as_str()))
+        && entries.windows(2).all(|pair| (pair[0].0.len(), &pair[0].0) < (pair[1].0.len(), &pair[1].0))
+        && (entries.len() > 1 || matches!(last, Menu::Entries(_)))
 }
 
 /// Whether the prompt stands below lines that are numbered from 1.

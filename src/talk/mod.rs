@@ -38,6 +38,9 @@ pub(crate) const MAX_GAME_BYTES: usize = 32 << 20;
 /// More pauses and questions than this in a row are a loop.
 const MOST_ANSWERS: usize = 64;
 
+/// Only so many of a position's moves are considered for telling readings apart.
+const MOST_TELLING: usize = 128;
+
 /// What is wanted next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step<End> {
@@ -294,8 +297,9 @@ impl Conversation {
         let (scene, is_settled) = (&facts.scene, wait == Wait::Settled || matches!(wait, Wait::Quiet(Wait::LONG..)));
         // A move that equals the last one is not drawn again on a full screen. The old rows may be stale, so they can
         // keep a game going, but can neither end it nor accuse.
-        if outlook == Outlook::Unsure
-            && is_settled
+        let shows_no_move =
+            facts.fit.best().and_then(|best| best.exchanges().next()).is_none_or(|turn| !turn.shows_its());
+        if (outlook == Outlook::Unsure && is_settled || outlook == Outlook::Asks && shows_no_move)
             && !self.is_offer
             && let Some(text) = self.page.text_with_repeats(&self.setup.dialect)
             && let again = self.read(self.scene(text, None), self.typed())
@@ -394,7 +398,7 @@ impl Conversation {
         };
         let is_safe = |&chosen: &Move| positions.iter().all(|&position| rules.objection(position, chosen).is_none());
         let recent = || readings.iter().map(Reading::flow).flat_map(|flow| flow.ours.into_iter().chain(flow.its));
-        let mut moves: Vec<_> = rules.moves(first).filter(is_safe).collect();
+        let mut moves: Vec<_> = rules.moves(first).take(MOST_TELLING).filter(is_safe).collect();
         moves.sort_by_key(|&Move { take, .. }| (recent().any(|bid| bid.take == i64::from(take)), take == 1));
         moves
     }

@@ -1,5 +1,8 @@
 //! What a turn shows under any reading: how it ends, and what its words say.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use super::menu::{self, Menu};
 use super::page::Text;
 use super::{Answered, Assess, Conversation, Footing, Outlook};
@@ -156,7 +159,7 @@ impl Conversation {
         if scene.at_move_prompt && !may_end {
             return;
         }
-        let lines = &scene.text.lines[..scene.lines_of_play];
+        let lines = &*self.lines_of_play(scene);
         let (aftermath, pile) = (self.fit.aftermath(lines, typed), asked.game.position().sticks().cast_signed());
         // Until a second turn has shown what recurs, any line of the opening may.
         let reopening = lines.iter().position(|line| self.exchanges > 0 && self.is_introduction(line, pile));
@@ -178,7 +181,8 @@ impl Conversation {
         };
         let has_ended = matches!(said, Said::Winner(..)) && !scene.at_move_prompt;
         if has_ended || (may_end && (!scene.at_move_prompt || restart.is_some())) {
-            scene.lines_of_play = [end, restart, aftermath.recap].into_iter().flatten().fold(lines.len(), usize::min);
+            let cuts = [end, restart, aftermath.recap].into_iter().flatten();
+            scene.lines_of_play = cuts.fold(scene.lines_of_play, usize::min);
             scene.starts_again = restart.is_some();
         }
         // "Invalid move, play again" offers no game.
@@ -188,6 +192,16 @@ impl Conversation {
         };
         scene.starts_again |= scene.stop.is_none() && scene.text.latest().take(5).any(offers);
         scene.said = said;
+    }
+
+    /// The lines whose numbers may tell of this game's moves.
+    fn lines_of_play<'a>(&self, scene: &'a Scene) -> Cow<'a, [Arc<Line>]> {
+        // Numbered rows may be the heaps, and in play two moves may look like a menu (corpus: moves/as-sums).
+        let has_menu = self.asked.as_ref().is_none_or(|asked| matches!(asked.menu, Menu::Entries(_)));
+        if self.setup.opening.has_heaps() || !has_menu {
+            return Cow::Borrowed(&scene.text.lines[..scene.lines_of_play]);
+        }
+        menu::blanked(&self.setup.dialect, &scene.text, scene.lines_of_play)
     }
 
     /// Whom the lines that are `fresh` call the winner.
@@ -245,7 +259,7 @@ impl Conversation {
         let (setup, answered, guesses) = (&*self.setup, &self.answerer.piles, &self.guesses);
         let expected =
             Expected { rules: setup.known_rules(), opening: setup.opening, first: setup.first, answered, guesses };
-        let fit = self.fit.read(&scene.text.lines[..scene.lines_of_play], context, &expected, &self.wording);
+        let fit = self.fit.read(&self.lines_of_play(&scene), context, &expected, &self.wording);
         // The instructions may speak of winning, so an opening has a result only from its first move or its last line on.
         if typed == Typed::Nothing && scene.stop.is_some() {
             let stated = fit.best().and_then(|best| best.exchanges().next()?.stated);

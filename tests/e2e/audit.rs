@@ -175,8 +175,9 @@ fn a_signal_in_place_of_the_closing_line_is_a_crash() {
     let report = scratch.audit("--attempts 20", "fault=dies-last").is("crash").says("signal 11");
     assert_eq!(report.faults.len(), 1, "{report:?}");
     scratch.verify(report.cast()).is("crash");
-    // Not even a game that we won by the rules is a win then.
-    assert_eq!(scratch.play_once("", "fault=dies-last").is("crash").moves.iter().sum::<u32>(), 23);
+    // It had shown our last move, so `play` counts the win, and tells of the signal.
+    let played = scratch.play_command("--sticks 23 --max 5 --rule nehmen --attempts 1", "./game fault=dies-last");
+    assert_eq!(played.is("won").says("signal 11").moves.iter().sum::<u32>(), 23);
 }
 
 #[test]

@@ -167,7 +167,7 @@ fn a_game_too_short_to_show_who_is_who_does_not_decide_an_audit() {
         ("--sticks 6 --rule fibonacci", "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes");
     let report = drive(&Scratch::with_python(), &format!("audit --attempts 200 {flags}"), options, 1);
     assert_eq!(report["verdict"], "flawed", "{report}");
-    assert_has(text(&report, "detail"), "In others, those words conceded");
+    assert_eq!(report["faults"], json!([]), "{report}");
 }
 
 #[test]

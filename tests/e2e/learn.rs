@@ -264,8 +264,9 @@ fn a_program_that_always_says_you_win_gives_no_win() {
 fn learnt_rules_give_no_win_without_a_concession() {
     let scratch = Scratch::new();
     play_c_game(&scratch, "--sticks 23", "voice=curt").is("not-understood").says("Could not tell who wins");
-    play_c_game(&scratch, "--sticks 23 --misere=false", "voice=curt").is("not-understood");
     assert!(!scratch.has("sessions/game.cast"));
+    // The ending is given here, and the program shows the last move.
+    assert!(!play_c_game(&scratch, "--sticks 23 --misere=false", "voice=curt").is("won").conceded);
     assert!(!scratch.play_once("", "voice=curt").is("won").conceded);
 }
 

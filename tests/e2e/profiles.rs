@@ -75,7 +75,7 @@ fn a_damaged_or_newer_profile_is_refused_with_its_name_and_the_cause() {
         (String::new(), "it is cut, or is not JSON"),
         (sample()[..200].to_owned(), "it is cut, or is not JSON"),
         ("[1, 2]".to_owned(), "`nehmen learn --save` did not write it"),
-        (json!({"nehmen_profile": 2, "heaps": [3, 4]}).to_string(), "version 2, and this nehmen reads up to version 1"),
+        (json!({"nehmen_profile": 3, "heaps": [3, 4]}).to_string(), "version 3, and this nehmen reads up to version 2"),
         (edited(|it| it["nehmen_profile"] = json!("1")), "must be a version number"),
         (edited(|it| it["nehmen_profile"] = json!(0)), "must be a version number"),
         (edited(|it| without(it, "sticks")), "missing field `sticks`"),

@@ -70,7 +70,7 @@ fn a_loss_relabelled_as_a_win_fails() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let scratch = with_a_win();
-    scratch.write("new.cast", scratch.read(WIN).replacen(r#""nehmen":{"version":2"#, r#""nehmen":{"version":91"#, 1));
+    scratch.write("new.cast", scratch.read(WIN).replacen(r#""nehmen":{"version":3"#, r#""nehmen":{"version":91"#, 1));
     assert_has(&scratch.nehmen("replay new.cast").exits(2).stderr, "version 91");
 }
 

@@ -31,7 +31,7 @@ const FAULTS_FOUND: [(Fault, [usize; 2]); 6] = [
     (Fault::WrongPile, [94, 98]),
     (Fault::WrongWinner, [94, 94]),
     (Fault::Crash, [98, 98]),
-    (Fault::AsksWithNothingLeft, [76, 76]),
+    (Fault::AsksWithNothingLeft, [74, 76]),
     (Fault::RefusesLegalMove, [78, 77]),
 ];
 

@@ -69,8 +69,11 @@ impl AuditFindings {
         let verdict = played.ending.verdict;
         // A game that is only disputed for its closing words was read to its end.
         let is_unread = played.game.is_none() || (verdict == Verdict::NotUnderstood && played.closing.is_none());
-        self.has_begun_a_game |= !is_unread;
-        self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
+        // A game that ends at a tolerated offer may have been read no further than its opening.
+        if is_unread || probe.is_none() || verdict.is_fault() {
+            self.has_begun_a_game |= !is_unread;
+            self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
+        }
         self.probes_offered += probe.map_or(0, |probe| probe.times);
         if probe.is_some() && !verdict.is_fault() && played.breakdown().is_some() {
             self.breakdown.get_or_insert_with(|| played.ending.detail.clone());
