@@ -120,9 +120,11 @@ impl Study {
         }
         let (usual, others) = self.opening_counts();
         let is_plainly_dealt = self.odd_in_a_row() >= ODD_IN_A_ROW || (others >= usual && others >= ODD_IN_A_ROW);
-        if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 2 * EQUAL_OPENINGS {
+        // Some trials are kept for a later second, however many this one has used.
+        let wants_more = usual < EQUAL_OPENINGS + USUAL_TO_ODD * others && self.opening_trials < 2 * EQUAL_OPENINGS;
+        if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 3 * EQUAL_OPENINGS {
             None
-        } else if usual < EQUAL_OPENINGS + USUAL_TO_ODD * others || self.odd_in_a_row() > 0 {
+        } else if wants_more || self.odd_in_a_row() > 0 {
             Some(Need::Opening)
         } else {
             self.openings_before_later.is_none_or(|before| before == usual + others).then_some(Need::LaterOpening)
