@@ -54,7 +54,7 @@ impl Reading {
     /// This reading with one more turn, whose moves cost `cost`.
     pub(super) fn with(&self, turn: &Arc<Turn>, flow: Flow, cost: f32, is_regular: bool) -> Self {
         let mut scores = [&self.scores[..], &turn.priors].concat();
-        let mut unproven = self.unproven.clone();
+        let mut unproven = self.unproven.clone().filter(|_| !self.was_announced(turn, flow));
         for shown in &turn.slots {
             for (role, score) in
                 Role::ALL.into_iter().zip(&mut scores[shown.index]).filter(|(_, score)| **score > -100.0)
@@ -76,16 +76,20 @@ impl Reading {
         next
     }
 
-    /// A program that states its moves would have stated its first, so a smaller opening pile is then likelier
-    /// (corpus: flags/pile-one-smaller). A board in the opening is taken as it stands.
+    /// A program that tells of its moves would have told of its first, and one that never does gives no ground for
+    /// one. So a smaller opening is likelier (corpus: flags/pile-one-smaller).
     fn doubt_of_first_move(&self) -> f32 {
         match self.unproven {
             None => 0.0,
-            Some(_) if !self.opening.has_heaps() && (self.flow().is_opening() || !self.states_moves()) => {
-                UNSTATED_FIRST_MOVE
-            }
+            Some(_) if self.flow().is_opening() && !self.opening.has_heaps() => UNSTATED_FIRST_MOVE,
             Some(_) => 2.0 * UNSTATED_FIRST_MOVE + worth_of(self.opening),
         }
+    }
+
+    /// Whether words that come above the position after a move of its own, such as "I have moved.", did so in the opening.
+    fn was_announced(&self, turn: &Turn, flow: Flow) -> bool {
+        let Some(opening) = self.steps().last().filter(|_| flow.its.is_some()) else { return false };
+        turn.words_above(flow).any(|line| opening.turn.words_above(opening.flow).any(|first| first == line))
     }
 
     pub fn states_moves(&self) -> bool {

@@ -11,6 +11,8 @@ use crate::game::{Bid, Player};
 /// What a slot loses when it goes against its role. Instructions are full of examples, so it is less in the opening.
 const EXCEPTION: f32 = 4.0;
 const EXAMPLE: f32 = 2.5;
+/// What it loses in the opening where no example would stand.
+const NO_EXAMPLE: f32 = 5.5;
 /// The prior of a number about which its words say nothing.
 const BARE: f32 = -1.0;
 const IMPOSSIBLE: f32 = -1000.0;
@@ -146,6 +148,10 @@ impl Role {
             Self::OurHeap1 => labels(ours, 1),
         };
         outcome.unwrap_or(match turn.context.end {
+            // An example does not stand at the prompt (corpus: flags/title-says-21-moves-unstated).
+            _ if flow.is_opening() && self == Self::Pile && turn.lines.len() - shown.line <= 2 => {
+                Outcome::Excused(NO_EXAMPLE)
+            }
             _ if flow.is_opening() => Outcome::Excused(EXAMPLE),
             // New words at the end may sum the game up (corpus: endings/totals-before-the-result).
             End::Stops if shown.is_new => Outcome::Excused(0.0),
@@ -202,7 +208,7 @@ fn as_its_move(shown: &Shown, flow: Flow, turn: &Turn) -> Option<Outcome> {
         _ if shown.is_preamble => Some(Outcome::Excused(0.0)),
         Some(bid) => shown.amounts().any(|take| take == bid.take).then(|| Outcome::Hit(worth(bid.take))),
         // An example does not stand right above the prompt (corpus: guards/a-first-move-down-to-the-given-pile-is-still-a-move).
-        None if flow.is_opening() && value != 0 && is_above_prompt() => Some(Outcome::Excused(2.0 * EXAMPLE + 0.5)),
+        None if flow.is_opening() && value != 0 && is_above_prompt() => Some(Outcome::Excused(NO_EXAMPLE)),
         None if flow.ours.is_none() && value == 0 => Some(Outcome::Excused(0.0)),
         None if flow.ours.is_none() => is_stale().then_some(Outcome::Excused(if shown.is_new { 0.0 } else { 1.0 })),
         None if turn.context.end == End::AsksOn => None,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::flow::Typed;
+use super::flow::{Flow, Typed};
 use super::role::{self, Scores, worth};
 use super::sighting::{Layout, Place, Sighting, sightings};
 use super::wording::Wording;
@@ -156,6 +156,14 @@ impl Turn {
                 .iter()
                 .rposition(|line| line.mentions.iter().any(|one| one.mover.is_some() && is_ours(one))),
         }
+    }
+
+    /// The lines with words that stand above the position that `flow` leaves.
+    pub fn words_above(&self, flow: Flow) -> impl Iterator<Item = &str> {
+        let shows = |shown: &&Shown| [flow.now(), flow.sticks - flow.now()].contains(&shown.last.value);
+        let end = self.slots.iter().filter(shows).map(|shown| shown.line).max().unwrap_or(0);
+        let lines = self.lines.iter().take(end).skip(self.context.answered_lines).map(|line| &**line);
+        lines.filter(|line| line.contains(char::is_alphabetic))
     }
 }
 
