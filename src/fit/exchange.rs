@@ -76,6 +76,13 @@ impl<'a> Exchange<'a> {
         let mut misses = Vec::new();
         for shown in &turn.slots {
             let (role, weight) = role::leading(&scores[shown.index]);
+            // Words that call a number its move do not cease to by being wrong again and again, unless another role fits
+            // (corpus: moves/every-sum-is-wrong).
+            let is_false_claim = weight <= DOUBTED
+                && shown.is_worded
+                && flow.ours.and(flow.its).is_some()
+                && Role::ItsMove.outcome(shown, flow, turn) == Outcome::Miss;
+            let (role, weight) = if is_false_claim { (Role::ItsMove, SURE) } else { (role, weight) };
             let testimony = match role.kind() {
                 _ if weight <= DOUBTED => continue,
                 Kind::Position if role.is_total() => Testimony::Total(shown.last.value),
