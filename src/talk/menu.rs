@@ -28,7 +28,7 @@ impl Menu {
         if game.position().has_heaps() {
             return Self::None;
         }
-        let entries = entries(&setup.dialect, text);
+        let (_, entries) = last_entries(&setup.dialect, text);
         let is_listed = |take| entries.iter().filter(|(_, amount)| *amount == take).count() == 1;
         let is_whole = if setup.known_rules().is_none() {
             entries.iter().all(|&(_, take)| is_listed(take))
@@ -58,17 +58,19 @@ impl Menu {
 /// The first `count` lines, with those of a menu of moves left blank. Its amounts are choices, and tell of no move.
 pub(super) fn blanked<'a>(dialect: &Dialect, text: &'a Text, count: usize) -> Cow<'a, [Arc<Line>]> {
     let lines = &text.lines[..count];
-    if !is_menu(&entries(dialect, text), &Menu::None) {
+    let (menu, entries) = last_entries(dialect, text);
+    if !is_menu(&entries, &Menu::None) {
         return Cow::Borrowed(lines);
     }
-    let menu = block(text, |line| !dialect.menu_entries(line).is_empty());
     let is_entry = |line: &Line| menu.iter().any(|entry| entry.text == line.text);
     lines.iter().map(|line| if is_entry(line) { dialect.read("") } else { Arc::clone(line) }).collect()
 }
 
-fn entries(dialect: &Dialect, text: &Text) -> Vec<(String, u32)> {
+/// The last run of lines with entries, and those entries.
+fn last_entries<'a>(dialect: &Dialect, text: &'a Text) -> (Vec<&'a Line>, Vec<(String, u32)>) {
     let lines = block(text, |line| !dialect.menu_entries(line).is_empty());
-    lines.into_iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect()
+    let entries = lines.iter().flat_map(|line| dialect.menu_entries(line)).cloned().collect();
+    (lines, entries)
 }
 
 fn is_menu(entries: &[(String, u32)], last: &Menu) -> bool {
