@@ -16,6 +16,11 @@ pub(crate) fn commas<T: Display>(items: &[T]) -> String {
     items.iter().map(T::to_string).collect::<Vec<_>>().join(",")
 }
 
+/// The runs of digits in `text`, as numbers.
+pub(crate) fn numbers_in(text: &str) -> impl DoubleEndedIterator<Item = u64> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
+}
+
 /// Words as they would be typed at a shell.
 pub(crate) fn shell_line(words: &[String]) -> String {
     let is_plain = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_.,/:+@".contains(c));

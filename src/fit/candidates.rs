@@ -25,7 +25,7 @@ pub(super) fn after_reply(reading: &Reading, turn: &Arc<Turn>, expected: &Expect
     let scores = [&reading.scores[..], &turn.priors].concat();
     let mut readings =
         vec![reading.with(turn, refused, refusal_cost(turn, expected) + end_cost(refused, turn, expected), true)];
-    for (ours, cost) in our_moves(refused, turn, expected) {
+    for (ours, cost) in our_moves(refused, turn, &scores, expected) {
         // If it had not moved, then our reply came out of turn.
         let is_in_turn = last.to_move() == Player::Human;
         let is_regular = is_in_turn && expected.allows(refused.at, ours);
@@ -53,7 +53,7 @@ fn refusal_cost(turn: &Turn, expected: &Expected<'_>) -> f32 {
 }
 
 /// What our reply may have taken. A program may cut an illegal amount down, or let the turn lapse.
-fn our_moves(flow: Flow, turn: &Turn, expected: &Expected<'_>) -> Vec<(Bid, f32)> {
+fn our_moves(flow: Flow, turn: &Turn, scores: &[Scores], expected: &Expected<'_>) -> Vec<(Bid, f32)> {
     let typed = flow.typed.bid();
     let is_unforeseen = |bid| !turn.context.is_offer && !expected.allows(flow.at, bid);
     let mut moves = Vec::from_iter(typed.map(|bid| (bid, if is_unforeseen(bid) { UNEXPECTED } else { 0.0 })));
@@ -66,6 +66,11 @@ fn our_moves(flow: Flow, turn: &Turn, expected: &Expected<'_>) -> Vec<(Bid, f32)
                 moves.push((bid, 1.0));
             }
         }
+    } else if let Some(typed) = typed.filter(|_| expected.rules.is_none()) {
+        // Where the rules are still to be learnt, any amount may be illegal, and only the program's word shows the cut.
+        let restated = turn.slots.iter().filter(|shown| scores[shown.index][Role::OurMove as usize] >= LIKELY);
+        let smaller = restated.map(|shown| shown.first().value).filter(|take| (1..typed.take).contains(take));
+        moves.extend(smaller.take(1).map(|take| (Bid { take, ..typed }, UNUSUAL)));
     }
     moves
 }

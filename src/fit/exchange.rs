@@ -95,7 +95,10 @@ impl<'a> Exchange<'a> {
                 Witness { testimony, weight, line: shown.line, is_worded: shown.is_worded, is_new: shown.is_new };
             match role.outcome(shown, flow, turn) {
                 Outcome::Hit(_) if weight > 0.0 => this.hear(witness, role, shown),
-                Outcome::Miss => misses.push(witness),
+                Outcome::Miss => {
+                    this.between = this.between.or(role.shown_between(shown, flow).map(|_| witness));
+                    misses.push(witness);
+                }
                 Outcome::Hit(_) | Outcome::Excused(_) => {}
             }
         }

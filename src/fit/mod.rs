@@ -45,7 +45,7 @@ pub(crate) struct Expected<'a> {
     pub opening: Opening,
     pub first: Option<Player>,
     /// The numbers among our answers, which may have set the pile.
-    pub answered: &'a [i64],
+    pub answered: &'a [u64],
     /// Piles to try though the opening does not show them, the likeliest first.
     pub guesses: &'a [u64],
 }
@@ -86,7 +86,12 @@ impl Fit {
     /// The fit after one more turn, which is the opening if nothing was typed.
     pub fn read(&self, lines: &[Arc<Line>], context: Context, expected: &Expected<'_>, earlier: &Wording) -> Self {
         let mut slots = self.slots.clone();
-        let layout = self.best().map_or(expected.opening, |best| Opening::Fixed(best.opening)).into();
+        // A range in a prompt can pass for a board, so the number of heaps is open while readings differ on it.
+        let mut layouts = self.readings.iter().map(|reading| Layout::from(Opening::Fixed(reading.opening)));
+        let layout = match layouts.next() {
+            Some(first) if expected.opening.fixed().is_some() || layouts.all(|other| other == first) => first,
+            _ => expected.opening.into(),
+        };
         let turn = Arc::new(Turn::new(lines, layout, context, &mut slots, earlier));
         let mut readings = match context.typed {
             Typed::Nothing => opening::readings(&turn, expected),

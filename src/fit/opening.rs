@@ -21,8 +21,8 @@ const MOST_PILES: usize = 16;
 const MOST_FIRST_MOVES: usize = 4;
 /// The cost of another opening or starter than the given one.
 const NOT_AS_GIVEN: f32 = 3.0;
-/// The cost of a first move below which the pile is called whole.
-const UNDONE: f32 = 7.0;
+/// The cost of a first move that stands on the wrong side of the piles that it would lie between.
+const MISPLACED: f32 = 7.0;
 
 pub(super) fn readings(turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading> {
     let given = expected.opening.fixed();
@@ -45,21 +45,24 @@ pub(super) fn readings(turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading
             reading.unproven = unproven(flow, turn).filter(|_| expected.first != Some(Player::Computer));
             // Only plain words make a first move of the whole pile.
             let cost =
-                cost + if flow.now() == 0 { 2.0 } else { 0.0 } + if is_undone(flow, turn) { UNDONE } else { 0.0 };
+                cost + if flow.now() == 0 { 2.0 } else { 0.0 } + if is_misplaced(flow, turn) { MISPLACED } else { 0.0 };
             readings.push(reading.with(turn, flow, cost, is_expected));
         }
     }
     readings
 }
 
-/// Whether the first move reads as an example (corpus: instructions/supposed-move).
-fn is_undone(flow: Flow, turn: &Turn) -> bool {
-    let shows_move =
-        |shown: &&Shown| [Some(flow.now()), flow.its.map(|bid| bid.take)].contains(&Some(shown.last.value));
-    let moved_on = turn.slots.iter().filter(shows_move).map(|shown| shown.line).max();
+/// Whether the whole pile is shown below the first move (corpus: instructions/supposed-move), or what that would leave
+/// only well above it (corpus: piles/a-target-is-not-what-the-first-move-leaves).
+fn is_misplaced(flow: Flow, turn: &Turn) -> bool {
+    let lines_of = |value| turn.slots.iter().filter(move |shown| shown.last.value == value).map(|shown| shown.line);
+    let (left, stated) = (lines_of(flow.now()), lines_of(flow.before - flow.now()));
+    let moved_on = left.clone().chain(stated.clone()).max();
     let is_whole =
         |shown: &Shown| shown.last.value == flow.sticks && turn.priors[shown.index][Role::Pile as usize] >= SURE;
-    !flow.at.has_heaps() && turn.slots.iter().any(|shown| Some(shown.line) > moved_on && is_whole(shown))
+    let is_undone = turn.slots.iter().any(|shown| Some(shown.line) > moved_on && is_whole(shown));
+    let is_foretold = left.max().zip(stated.min()).is_some_and(|(left, stated)| left + 2 < stated);
+    !flow.at.has_heaps() && (is_undone || (is_foretold && lines_of(flow.sticks).next().is_none()))
 }
 
 /// The slots that may state the first move, unless words call it one, or one slot shows the position before and after.
@@ -102,7 +105,7 @@ fn piles(turn: &Turn, expected: &Expected<'_>) -> Vec<(Position, f32)> {
     let shown = slots.flat_map(|shown| shown.earlier.last().into_iter().chain([&shown.last]));
     let shown = shown.filter_map(|seen| u64::try_from(seen.value).ok());
     let takes: Vec<_> = [0].into_iter().chain(first_moves(turn)).collect();
-    let answered = expected.answered.iter().filter_map(|&size| u64::try_from(size).ok());
+    let answered = expected.answered.iter().copied();
     let guessed = expected.guesses.iter().zip(0_u8..).map(|(&size, rank)| priced(size, 4.0 + 0.15 * f32::from(rank)));
     let all = answered
         .map(|size| priced(size, 2.0))

@@ -115,8 +115,14 @@ impl Role {
         match self.outcome(shown, flow, turn) {
             Outcome::Hit(gain) => gain,
             Outcome::Excused(cost) => -cost,
-            Outcome::Miss => -EXCEPTION,
+            Outcome::Miss => self.shown_between(shown, flow).map_or(0.0, |seen| seen.worth.min(EXCEPTION)) - EXCEPTION,
         }
+    }
+
+    /// An earlier sighting of the position that our move left. It stands whatever the program does next.
+    pub fn shown_between(self, shown: &Shown, flow: Flow) -> Option<&Seen> {
+        let has_moved = self.kind() == Kind::Position && flow.ours.is_some() && flow.at.has_heaps();
+        shown.earlier.iter().find(|seen| has_moved && self.moments(seen, flow)[1])
     }
 
     pub fn outcome(self, shown: &Shown, flow: Flow, turn: &Turn) -> Outcome {
@@ -128,6 +134,7 @@ impl Role {
         };
         let ours = flow.ours.or(flow.typed.bid());
         let outcome = match self {
+            Self::ItsMove | Self::BothMoves | Self::ItsTally if shown.is_preamble => Some(Outcome::Excused(0.0)),
             Self::Pile | Self::Total => self.as_position(2, shown, flow, turn),
             Self::PileBetween | Self::TotalBetween => self.as_position(1, shown, flow, turn),
             Self::PileBefore => self.as_position(0, shown, flow, turn),
@@ -205,7 +212,6 @@ fn as_its_move(shown: &Shown, flow: Flow, turn: &Turn) -> Option<Outcome> {
             && !turn.slots.iter().any(|other| other.line >= shown.line && is_other_pile(other))
     };
     match flow.its {
-        _ if shown.is_preamble => Some(Outcome::Excused(0.0)),
         Some(bid) => shown.amounts().any(|take| take == bid.take).then(|| Outcome::Hit(worth(bid.take))),
         // An example does not stand right above the prompt (corpus: guards/a-first-move-down-to-the-given-pile-is-still-a-move).
         None if flow.is_opening() && value != 0 && is_above_prompt() => Some(Outcome::Excused(NO_EXAMPLE)),

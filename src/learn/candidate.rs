@@ -43,7 +43,10 @@ impl Candidate {
         // Once it is known to leave on a bad amount, once will do for those that hardly matter.
         let leaves = spoilt.keys().filter(|take| !this.legal.contains(take)).count() > 2;
         for (take, times) in spoilt {
-            if this.legal.contains(&take) {
+            // A program that errs in its own moves spoils games whatever we take, and that opens no gap in a range.
+            let is_within_range = this.taken.contains(&take) && take < this.largest() && !this.has_gap();
+            if this.legal.contains(&take) || (is_within_range && times > 1) {
+                this.legal.insert(take);
                 this.surprises += times;
             } else if times > 1 || (leaves && take > this.largest() + 1 && !this.taken.contains(&take)) {
                 this.illegal.insert(take);

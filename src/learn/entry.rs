@@ -156,7 +156,9 @@ impl Entry {
         let kept = self.halts.windows(2).filter(|pair| {
             let is_same =
                 pair[0].prompt() == pair[1].prompt() || Some(pair[1].key) == self.halts.last().map(|last| last.key);
-            !(is_same && pair[0].is_repeated_by(&pair[1]))
+            // Input that is read word by word skips an empty line.
+            let is_skipped = pair[0].typed.is_empty() && pair[1].lines.is_empty();
+            !(is_skipped || (is_same && pair[0].is_repeated_by(&pair[1])))
         });
         Some(kept.map(|pair| pair[0].typed.clone()).collect::<Vec<_>>()).filter(|kept| kept != self.answers())
     }

@@ -11,6 +11,7 @@ use crate::dialect::{Clues, Form};
 use crate::game::{Opening, Position};
 use crate::question::{Topic, Wish};
 use crate::talk::{Footing, Setup};
+use crate::text::numbers_in;
 
 const MOST_FORMS: usize = 28;
 /// The likeliest forms are tried again at the end, since one game may be misread.
@@ -89,9 +90,7 @@ fn answered(halts: &[Halt]) -> Option<Position> {
     // Where each heap has a question of its own, any other number is their count.
     let asks_each = halts.iter().filter(|halt| halt.question.is_about_one_heap).count() > 1;
     let is_size = |halt: &&Halt| halt.question.is_about_one_heap || (halt.question.topic == Topic::Pile && !asks_each);
-    let sizes = halts.iter().filter(is_size);
-    let sizes = sizes.flat_map(|halt| halt.typed.split([' ', ',']).map(|size| size.parse::<u16>().ok()));
-    Position::of_heaps(&sizes.collect::<Option<Vec<_>>>()?)
+    Position::of_heaps(&halts.iter().filter(is_size).flat_map(|halt| numbers_in(&halt.typed)).collect::<Vec<_>>())
 }
 
 /// The first label of a range such as "(0-2)" or "A to C".

@@ -153,6 +153,17 @@ impl Theories {
                 (!first.is_bounded() && !first.has_gap(), first.largest().max(evidence.its_largest()));
             let is_stated =
                 seen as usize != opening.heaps().len() && stated.iter().any(|said| said.last() == Some(&seen));
+            let own = evidence.its_largest();
+            if is_free && own > 1 && stated.iter().any(|said| said.last() == Some(&own)) {
+                // It may check nothing, and yet keep to its own words.
+                let had_room = |(at, chosen): &(Position, Move)| at.size_of(chosen.heap) > Some(u64::from(own) + 1);
+                let is_kept = evidence.its_moves(u32::MAX).filter(had_room).count() >= ENOUGH_MOVES / 2;
+                return Rules::up_to(own)
+                    .ok()
+                    .filter(|_| is_kept)
+                    .map(|rules| (rules, Footing::Inferred))
+                    .ok_or(Gap::Unbounded);
+            }
             let seems_free = reaches(seen) || (seen > USUAL_HEAP_LIMIT && !is_stated);
             return match tested {
                 _ if is_free && reaches(first.largest()) => Ok((Rules::of(Amounts::Any), Footing::Learnt)),
@@ -194,9 +205,11 @@ impl Theories {
     }
 }
 
-/// Whether both sides keep to `most` on a heap. Heaps are small, so one misread game could be all that suggests it.
+/// Whether `most` is the limit on a heap. Heaps are small, so one misread game could be all that suggests it. Only plain
+/// refusals outweigh a larger move of the program's own.
 fn is_limit(evidence: &Evidence, most: u32) -> bool {
-    evidence.its_largest() <= most && evidence.offers.iter().filter(|offer| offer.chosen.take > most).count() > 1
+    let counts = |offer: &&Offer| offer.response == Response::Refused || evidence.its_largest() <= most;
+    evidence.offers.iter().filter(|offer| offer.chosen.take > most).filter(counts).count() > 1
 }
 
 /// The largest amount worth offering to a program that keeps to its own words, but has yet to refuse anything.

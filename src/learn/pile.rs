@@ -11,6 +11,7 @@ use crate::fit::MAX_STICKS;
 use crate::game::{Bid, Opening, Player};
 use crate::question::{Topic, Wish, stated_amounts};
 use crate::talk::{Footing, Setup};
+use crate::text::numbers_in;
 
 const MOST_ANSWERS: usize = 32;
 const PILES_OF_A_KIND: usize = 8;
@@ -86,17 +87,18 @@ fn splits(halts: &[Halt]) -> Vec<usize> {
             halts[..split].iter().filter(|halt| halt.key == halts[split].key && halt.question.topic == Topic::Unknown);
         earlier.map(|halt| &halt.lines).collect::<BTreeSet<_>>().len() <= MOST_COMPLAINTS
     };
-    (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).collect()
+    let is_in_row = |split: usize| {
+        let around = &halts[split.saturating_sub(1)..halts.len().min(split + 2)];
+        around.windows(2).any(|pair| pair[0].is_followed_in_row_by(&pair[1]))
+    };
+    (0..halts.len().min(MOST_ANSWERS)).take_while(may_be_first).filter(|&split| !is_in_row(split)).collect()
 }
 
 /// Guesses at a pile that the opening does not show as one. `taken` is the sum of the moves, if the game has ended.
 fn unshown_piles(dialogue: &Dialogue, split: usize, base: &Setup, wished: Option<u64>, taken: Option<u64>) -> Vec<u64> {
-    let digits = |text: &String| {
-        text.rsplit(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u64>().ok()).collect::<Vec<_>>()
-    };
     let before = dialogue.halts[..=split].iter().rev().enumerate();
     let written = before.flat_map(|(back, halt)| halt.lines.iter().rev().chain((back > 0).then_some(&halt.typed)));
-    let written = written.flat_map(digits).filter(|&number| number > 4).take(PILES_OF_A_KIND);
+    let written = written.flat_map(|text| numbers_in(text).rev()).filter(|&number| number > 4).take(PILES_OF_A_KIND);
     // What is left after the first exchange, with both moves put back.
     let restored = dialogue.halts[split..].windows(2).take(2).flat_map(|pair| {
         let lines: Vec<_> = pair[1].lines.iter().map(|line| base.dialect.read(line)).collect();

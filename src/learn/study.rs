@@ -17,6 +17,7 @@ use crate::fit::Wording;
 use crate::game::{Family, Opening, Player, Position, Rules};
 use crate::question::Wish;
 use crate::talk::{Basis, Conversation, Footing, Setup};
+use crate::text::numbers_in;
 
 const MOST_TRIALS: usize = 90;
 /// After so many trials that add nothing, what is still untried cannot be reached.
@@ -259,9 +260,8 @@ impl Study {
             return Ok(());
         }
         let (moves, amounts) = self.moves()?;
-        // A program that breaks down on every move seems to leave on the larger ones.
-        let is_under_way = self.evidence.games.iter().any(|game| game.moves().len() > 2);
-        if !is_under_way && !Endings::read(&self.evidence, &moves).are_proper() {
+        // A program that breaks down on every move seems to leave on the larger ones, and one exchange may be no game.
+        if self.evidence.games.iter().all(|game| game.moves().len() <= 2) {
             return Err(Gap::Unfinished);
         }
         *rules = moves.misere(told.rules.is_misere());
@@ -310,9 +310,8 @@ impl Study {
 
     fn may_be_dealt(&self) -> bool {
         let usual = self.usual_opening();
-        let is_answer = |size: &u64| {
-            self.entry.answers().iter().any(|answer| answer.split([' ', ',']).any(|part| part.parse() == Ok(*size)))
-        };
+        let is_answer =
+            |size: &u64| self.entry.answers().iter().flat_map(|one| numbers_in(one)).any(|one| one == *size);
         let is_chosen = self.told.opening.fixed() == Some(usual) || usual.sizes().iter().all(is_answer);
         self.told.basis.opening == Footing::Unknown && !self.may_miss_pile() && !is_chosen
     }

@@ -100,9 +100,12 @@ impl Trial {
         for (index, (turn, &dispute)) in turns.iter().zip(disputes).enumerate() {
             let (flow, is_last) = (turn.flow, index + 1 == turns.len() && !is_open);
             let has_ended = is_last && (outlook == Outlook::Final || (flow.now() <= 1 && !scene.at_move_prompt));
-            let is_sound =
-                !is_likely(turn.against) && (dispute == Dispute::None || (has_ended && dispute == Dispute::Its));
-            let is_on_board = flow.ours.is_some() && dispute != Dispute::Ours && is_likely(turn.between);
+            let is_cut_down = flow.ours.is_some() && flow.ours != flow.typed.bid();
+            let is_sound = !is_likely(turn.against)
+                && !is_cut_down
+                && (dispute == Dispute::None || (has_ended && dispute == Dispute::Its));
+            let is_on_board =
+                flow.ours.is_some() && !is_cut_down && dispute != Dispute::Ours && is_likely(turn.between);
             self.moves_on_board += usize::from(is_on_board);
             if is_sound && flow.is_refusal() && !is_last {
                 self.refusals.extend(flow.typed.bid().map(|take| Refusal { turn: self.our_moves(), take }));

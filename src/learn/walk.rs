@@ -10,6 +10,7 @@ use crate::dialect::Key;
 use crate::event::{Cue, Event, Wait};
 use crate::question::{Question, Topic, Wish};
 use crate::talk::{Page, Setup, Text, question_at, routine_answer};
+use crate::text::numbers_in;
 
 const MOST_HALTS: usize = 160;
 const MOST_PAUSES: usize = 200;
@@ -56,6 +57,16 @@ impl Halt {
         let is_new = |line: &&String| !self.lines.iter().any(|old| letters(old) == letters(line));
         let has_new_menu = next.lines.iter().filter(|line| is_menu_entry(line)).filter(is_new).count() > 1;
         self.key == next.key && !has_new_menu
+    }
+
+    /// Whether `next` shows nothing but this question with an index one higher, as one for each heap does.
+    pub fn is_followed_in_row_by(&self, next: &Self) -> bool {
+        let (old, new) = (numbers_in(self.prompt()), numbers_in(next.prompt()));
+        let mut changes = old.zip(new).filter(|(old, new)| old != new);
+        self.key == next.key
+            && next.lines.len() == 1
+            && changes.next().is_some_and(|(old, new)| old < 10 && new == old + 1)
+            && changes.next().is_none()
     }
 
     /// The last line with words that is no entry of a menu.

@@ -10,6 +10,7 @@ use crate::fit::{MAX_STICKS, Wording};
 use crate::game::Player;
 use crate::question::{Question, Topic, Wish};
 use crate::solver::Table;
+use crate::text::numbers_in;
 
 /// So many answers are tried at a question that comes again.
 const MOST_TRIES: usize = 3;
@@ -28,7 +29,7 @@ pub(super) struct Answerer {
     /// Each question that we chose an answer to, with that answer.
     chosen: Vec<(String, String)>,
     /// The numbers that we typed where it may have asked for the pile or the heaps.
-    pub piles: Vec<i64>,
+    pub piles: Vec<u64>,
 }
 
 /// What was typed in the user's name, and what was not.
@@ -96,7 +97,7 @@ impl Answerer {
             self.typed.push(answer.to_owned());
             self.lines = lines;
         }
-        let mut numbers = answer.split([' ', ',']).filter_map(|word| word.parse::<i64>().ok()).peekable();
+        let mut numbers = numbers_in(answer).peekable();
         // A number may be an age.
         if numbers.peek().is_some() && question_at(setup, text, &Wish::default()).topic.may_set_pile() {
             self.piles.extend(numbers);
@@ -171,6 +172,6 @@ pub(super) fn shows_position(setup: &Setup, text: &Text) -> bool {
 fn could_set_up(setup: &Setup, text: &Text, answer: &str) -> bool {
     let is_under_way = text.latest().flat_map(|line| &line.mentions).any(|mention| mention.label == Label::Pile);
     let is_rule = |number| Some(number) == setup.opening.sticks() || number == u64::from(setup.rules.usual_take());
-    let mut numbers = answer.split([' ', ',']).filter_map(|word| word.parse::<u64>().ok());
-    numbers.any(|number| is_rule(number) || (!is_under_way && number <= setup.opening.sticks().unwrap_or(MAX_STICKS)))
+    let most = setup.opening.sticks().unwrap_or(MAX_STICKS);
+    numbers_in(answer).any(|number| is_rule(number) || (!is_under_way && number <= most))
 }

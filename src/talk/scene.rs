@@ -163,7 +163,9 @@ impl Conversation {
         let (aftermath, pile) = (self.fit.aftermath(lines, typed), asked.game.position().sticks().cast_signed());
         // Until a second turn has shown what recurs, any line of the opening may.
         let reopening = lines.iter().position(|line| self.exchanges > 0 && self.is_introduction(line, pile));
-        let restart = aftermath.refill.into_iter().chain(reopening).min();
+        // Until a turn has borne out a pile that was not given, a larger one is no new game.
+        let refill = aftermath.refill.filter(|_| self.exchanges > 0 || self.setup.opening.fixed().is_some());
+        let restart = refill.into_iter().chain(reopening).min();
         let is_old = |index, line: &Line| {
             self.wording.knows_line(line)
                 || (restart.is_some_and(|at| index >= at) && self.opening.contains(&line.shape))
