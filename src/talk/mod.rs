@@ -33,7 +33,7 @@ use crate::game::{Bid, Family, Game, Move, Position};
 use crate::view::Screen;
 
 /// The most output that one game's recording may hold.
-pub(crate) const MAX_GAME_BYTES: usize = 32 << 20;
+pub(crate) const MAX_GAME_BYTES: usize = 64 << 20;
 
 /// More pauses and questions than this in a row are a loop.
 const MOST_ANSWERS: usize = 64;

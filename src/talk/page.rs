@@ -11,6 +11,8 @@ use crate::view::{Frame, Screen};
 
 /// The most that a program may write in one turn.
 pub(crate) const FLOOD_BYTES: usize = 1 << 20;
+/// The most before its first question, where some log the training of their player.
+const OPENING_BYTES: usize = 32 << 20;
 
 /// Of a very long turn only so many lines are read: the first few, and the last.
 const FIRST_LINES: usize = 200;
@@ -24,6 +26,7 @@ pub(crate) struct Page {
     answered: usize,
     bytes: usize,
     after_return: bool,
+    has_asked: bool,
 }
 
 impl Page {
@@ -33,11 +36,12 @@ impl Page {
 
     /// Takes output up to the flood limit, and tells whether all of it fitted.
     pub fn push(&mut self, text: &str) -> bool {
+        let limit = if self.has_asked { FLOOD_BYTES } else { OPENING_BYTES };
         let fitting = text.char_indices().find_map(|(at, c)| {
             // The terminal, not the program, put the CR before each LF.
             self.bytes += if c == '\n' && self.after_return { 0 } else { c.len_utf8() };
             self.after_return = c == '\r';
-            (self.bytes > FLOOD_BYTES).then_some(at)
+            (self.bytes > limit).then_some(at)
         });
         self.screen.push(&text[..fitting.unwrap_or(text.len())]);
         for line in self.screen.take_lines() {
@@ -57,7 +61,7 @@ impl Page {
             None => self.lines.push(self.screen.unfinished()),
         }
         self.screen.replied();
-        (self.answered, self.bytes) = (self.lines.len(), 0);
+        (self.answered, self.bytes, self.has_asked) = (self.lines.len(), 0, true);
         self.answered
     }
 
@@ -65,7 +69,7 @@ impl Page {
     pub fn turn_over(&mut self) {
         self.lines.clear();
         self.screen.replied();
-        (self.answered, self.bytes) = (0, 0);
+        (self.answered, self.bytes, self.has_asked) = (0, 0, true);
     }
 
     pub fn text(&self, dialect: &Dialect) -> Text {

@@ -20,8 +20,10 @@ fn quiet_alone_needs_a_prompt_and_a_move() {
 }
 
 #[test]
-fn a_flood_begins_past_one_mebibyte() {
+fn a_flood_begins_past_one_mebibyte_once_the_program_has_asked() {
     let mut referee = referee(setup(Rules::up_to(3).unwrap(), 9));
+    assert_eq!(referee.hear(&format!("{}\n", "training".repeat(1 << 10)).repeat(1 << 8)), Step::Listen);
+    referee.feed(&Event::Answer(String::new()));
     assert_eq!(referee.hear(&"1234567\n".repeat(1 << 17)), Step::Listen);
     assert!(matches!(referee.hear("x"), Step::Done(ruling) if ruling.finding.verdict() == Flood));
 }
