@@ -3,7 +3,7 @@
 use super::flags;
 use crate::fit::Flow;
 use crate::referee::{Doubt, Ruling};
-use crate::talk::{MAX_GAME_BYTES, Snag};
+use crate::talk::{Footing, MAX_GAME_BYTES, Snag};
 use crate::text::list;
 
 /// More readings than this are not listed.
@@ -15,26 +15,26 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
         .typed
         .bid()
         .map_or("In its opening".to_owned(), |take| format!("After we typed {take} with {} left,", flow.at.describe()));
-    let for_result = || ruling.game.as_ref().map(flags::for_result).unwrap_or_default();
+    let hints = |hints: &[Option<String>]| hints.iter().flatten().cloned().collect::<Vec<_>>().join(" ");
     let sentences = match doubt {
         Doubt::Differ => {
             format!("{after} it wrote {words}, which could mean {}.", list(&readings(&ruling.flows), "or"))
         }
         Doubt::NoMove if flow.now() <= 1 => {
-            format!(
-                "{after} it wrote {words}, and neither stopped playing nor named a winner. Check --sticks. {}",
-                for_result()
-            )
+            let hints = hints(&[flags::for_pile(ruling), flags::for_one_left(ruling)]);
+            format!("{after} it wrote {words}, and neither stopped playing nor named a winner. {hints}")
         }
         Doubt::NoMove => {
-            let hints = [
-                flags::for_refusal(ruling).map(|hint| format!("That may be a refusal. {hint}")),
-                flags::for_question(ruling),
-            ];
-            let hints: Vec<_> = hints.into_iter().flatten().collect();
-            format!("{after} it wrote {words}, in which no move of its own was found. {}", hints.join(" "))
+            let refusal = flags::for_refusal(ruling).map(|hint| format!("That may be a refusal. {hint}"));
+            let hints = hints(&[refusal, flags::for_question(ruling)]);
+            format!("{after} it wrote {words}, in which no move of its own was found. {hints}")
         }
         Doubt::NoPile => format!("No pile was found in its opening, {words}. Give it with --sticks or --heaps."),
+        Doubt::OtherPile(given) if ruling.basis.opening != Footing::Given => format!(
+            "It plays as if there were {}, though the games before began with {}: {words}.",
+            flow.at.describe(),
+            given.describe()
+        ),
         Doubt::OtherPile(given) if given.has_heaps() => format!(
             "It plays as if there were {}, which does not follow from {}: {words}. Check --heaps, or use --heaps auto.",
             flow.at.describe(),
@@ -46,12 +46,13 @@ pub(super) fn describe(doubt: Doubt, ruling: &Ruling) -> String {
             flow.sticks,
             given.sticks()
         ),
-        Doubt::Disputed => {
-            format!("By the rules the human won, but it said {words}, which may dispute that. {}", for_result())
-        }
+        Doubt::Disputed => format!(
+            "By the rules the human won, but it said {words}, which may dispute that. \
+             `nehmen learn` without flags shows how it ends a game either way."
+        ),
         Doubt::Unconfirmed | Doubt::Unproven => format!(
             "{after} it stopped with {words}, which does not show how the game ended. {}",
-            flags::for_refusal(ruling).unwrap_or_else(for_result)
+            hints(&[flags::for_refusal(ruling).or_else(|| flags::for_one_left(ruling)), flags::for_pile(ruling)])
         ),
         Doubt::Snag(Snag::Question) => {
             format!("It asked {words}, which is no request for a move. Give the reply with --answer.")

@@ -1,96 +1,63 @@
-//! A fault may only mean that the user gave the wrong rules. These sentences say which flag to check.
+//! Which flag may explain a game that was not understood. One is named only if that game gives a ground for it.
+//!
+//! An accusation names none: the rules are learnt afresh before it stands, and any that differ are reported instead.
 
-use crate::game::{Family, Game, IllegalMove, MAX_MEMORY, NAMED_RULES, Rules};
+use crate::game::{Family, MAX_MEMORY, NAMED_RULES};
 use crate::referee::{Fault, Ruling};
-use crate::talk::Stop;
+use crate::talk::Footing;
 
-pub(super) fn for_fault(fault: Fault, ruling: &Ruling) -> Option<String> {
-    let take = ruling.flows.first().and_then(|flow| flow.its).map_or(0, |bid| bid.take);
-    let is_range = ruling.game.as_ref().is_some_and(|game| game.rules().is_range());
-    Some(match fault {
-        Fault::IllegalMove(IllegalMove::Repeat(_)) => {
-            "If its game allows that repeat, check --rule: plain bans none.".to_owned()
+pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Vec<String> {
+    let has_moved = ruling.game.as_ref().is_some_and(|game| game.moves().len() > 1);
+    let own = match fault {
+        Fault::RefusedMove if !has_moved => {
+            Some("If it wants a move in another form, give that with --reply.".to_owned())
         }
-        Fault::IllegalMove(IllegalMove::Amount) if take > 0 && is_range => {
-            format!("If its game allows {take}, raise --max.")
+        Fault::SeveralHeaps | Fault::IllegalMove(_) if ruling.basis.amounts != Footing::Given => {
+            Some("It is held only to rules that are given as flags.".to_owned())
         }
-        Fault::IllegalMove(IllegalMove::Amount) if take > 0 => format!("If its game allows {take}, check --moves."),
-        Fault::RefusedMove => for_refusal(ruling)?,
-        Fault::Discord(_) => for_refusal(ruling)?,
-        Fault::WrongWinner(_) | Fault::EndedEarly => for_refusal(ruling).or(ruling.game.as_ref().map(for_result))?,
-        Fault::AsksWithNoMoveLeft => for_ban(ruling.game.as_ref()?)?.to_owned(),
-        Fault::WrongStarter(_) => "To go by what it shows, use --first auto.".to_owned(),
-        Fault::Stopped(Stop::TimedOut) => "If it is only slow, raise --timeout.".to_owned(),
-        _ => return None,
-    })
-}
-
-/// What on our side could explain a fault that is only suspected.
-pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Option<String> {
-    let check = match fault {
-        Fault::WrongStarter(_) => return None,
-        Fault::RefusedMove => "If it wants the move in another form, give that with --reply.",
-        Fault::EndedEarly => "Only a game played to its end counts. Check --sticks.",
-        Fault::Discord(_) => "Check --sticks and --max.",
-        _ => "Check --sticks.",
+        Fault::WrongStarter(_) => return vec!["To go by what it shows, use --first auto.".to_owned()],
+        _ => None,
     };
-    Some(for_question(ruling).map_or_else(|| check.to_owned(), |hint| format!("{check} {hint}")))
+    [for_refusal(ruling), own, for_pile(ruling), for_question(ruling)].into_iter().flatten().collect()
 }
 
-/// Early on, what we took for a move may have answered a question.
+pub(super) fn for_pile(ruling: &Ruling) -> Option<String> {
+    let flag = if ruling.flows.first()?.at.has_heaps() { "--heaps" } else { "--sticks" };
+    (ruling.basis.opening == Footing::Given && !ruling.shows_pile)
+        .then(|| format!("It has not shown the opening that was given, so check {flag}."))
+}
+
+/// Until it has shown that it took a reply for a move, that may have answered a question.
 pub(super) fn for_question(ruling: &Ruling) -> Option<String> {
-    let is_early = ruling.game.as_ref().is_none_or(|game| game.moves().len() < 4);
-    is_early.then(|| "If it asks a question before play, give the right reply with --answer.".to_owned())
+    (!ruling.shows_our_move)
+        .then(|| "If it asks a question before play, give the right reply with --answer.".to_owned())
 }
 
-/// For a refusal of the amount that we last typed.
+/// For what may be a refusal of an amount that no earlier move has shown to be legal.
 pub(super) fn for_refusal(ruling: &Ruling) -> Option<String> {
     let (game, take) = (ruling.game.as_ref()?, ruling.offered()?.as_move()?.take);
-    let takes = game.takes();
-    let mut hints = Vec::new();
-    if let Some(ago) = takes
-        .iter()
-        .rev()
-        .take(MAX_MEMORY)
-        .position(|&other| other == take)
-        .filter(|_| game.rules().is_fixed() && !game.position().has_heaps())
-    {
+    let (takes, mut hints) = (game.takes(), Vec::new());
+    let ago = takes.iter().rev().take(MAX_MEMORY).position(|&other| other == take);
+    let is_untried = |ago: &usize| !takes.windows(ago + 2).any(|moves| moves[0] == moves[ago + 1]);
+    if let Some(ago) = ago.filter(is_untried).filter(|_| game.rules().is_fixed() && !game.position().has_heaps()) {
         let named = NAMED_RULES.iter().find(|(_, bans)| *bans == [ago + 1]);
         let flag = named.map_or_else(|| format!("--forbid-ago {}", ago + 1), |(name, _)| format!("--rule {name}"));
         hints.push(format!("If its game bans that repeat, use {flag}."));
     }
-    if take > 1 && takes.iter().all(|&other| other < take) {
+    if take > 1 && takes.iter().all(|&other| other < take) && game.rules().is_range() {
         hints.push(format!("If its limit is below {take}, lower --max."));
     }
     if game.position().sticks() == u64::from(take) && !game.rules().is_misere() {
-        hints.push("If taking the last one loses in its game, add --misere.".to_owned());
+        hints.push(ADD_MISERE.to_owned());
     }
-    (!hints.is_empty()).then(|| hints.join(" "))
+    (!hints.is_empty() && ruling.basis.is_given()).then(|| hints.join(" "))
 }
 
-/// For a result that goes against the rules.
-pub(super) fn for_result(game: &Game) -> String {
-    let misere = for_ending(game.rules());
-    for_ban(game).map_or_else(|| misere.to_owned(), |ban| format!("{misere} {ban}"))
+/// Misère programs often stop with one left. Nothing in one game favours the opposite change.
+pub(super) fn for_one_left(ruling: &Ruling) -> Option<String> {
+    let is_normal = ruling.game.as_ref().is_some_and(|game| !game.rules().is_misere());
+    (is_normal && ruling.basis.ending == Footing::Given && ruling.flows.first()?.now() == 1)
+        .then(|| ADD_MISERE.to_owned())
 }
 
-pub(super) fn for_ending(rules: &Rules) -> &'static str {
-    if rules.is_misere() {
-        "If the last mover wins in its game, drop --misere."
-    } else {
-        "If the last mover loses in its game, add --misere."
-    }
-}
-
-/// Where only a repeat is left, the ban decides whether the game is over.
-fn for_ban(game: &Game) -> Option<&'static str> {
-    let only_repeat_left =
-        game.position().sticks() == 1 && game.moves().last() == Some(&1.into()) && game.rules().is_fixed();
-    only_repeat_left.then(|| {
-        if game.rules().bans().any(|ago| ago == 1) {
-            "If it allows repeats, use --rule plain."
-        } else {
-            "If it bans repeats, use --rule nehmen."
-        }
-    })
-}
+const ADD_MISERE: &str = "If taking the last one loses in its game, add --misere.";

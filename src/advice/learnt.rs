@@ -1,6 +1,5 @@
 //! What was learnt of a program, what could not be, and the command that follows from it.
 
-use super::flags::for_ending;
 use crate::game::{Family, Player};
 use crate::learn::{Gap, Learnt};
 use crate::talk::{Footing, Setup};
@@ -46,15 +45,20 @@ pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> St
 
 /// For a program that may have the opposite ending to that of `told`.
 pub(crate) fn other_ending(told: &Setup) -> String {
+    let (outcome, flag) = other_ending_of(told);
     format!(
-        "It names another winner than the given rules do, and its own could not be learnt. {}",
-        for_ending(&told.rules)
+        "It names another winner than the given rules do, and its own could not be learnt. \
+         If the last mover {outcome} in its game, give {flag}."
     )
+}
+
+fn other_ending_of(told: &Setup) -> (&'static str, &'static str) {
+    if told.rules.is_misere() { ("wins", "--misere=false") } else { ("loses", "--misere") }
 }
 
 /// For a win by the rules of `told` against a program whose play shows the opposite ending.
 pub(crate) fn plays_other_ending(told: &Setup) -> String {
-    let (outcome, flag) = if told.rules.is_misere() { ("wins", "--misere=false") } else { ("loses", "--misere") };
+    let (outcome, flag) = other_ending_of(told);
     format!(
         "A game was won by the given rules, but it did not concede. It errs under the given ending, and plays perfectly \
          if the last mover {outcome}, so that is no sure win. Try {flag}."

@@ -13,7 +13,7 @@ pub(crate) use loss::{coached_loss, loss};
 
 use crate::game::Player;
 use crate::outcome::{Ending, Verdict};
-use crate::referee::{Finding, Ground, Note, Ruling};
+use crate::referee::{Doubt, Fault, Finding, Ground, Note, Ruling};
 use crate::talk::Stop;
 use crate::text::{list, quote};
 
@@ -41,20 +41,21 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
         Finding::Lost => ending(format!("No win was shown. It last wrote {words}.")),
         Finding::Asks | Finding::Unfinished => ending("The game was left unfinished.".to_owned()),
         Finding::Tolerated => ending(format!("{}, and nothing shows that it was accepted.", faults::offer(ruling))),
-        Finding::Fault(fault) => ending(faults::describe(fault, ruling)).and(flags::for_fault(fault, ruling)),
+        Finding::Fault(fault @ Fault::Stopped(Stop::TimedOut)) => {
+            ending(format!("{} If it is only slow, raise --timeout.", faults::describe(fault, ruling)))
+        }
+        Finding::Fault(fault) => ending(faults::describe(fault, ruling)),
         Finding::Suspicion(fault) => {
             let detail = format!("This may be a misreading. {}", faults::describe(fault, ruling));
-            ending(detail).and(flags::for_fault(fault, ruling)).and(flags::for_suspicion(fault, ruling))
+            ending([vec![detail], flags::for_suspicion(fault, ruling)].concat().join(" "))
         }
         Finding::Doubt(doubt) => ending(doubts::describe(doubt, ruling)),
     };
-    if ruling.flows.first().is_some_and(|flow| flow.at.has_heaps()) {
-        ending.detail = ending.detail.replace("Check --sticks", "Check --heaps");
-    }
     for note in &ruling.notes {
         ending = ending.but(describe_note(note));
     }
-    ending.and((verdict == Verdict::NotUnderstood).then(|| EXPLAIN.to_owned()))
+    let may_be_misread = verdict == Verdict::NotUnderstood && ruling.finding != Finding::Doubt(Doubt::RulesUnknown);
+    ending.and(may_be_misread.then(|| EXPLAIN.to_owned()))
 }
 
 fn describe_note(note: &Note) -> Option<String> {

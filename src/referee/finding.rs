@@ -6,7 +6,7 @@ use crate::event::Exit;
 use crate::fit::{Flow, Testimony};
 use crate::game::{Bid, Game, IllegalMove, Player, Position};
 use crate::outcome::Verdict;
-use crate::talk::{Snag, Stop};
+use crate::talk::{Basis, Snag, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finding {
@@ -129,6 +129,11 @@ pub(crate) struct Ruling {
     /// Which of our replies were no moves, but ended a pause.
     pub ignored: Vec<usize>,
     pub notes: Vec<Note>,
+    /// What the rules rested on.
+    pub basis: Basis,
+    /// The program has borne out the opening, and that it took a reply of ours for a move.
+    pub shows_pile: bool,
+    pub shows_our_move: bool,
 }
 
 impl Ruling {

@@ -52,6 +52,9 @@ pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
         evidence,
         ignored: facts.ignored.clone(),
         notes: notes(facts, finding),
+        basis: setup.basis,
+        shows_pile: !cases.is_empty() && cases.iter().all(Case::knows_pile),
+        shows_our_move: near.first().is_some_and(|best| best.exchanges().any(|turn| turn.shows_ours())),
     }
 }
 
@@ -114,21 +117,24 @@ fn downgraded(finding: Finding, setup: &Setup, scene: &Scene, near: &[Reading]) 
     match finding {
         Finding::Fault(fault) | Finding::Suspicion(fault) if is_about_result(fault) && !basis.is_complete() => unknown,
         Finding::Doubt(Doubt::Disputed | Doubt::Unproven) if !basis.is_complete() => unknown,
-        Finding::Fault(Fault::CannotStart(_)) | Finding::Suspicion(_) => finding,
+        Finding::Fault(Fault::CannotStart(_)) | Finding::Doubt(Doubt::Snag(_) | Doubt::NeverBegan(_)) => finding,
         Finding::Fault(Fault::Stopped(_)) if scene.reply.is_none() && !scene.has_answered => finding,
+        Finding::Fault(Fault::Stopped(_)) if near.iter().all(has_taken_only_one) => finding,
         Finding::Won(Ground::Rules) | Finding::Doubt(Doubt::Unproven)
             if basis.is_complete() && basis.ending != Footing::Given =>
         {
             Finding::Doubt(Doubt::Unconceded)
         }
-        Finding::Doubt(_) => finding,
+        _ if !basis.knows_moves() && scene.reply.is_some() => unknown,
+        Finding::Doubt(_) | Finding::Suspicion(_) => finding,
         _ if !basis.knows_moves() => unknown,
         Finding::Fault(fault) => fault.provided(match fault {
             Fault::IllegalMove(IllegalMove::Amount) => {
                 basis.amounts <= if is_untried { Footing::Given } else { Footing::Learnt }
             }
             Fault::RefusedMove => moves == Footing::Given && !setup.is_form_learnt,
-            Fault::SeveralHeaps | Fault::SkippedTurn => moves == Footing::Given,
+            Fault::SeveralHeaps => moves == Footing::Given,
+            Fault::SkippedTurn => moves <= Footing::Learnt,
             Fault::WrongWinner(_) | Fault::EndedEarly | Fault::AsksWithNoMoveLeft => {
                 moves.max(basis.ending) == Footing::Given
             }
@@ -137,6 +143,14 @@ fn downgraded(finding: Finding, setup: &Setup, scene: &Scene, near: &[Reading]) 
         _ if !basis.is_complete() => unknown,
         _ => finding,
     }
+}
+
+/// Whether all that we did was to take 1 from plenty, and the program showed that. No rules excuse a breakdown there.
+fn has_taken_only_one(reading: &Reading) -> bool {
+    let is_least = |turn: Exchange<'_>| turn.flow.ours.is_some_and(|bid| bid.take == 1) && is_likely(turn.between);
+    reading.flows().count() == 2
+        && reading.flow().now() > ALL_TRIED.into()
+        && reading.exchanges().next().is_some_and(is_least)
 }
 
 /// The turn that a finding is about.
