@@ -58,6 +58,7 @@ mod strategy;
 mod talk;
 mod text;
 mod view;
+mod words;
 
 /// The binary's entry point, which is no part of the library's interface.
 #[doc(hidden)]

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::glyphs::{BARS, Drawing, shared_glyph};
-use super::line::Line;
+use super::line::SplitLine;
 use super::{Found, Style};
 
 /// How many glyphs start in each column of the screen.
 type Heights = BTreeMap<usize, u32>;
 
-pub(super) fn find(lines: &[Line], found: &mut Found) {
+pub(super) fn find(lines: &[SplitLine], found: &mut Found) {
     let levels: Vec<Option<Drawing>> = lines.iter().map(level).collect();
     let mut at = 0;
     for run in levels.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.glyph == b.glyph)) {
@@ -23,7 +23,7 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
     for at in 0..lines.len() {
         labelled(lines, &levels, at, found);
     }
-    let walls = |line: &Line| line.text.matches(BARS).count();
+    let walls = |line: &SplitLine| line.text.matches(BARS).count();
     at = 0;
     for run in lines.chunk_by(|a, b| !a.is_filler() && !b.is_filler() && walls(a) > 1 && walls(a) == walls(b)) {
         let is_boxed =
@@ -36,7 +36,7 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
     }
 }
 
-fn level<'a>(line: &Line<'a>) -> Option<Drawing<'a>> {
+fn level<'a>(line: &SplitLine<'a>) -> Option<Drawing<'a>> {
     Some(Drawing::at(line.text)).filter(|level| level.size > 0 && level.rest.is_empty() && !line.is_filler())
 }
 
@@ -61,7 +61,7 @@ fn heights(levels: &[&str]) -> Option<Heights> {
     (stands || hangs).then(|| spans.into_iter().map(|(column, span)| (column, span.2)).collect())
 }
 
-fn texts<'a>(lines: &[Line<'a>]) -> Vec<&'a str> {
+fn texts<'a>(lines: &[SplitLine<'a>]) -> Vec<&'a str> {
     lines.iter().map(|line| line.text).collect()
 }
 
@@ -73,9 +73,9 @@ fn place(heights: &Heights, first: usize, pitch: usize, count: usize) -> Option<
     heights.keys().all(fits).then(|| (0..count).map(height).collect())
 }
 
-fn bare(lines: &[Line], at: usize, found: &mut Found) {
+fn bare(lines: &[SplitLine], at: usize, found: &mut Found) {
     let are_apart =
-        |line: &Line| level(line).is_some_and(|level| line.text.split_whitespace().count() == level.size as usize);
+        |line: &SplitLine| level(line).is_some_and(|level| line.text.split_whitespace().count() == level.size as usize);
     let Some(heights) = lines.iter().all(are_apart).then(|| heights(&texts(lines))).flatten() else { return };
     let columns: Vec<usize> = heights.keys().copied().collect();
     let pitch = columns.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1).max(1);
@@ -93,18 +93,18 @@ fn bare(lines: &[Line], at: usize, found: &mut Found) {
     );
 }
 
-fn labelled(lines: &[Line], levels: &[Option<Drawing>], at: usize, found: &mut Found) {
+fn labelled(lines: &[SplitLine], levels: &[Option<Drawing>], at: usize, found: &mut Found) {
     let line = &lines[at];
-    let Some(labels) = (line.tokens.len() > 1 && found.is_whole(line.tokens.len())).then(|| line.labels()).flatten()
+    let Some(labels) = (line.fields.len() > 1 && found.is_whole(line.fields.len())).then(|| line.labels()).flatten()
     else {
         return;
     };
     let is_level = |index: &usize| levels.get(*index).is_some_and(Option::is_some);
-    let is_filler = |index: usize| usize::from(lines.get(index).is_some_and(Line::is_filler));
+    let is_filler = |index: usize| usize::from(lines.get(index).is_some_and(SplitLine::is_filler));
     let (floor, ceiling) = (at - is_filler(at.wrapping_sub(1)), at + 1 + is_filler(at + 1));
     let above = floor - (0..floor).rev().take_while(is_level).count()..floor;
     let below = ceiling..ceiling + (ceiling..).take_while(is_level).count();
-    let places: Vec<usize> = line.tokens.iter().map(|token| line.text[..token.start].width()).collect();
+    let places: Vec<usize> = line.fields.iter().map(|field| line.text[..field.start].width()).collect();
     for (kind, drawn) in [("columns over labels", above), ("columns under labels", below)] {
         let Some(heights) = heights(&texts(&lines[drawn.clone()])) else { continue };
         let mut cells: Vec<_> = labels.iter().map(|&label| (label, 0)).collect();

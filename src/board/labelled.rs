@@ -1,7 +1,7 @@
 //! Heaps that each have a label, in rows or side by side.
 
 use super::glyphs::{BARS, Drawing, shared_glyph};
-use super::line::{Line, is_heap_noun, last_word, stem, words};
+use super::line::{SplitLine, is_heap_noun, last_word, stem, words};
 use super::{Found, Label, Style};
 
 /// A label and its heap.
@@ -13,7 +13,7 @@ struct Cell<'a> {
     likeness: u8,
 }
 
-pub(super) fn find(lines: &[Line], found: &mut Found) {
+pub(super) fn find(lines: &[SplitLine], found: &mut Found) {
     let numbered = |is_label_first| (0..lines.len()).flat_map(move |at| numbered(&lines[at], at, is_label_first));
     for cells in [numbered(true), numbered(false)] {
         for chain in chains(lines, &cells.collect::<Vec<_>>()) {
@@ -27,11 +27,11 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
 }
 
 /// Runs of like cells with rising labels. Between two there may be rules, and rows that show no number.
-fn chains<'c, 'a>(lines: &[Line], cells: &'c [Cell<'a>]) -> impl Iterator<Item = &'c [Cell<'a>]> {
-    let is_skipped = |line: &Line| {
+fn chains<'c, 'a>(lines: &[SplitLine], cells: &'c [Cell<'a>]) -> impl Iterator<Item = &'c [Cell<'a>]> {
+    let is_skipped = |line: &SplitLine| {
         line.is_filler()
             || Drawing::at(line.text).is_alone()
-            || line.tokens.len() == 1 && line.tokens[0].label.is_some()
+            || line.fields.len() == 1 && line.fields[0].label.is_some()
     };
     cells.chunk_by(move |a, b| {
         let between = lines.get(a.line + 1..b.line).unwrap_or_default();
@@ -73,21 +73,21 @@ fn propose_drawn(chain: &[Cell], is_barred: bool, line_count: usize, found: &mut
     }
 }
 
-/// A line's tokens taken two by two, as a label and a number.
-fn numbered<'a>(line: &Line, at: usize, is_label_first: bool) -> Vec<Cell<'a>> {
-    let tokens = &line.tokens;
+/// A line's fields taken two by two, as a label and a number.
+fn numbered<'a>(line: &SplitLine, at: usize, is_label_first: bool) -> Vec<Cell<'a>> {
+    let fields = &line.fields;
     // A stray number, such as the turn's, may come first.
-    let is_label = |index: usize| tokens.get(index).is_some_and(|token| token.label.is_some());
+    let is_label = |index: usize| fields.get(index).is_some_and(|field| field.label.is_some());
     let is_glued = |index: usize| line.gap(index) == "=";
-    let start = usize::from(tokens.len() > 2 && (tokens[1].number.is_none() || is_glued(2)) && is_label_first);
+    let start = usize::from(fields.len() > 2 && (fields[1].number.is_none() || is_glued(2)) && is_label_first);
     let lead = last_word(line.gap(0));
     let cell = |first: usize| {
         let (label, size) = if is_label_first { (first, first + 1) } else { (first + 1, first) };
-        let (label, size) = (tokens[label].label?, tokens[size].number?);
+        let (label, size) = (fields[label].label?, fields[size].number?);
         let (link, is_numeral) = (line.gap(first + 1), label.zero == '0');
         let (before, between) = (last_word(line.gap(first)), last_word(link));
         let is_named = is_heap_noun(if is_label_first { before } else { between });
-        let is_list = is_numeral && tokens.len() > 2 && link.trim() == line.gap(start + 2).trim() && !is_named;
+        let is_list = is_numeral && fields.len() > 2 && link.trim() == line.gap(start + 2).trim() && !is_named;
         let is_other_named = between != before && is_heap_noun(between) && is_label_first && !is_named;
         let is_backwards = !is_label_first && (between.is_empty() || !is_named && is_heap_noun(before));
         if is_list || is_other_named || is_backwards || is_numeral && matches!(link, "-" | "." | "/") {
@@ -100,7 +100,7 @@ fn numbered<'a>(line: &Line, at: usize, is_label_first: bool) -> Vec<Cell<'a>> {
         let likeness = if is_named || !is_stranger && between.is_empty() { 2 } else { u8::from(!is_score(before)) };
         Some(Cell { style, label, heap: Drawing { glyph: "", size, rest: "" }, line: at, likeness })
     };
-    let firsts = (start..tokens.len().saturating_sub(1)).step_by(2);
+    let firsts = (start..fields.len().saturating_sub(1)).step_by(2);
     let mut cells: Vec<Cell> = firsts.filter(|&first| is_label(first) || is_label(first + 1)).map_while(cell).collect();
     // What else a row says, or a prompt after it, must not part it from the next row.
     let style = cells.first().map(|cell| cell.style);
@@ -113,20 +113,20 @@ fn is_score(word: &str) -> bool {
 }
 
 /// The labels of a line with what is drawn after each. If `is_barred`, a bar or bracket opens the drawing.
-fn drawn<'a>(lines: &[Line<'a>], at: usize, is_barred: bool) -> Vec<Cell<'a>> {
+fn drawn<'a>(lines: &[SplitLine<'a>], at: usize, is_barred: bool) -> Vec<Cell<'a>> {
     let line = &lines[at];
-    if line.tokens.first().is_none_or(|token| token.label.is_none()) {
+    if line.fields.first().is_none_or(|field| field.label.is_none()) {
         return Vec::new();
     }
     let opens_cell = |&index: &usize| {
         let is_marked = line.gap(index + 1).trim_start().starts_with([':', '=', '[']);
-        index == 0 || is_marked && line.tokens[index].label.is_some()
+        index == 0 || is_marked && line.fields[index].label.is_some()
     };
-    let starts: Vec<usize> = (0..line.tokens.len()).filter(opens_cell).collect();
+    let starts: Vec<usize> = (0..line.fields.len()).filter(opens_cell).collect();
     let (before, lead) = (line.gap(0), last_word(line.gap(0)));
     let cell = |(nth, &index): (usize, &usize)| {
-        let end = starts.get(nth + 1).map_or(line.text.len(), |&next| line.tokens[next].start);
-        let text = &line.text[line.tokens[index].end..end];
+        let end = starts.get(nth + 1).map_or(line.text.len(), |&next| line.fields[next].start);
+        let text = &line.text[line.fields[index].end..end];
         let text = text.strip_prefix(['.', ']', ')']).unwrap_or(text).trim_end();
         let text = text.strip_suffix(lead).unwrap_or(text);
         let marks = [":", "->", "=>", "-->", "= ", "- ", "> ", "→"];
@@ -164,7 +164,7 @@ fn drawn<'a>(lines: &[Line<'a>], at: usize, is_barred: bool) -> Vec<Cell<'a>> {
         let is_sentence =
             marked.is_none() && heap.size == 0 && (!heap.is_alone() || !lead.is_empty() && !is_heap_noun(lead));
         let is_sentence = is_sentence || words(before).nth(2).is_some() && heap.size == 0 && starts.len() == 1;
-        (!is_sentence).then_some(Cell { style, label: line.tokens[index].label?, heap, line: at, likeness })
+        (!is_sentence).then_some(Cell { style, label: line.fields[index].label?, heap, line: at, likeness })
     };
     starts.iter().enumerate().filter_map(cell).collect()
 }

@@ -1,10 +1,10 @@
 //! Heaps in a list: numbers on one line, perhaps under their labels, a number a line, or groups of glyphs.
 
 use super::glyphs::{Drawing, shared_glyph};
-use super::line::{Line, is_heap_noun, last_word, stem, words};
+use super::line::{SplitLine, is_heap_noun, last_word, stem, words};
 use super::{Found, Style, may_follow};
 
-pub(super) fn find(lines: &[Line], found: &mut Found) {
+pub(super) fn find(lines: &[SplitLine], found: &mut Found) {
     let mut done = 0;
     for (at, line) in lines.iter().enumerate() {
         let table = under_labels(lines, at, found);
@@ -22,24 +22,24 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
         groups(lines, at, found);
     }
     let mut at = 0;
-    for run in lines.chunk_by(|a, b| a.tokens.len() == 1 && b.tokens.len() == 1 && a.gap(0).trim() == b.gap(0).trim()) {
+    for run in lines.chunk_by(|a, b| a.fields.len() == 1 && b.fields.len() == 1 && a.gap(0).trim() == b.gap(0).trim()) {
         lone_numbers(run, at, found);
         at += run.len();
     }
 }
 
 /// Proposes numbers under a line of labels. Returns where they end, if the lines can be nothing else.
-fn under_labels(lines: &[Line], at: usize, found: &mut Found) -> Option<usize> {
+fn under_labels(lines: &[SplitLine], at: usize, found: &mut Found) -> Option<usize> {
     let below = at + 1 + usize::from(lines.get(at + 1)?.is_filler());
-    let (head, row) = (&lines[at], lines.get(below).filter(|row| row.tokens.len() >= lines[at].tokens.len())?);
+    let (head, row) = (&lines[at], lines.get(below).filter(|row| row.fields.len() >= lines[at].fields.len())?);
     let labels = head.labels().filter(|labels| labels.len() > 1 || labels[0].zero != '0')?;
-    let sizes: Vec<u32> = row.tokens[..labels.len()].iter().map(|token| token.number).collect::<Option<_>>()?;
+    let sizes: Vec<u32> = row.fields[..labels.len()].iter().map(|field| field.number).collect::<Option<_>>()?;
     if (1..labels.len())
         .any(|index| !row.gap(index).contains([' ', '\t', '|']) || !last_word(row.gap(index)).is_empty())
     {
         return None;
     }
-    let as_sizes: Vec<u32> = head.tokens.iter().filter_map(|token| token.number).collect();
+    let as_sizes: Vec<u32> = head.fields.iter().filter_map(|field| field.number).collect();
     let has_one_caption = last_word(head.gap(0)) == last_word(row.gap(0));
     let may_be_two_boards = !as_sizes.is_empty() && has_one_caption && may_follow(&as_sizes, &sizes);
     let (cells, before): (Vec<_>, _) = (labels.into_iter().zip(sizes).collect(), found.boards.len());
@@ -53,12 +53,12 @@ fn list_style(before: &str) -> Style {
     before.trim_end().chars().next_back().filter(|c| "[({:=".contains(*c)).map_or(style, |mark| style.with(mark))
 }
 
-fn numbers(line: &Line, at: usize, is_heading: bool, found: &mut Found) {
-    let (tokens, mut end) = (&line.tokens, 0);
+fn numbers(line: &SplitLine, at: usize, is_heading: bool, found: &mut Found) {
+    let (fields, mut end) = (&line.fields, 0);
     let link = |index: usize| line.gap(index).trim();
     // The same noun may follow each number.
     let unit = |index: usize| words(line.gap(index)).next().map(stem);
-    while end + 1 < tokens.len() {
+    while end + 1 < fields.len() {
         let start = end;
         let continues = |index: usize| {
             let is_worded = unit(index).is_some() && words(link(index)).nth(1).is_none();
@@ -70,8 +70,8 @@ fn numbers(line: &Line, at: usize, is_heading: bool, found: &mut Found) {
                 || is_worded && unit(index) == unit(index - 1)
         };
         end += 1
-            + (start + 1..tokens.len()).take_while(|&index| tokens[index].number.is_some() && continues(index)).count();
-        let heaps: Option<Vec<u32>> = tokens[start..end].iter().map(|token| token.number).collect();
+            + (start + 1..fields.len()).take_while(|&index| fields[index].number.is_some() && continues(index)).count();
+        let heaps: Option<Vec<u32>> = fields[start..end].iter().map(|field| field.number).collect();
         let Some(heaps) = heaps.filter(|heaps| heaps.len() > 1) else { continue };
         let (before, lead) = (line.gap(start), last_word(line.gap(start)));
         let is_range = heaps.len() == 2 && matches!(link(start + 1), "-" | "/" | "." | ".." | "and");
@@ -90,24 +90,25 @@ fn numbers(line: &Line, at: usize, is_heading: bool, found: &mut Found) {
 }
 
 /// A list of which only the caption or the brackets are left.
-fn emptied(line: &Line, at: usize, found: &mut Found) {
+fn emptied(line: &SplitLine, at: usize, found: &mut Found) {
     let before = line.gap(0).trim_end();
     let emptied = before.strip_suffix("[]").map(|caption| &before[..=caption.len()]);
     let emptied = emptied.or((before.ends_with(':') && is_heap_noun(last_word(before))).then_some(before));
-    if let Some(caption) = emptied.filter(|_| line.tokens.is_empty()) {
+    if let Some(caption) = emptied.filter(|_| line.fields.is_empty()) {
         found.add(list_style(caption), Vec::new(), at..at + 1, 0);
     }
 }
 
 /// Lines with one number each: a heap a line, or all that is left of a list.
-fn lone_numbers(run: &[Line], at: usize, found: &mut Found) {
-    let (before, size) = (run[0].gap(0).trim_end(), |line: &Line| line.tokens.first()?.number);
-    if run[0].tokens.len() != 1 || run.len() > 2 * found.count.unwrap_or(super::MOST_DEALT) {
+fn lone_numbers(run: &[SplitLine], at: usize, found: &mut Found) {
+    let (before, size) = (run[0].gap(0).trim_end(), |line: &SplitLine| line.fields.first()?.number);
+    if run[0].fields.len() != 1 || run.len() > 2 * found.count.unwrap_or(super::MOST_DEALT) {
         return;
     }
     let Some(sizes) = run.iter().map(size).collect::<Option<Vec<u32>>>() else { return };
-    let is_bare =
-        |line: &Line| words(line.gap(1)).nth(1).is_none() && line.gap(1).chars().all(|c| c.is_alphabetic() || c == ' ');
+    let is_bare = |line: &SplitLine| {
+        words(line.gap(1)).nth(1).is_none() && line.gap(1).chars().all(|c| c.is_alphabetic() || c == ' ')
+    };
     let count = found.count.unwrap_or(run.len());
     if count > 1 && run.len().is_multiple_of(count) && before.is_empty() && run[..run.len() - 1].iter().all(is_bare) {
         for (heaps, start) in sizes.chunks(count).zip((at..).step_by(count)) {
@@ -123,12 +124,12 @@ fn lone_numbers(run: &[Line], at: usize, found: &mut Found) {
 }
 
 /// Groups of glyphs on one line, after a caption or none.
-fn groups(lines: &[Line], at: usize, found: &mut Found) {
+fn groups(lines: &[SplitLine], at: usize, found: &mut Found) {
     let line = &lines[at];
     let (caption, body) =
         line.gap(0).split_once(':').filter(|(caption, _)| !last_word(caption).is_empty()).unwrap_or(("", line.gap(0)));
     let prompt = words(body).next().and_then(|word| body.find(word));
-    if (prompt.is_some() || !line.tokens.is_empty()) && at + 1 < lines.len() || line.is_filler() {
+    if (prompt.is_some() || !line.fields.is_empty()) && at + 1 < lines.len() || line.is_filler() {
         return;
     }
     if prompt == Some(0) {

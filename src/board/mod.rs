@@ -13,7 +13,7 @@ mod tests;
 use std::ops::Range;
 
 use glyphs::{BLOCK, Tiles};
-use line::Line;
+use line::SplitLine;
 
 /// The most heaps that a dealt game is taken to have.
 const MOST_DEALT: usize = 16;
@@ -59,7 +59,7 @@ pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {
 }
 
 fn proposals(lines: &[&str], count: Option<usize>) -> Vec<Board> {
-    let lines: Vec<Line> = lines.iter().map(|text| Line::new(text, count.unwrap_or(MOST_DEALT))).collect();
+    let lines: Vec<SplitLine> = lines.iter().map(|text| SplitLine::new(text, count.unwrap_or(MOST_DEALT))).collect();
     let mut found = Found { count, boards: Vec::new(), claims: vec![0..0; lines.len() + 1] };
     found.claiming(|found| labelled::find(&lines, found));
     lists::find(&lines, &mut found);

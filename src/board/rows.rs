@@ -3,13 +3,13 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::glyphs::{Drawing, is_rule, shared_glyph};
-use super::line::Line;
+use super::line::SplitLine;
 use super::{Found, Style, may_follow};
 
 /// Banners are made of these too, so a board of one has a style that boards of other glyphs do not share.
 const BANNER_GLYPHS: [&str; 2] = ["*", "#"];
 
-pub(super) fn find(lines: &[Line], found: &mut Found) {
+pub(super) fn find(lines: &[SplitLine], found: &mut Found) {
     let rows: Vec<_> = lines.iter().enumerate().map(|(at, line)| row(line, at + 1 == lines.len())).collect();
     let mut at = 0;
     while at < rows.len() {
@@ -30,7 +30,7 @@ pub(super) fn find(lines: &[Line], found: &mut Found) {
     }
 }
 
-fn row<'a>(line: &Line<'a>, may_hold_prompt: bool) -> Option<Drawing<'a>> {
+fn row<'a>(line: &SplitLine<'a>, may_hold_prompt: bool) -> Option<Drawing<'a>> {
     let drawing = Drawing::at(line.text);
     let has_prompt =
         may_hold_prompt && drawing.size > 0 && drawing.rest.starts_with(|c: char| c.is_uppercase() || c == '>');
@@ -39,7 +39,7 @@ fn row<'a>(line: &Line<'a>, may_hold_prompt: bool) -> Option<Drawing<'a>> {
 }
 
 /// Proposes a run of rows and blank lines.
-fn bare(lines: &[Line], sizes: &[u32], glyph: &str, at: usize, found: &mut Found) {
+fn bare(lines: &[SplitLine], sizes: &[u32], glyph: &str, at: usize, found: &mut Found) {
     let style = |kind, glyph| Style::of(kind).and(Style::of(if BANNER_GLYPHS.contains(&glyph) { glyph } else { "" }));
     let (Some(first), Some(last)) = (sizes.iter().position(|&size| size > 0), sizes.iter().rposition(|&size| size > 0))
     else {
@@ -123,7 +123,7 @@ fn layouts(sizes: &[u32], first: usize, last: usize, count: usize) -> Vec<Vec<us
 }
 
 /// Rows with a rule between each two. The first and the last may have one outside them too, or not.
-fn ruled(lines: &[Line], rows: &[Option<Drawing>], found: &mut Found) {
+fn ruled(lines: &[SplitLine], rows: &[Option<Drawing>], found: &mut Found) {
     let is_rule_at = |at: usize| lines.get(at).is_some_and(|line| is_rule(line.text));
     let row_at = |at: usize| rows.get(at).copied().flatten();
     let is_ruled_off = |at: usize| row_at(at).is_some() && is_rule_at(at.wrapping_sub(1)) && is_rule_at(at + 1);
@@ -163,7 +163,7 @@ fn frame(text: &str) -> Option<((char, usize), &str)> {
     Some(((edge, inside.width()), inside))
 }
 
-fn framed(run: &[Line], at: usize, found: &mut Found) {
+fn framed(run: &[SplitLine], at: usize, found: &mut Found) {
     let Some(((edge, _), _)) = frame(run[0].text) else { return };
     let insides: Vec<&str> = run.iter().filter_map(|line| Some(frame(line.text)?.1)).collect();
     let is_solid = |inside: &str| inside.chars().all(|c| c == edge) || is_rule(inside);

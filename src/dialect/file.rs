@@ -10,9 +10,9 @@ use super::error::DialectError;
 use super::form::Form;
 use super::key::Key;
 use super::pattern;
-use super::plain::visible;
 use super::values::{Question, QuestionTable, Typed, Word, in_plain_words, respelled};
 use crate::text::inert;
+use crate::words::visible;
 
 const VERSION: u64 = 1;
 const OTHER_KEYS: [&str; 5] = ["version", "reply", "prefer", "numbers", "question"];

@@ -9,10 +9,10 @@ use rustc_hash::FxHasher;
 use super::digits;
 use super::patterns::{Key, Patterns};
 use super::picture;
-use super::plain::plain;
 use super::subject::{self, Subject};
 use crate::game::Player;
 use crate::text::tail;
+use crate::words::{Lexeme, letter_runs, lex, plain};
 
 /// Of a longer line only the end is read, which is where a prompt would be.
 pub(super) const LONGEST_LINE: usize = 4096;
@@ -280,26 +280,18 @@ fn last_sentence(text: &str) -> &str {
 }
 
 fn digit_runs(text: &str, spelled: &[usize]) -> Vec<Number> {
-    let bytes = text.as_bytes();
-    let mut numbers = Vec::new();
-    let mut start = 0;
-    for run in bytes.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        let span = start..start + run.len();
-        start = span.end;
-        let value =
-            text.get(span.clone()).filter(|_| run[0].is_ascii_digit()).and_then(|digits| digits.parse::<i64>().ok());
-        if let Some(value) = value.filter(|&value| value <= LARGEST_NUMBER) {
-            let negative = matches!(bytes[..span.start], [b'-'] | [.., b' ' | b':' | b'=' | b'(' | b'[', b'-']);
-            let (value, spelled) = (if negative { -value } else { value }, spelled.contains(&span.start));
-            numbers.push(Number { span, value, mover: None, label: Label::None, spelled, settled: false });
-        }
-    }
-    numbers
+    let number = |Lexeme { text: digits, start, end, .. }| {
+        let value = digits.parse::<i64>().ok().filter(|&value| value <= LARGEST_NUMBER)?;
+        let negative = matches!(text.as_bytes()[..start], [b'-'] | [.., b' ' | b':' | b'=' | b'(' | b'[', b'-']);
+        let (value, spelled) = (if negative { -value } else { value }, spelled.contains(&start));
+        Some(Number { span: start..end, value, mover: None, label: Label::None, spelled, settled: false })
+    };
+    lex(text).filter_map(number).collect()
 }
 
 /// The first letters of each word, which singular and plural share.
 fn stems(text: &str) -> impl DoubleEndedIterator<Item = [u32; 4]> + '_ {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(|word| {
+    letter_runs(text).map(|word| {
         let mut letters = word.chars().flat_map(char::to_lowercase);
         let mut stem: [u32; 4] = std::array::from_fn(|_| letters.next().map_or(0, u32::from));
         // Chinese and Japanese have no plurals and no spaces, so such a word is a whole clause.

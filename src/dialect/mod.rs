@@ -11,7 +11,6 @@ mod line;
 mod pattern;
 mod patterns;
 mod picture;
-mod plain;
 mod source;
 mod subject;
 mod values;
@@ -28,7 +27,6 @@ pub(crate) use form::{Clues, Form, label};
 pub(crate) use key::Key;
 pub(crate) use line::{Label, Line, Mention};
 use patterns::Patterns;
-pub(crate) use plain::plain;
 pub(crate) use source::{BUILT_IN, Source};
 pub(crate) use subject::Subject;
 

@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder};
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::hir::{Hir, HirKind};
 
-use super::plain::plain_pattern;
+use crate::words::plain_pattern;
 
 const MOST_PATTERNS: usize = 250;
 const MOST_BYTES: usize = 50_000;

@@ -8,8 +8,8 @@ use regex::{Captures, Regex};
 use super::error::DialectError;
 pub(super) use super::key::Key;
 use super::pattern;
-use super::plain::plain;
 use super::source::Source;
+use crate::words::plain;
 
 #[derive(Debug)]
 pub(super) struct Patterns {

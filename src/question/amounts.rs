@@ -4,7 +4,7 @@ use super::Topic;
 use super::choices::entries;
 use super::numbers::{Span, spans};
 use super::screen::{Screen, sentences, tidy};
-use super::words::*;
+use crate::words::senses::*;
 
 /// A longer range is left out, not cut short.
 const MAX_AMOUNTS: usize = 10_000;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words::*;
+use crate::words::senses::*;
 
 #[derive(Clone, Debug)]
 pub(super) struct Choice {

@@ -8,15 +8,14 @@ mod safety;
 mod screen;
 #[cfg(test)]
 mod tests;
-mod words;
 
 pub(crate) use amounts::stated_amounts;
 
 use crate::game::{Player, Position};
+use crate::words::senses::*;
 use numbers::spans;
 use safety::Guard;
 use screen::Screen;
-use words::*;
 
 const MAX_ANSWERS: usize = 12;
 

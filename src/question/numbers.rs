@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::*;
+use crate::words::senses::*;
 
 #[derive(Debug)]
 pub(super) struct Span {

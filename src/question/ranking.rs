@@ -3,10 +3,10 @@
 use super::choices::Choice;
 use super::numbers::{Span, spans, unstated};
 use super::screen::Screen;
-use super::words::*;
 use super::{Topic, Wish};
 use crate::game::Player;
 use crate::text::commas;
+use crate::words::senses::*;
 
 const PILES: [u64; 6] = [22, 23, 21, 100, 15, 12];
 const LIMITS: [u64; 4] = [3, 4, 5, 2];

@@ -2,7 +2,7 @@
 
 use super::Topic;
 use super::screen::Screen;
-use super::words::*;
+use crate::words::senses::*;
 
 #[derive(Clone, Debug)]
 pub(super) enum Guard {

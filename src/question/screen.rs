@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::Topic;
 use super::choices::{Choice, entries, is_picture, literals, mark_yes_and_no};
 use super::numbers::{spans, unstated};
-use super::words::*;
 use crate::text::tail;
+use crate::words::senses::*;
 
 const MAX_LINES: usize = 60;
 const MAX_LINE_BYTES: usize = 600;

@@ -3,13 +3,14 @@
 
 use super::rerun::Blame;
 use super::{Cast, Entry, Header, passages};
-use crate::dialect::{Form, plain};
+use crate::dialect::Form;
 use crate::event::{Event, Exit};
 use crate::game::{Bid, Family, Game, Player};
 use crate::outcome::Verdict;
 use crate::referee::{Evidence, Shows};
 use crate::talk::FLOOD_BYTES;
 use crate::text::quote;
+use crate::words::plain;
 
 /// What is wrong with a recording.
 pub(super) enum Defect {

@@ -1,8 +1,8 @@
 //! A tagged sentence cut into clauses, each marked if it states no fact.
 
-use super::lexicon::{Role, Tag};
 use super::names::Item;
-use super::tokens::{ASK, COLON, GAP};
+use crate::words::symbols::{ASK, COLON, GAP};
+use crate::words::tags::{Role, Tag};
 
 /// A longer clause is never wholly known, and cutting it keeps the work linear.
 const LONGEST: usize = 48;
@@ -44,7 +44,7 @@ impl Clause<'_> {
 
     /// Reads "whoever took the last (you) loses" as "you lose". Whether it did.
     fn resolve(&mut self) -> bool {
-        let is_named = |item: &Item<'_>| item.role().is_some() && item.tokens[0].is_bracketed;
+        let is_named = |item: &Item<'_>| item.role().is_some() && item.symbols[0].is_bracketed;
         let (Some(named), Tag::Whoever) = (self.items.iter().position(is_named), self.items[0].tag) else {
             return false;
         };
@@ -102,9 +102,9 @@ pub(super) fn cut<'a>(items: &[Item<'a>]) -> Vec<Clause<'a>> {
             }
         };
         // "You win... a lesson in humility".
-        if item.tokens[0].is_ellipsis && open.result().is_some() {
+        if item.symbols[0].is_ellipsis && open.result().is_some() {
             let rest = || items[index + 1..].iter().take_while(|item| !matches!(item.tag, Tag::Mark(_)));
-            open.is_idle |= next.is_some_and(|next| !next.tokens[0].is_capital)
+            open.is_idle |= next.is_some_and(|next| !next.symbols[0].is_capital)
                 && rest().any(|item| matches!(item.tag, Tag::Unknown | Tag::Hedge));
         }
         let closed = std::mem::replace(&mut open, fresh);

@@ -2,11 +2,11 @@
 
 use super::clauses;
 use super::grammar::{Claim, Weight};
-use super::lexicon::Tag;
 use super::names::{Item, Names};
-use super::tokens::{ASK, COMMA, STOP};
 use crate::dialect::Key;
 use crate::game::Player::{Computer, Human};
+use crate::words::symbols::{ASK, COMMA, STOP};
+use crate::words::tags::Tag;
 
 #[derive(Default)]
 pub(super) struct Context {

@@ -1,11 +1,11 @@
 //! What each clause claims: who, negation, result and object.
 
 use super::clauses::Clause;
-use super::lexicon::{Role, Tag};
 use super::names::{Item, Names};
-use super::tokens::{COLON, COMMA, Token};
 use crate::dialect::Key;
 use crate::game::Player::{self, Computer, Human};
+use crate::words::symbols::{COLON, COMMA, Symbol};
+use crate::words::tags::{Role, Tag};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,7 @@ type Seat = Option<(Player, bool)>;
 impl Sentence<'_> {
     pub fn claim(&self, index: usize) -> Option<Claim> {
         let clause = &self.clauses[index];
-        let line = clause.items.last()?.tokens[0].line;
+        let line = clause.items.last()?.symbols[0].line;
         let plain = |winner, weight, key| Claim { winner, weight, line, is_to_you: false, key, about: None };
         if clause.has(Tag::Kidding) {
             return Some(plain(None, Weight::Void, Key::Ignore));
@@ -120,7 +120,7 @@ impl Sentence<'_> {
             Some(Computer) if is_phrase => Key::ComputerWins,
             _ => key,
         };
-        let about = subject.tokens.first().zip(subject.tokens.last()).map(|(from, to)| (from.start, to.end, wins));
+        let about = subject.symbols.first().zip(subject.symbols.last()).map(|(from, to)| (from.start, to.end, wins));
         Some(Claim {
             winner,
             weight,
@@ -359,5 +359,5 @@ fn addressee(clause: &Clause<'_>) -> Option<Role> {
 }
 
 fn is_capital(item: &Item<'_>) -> bool {
-    item.tokens.first().is_some_and(|token: &Token| token.is_capital)
+    item.symbols.first().is_some_and(|symbol: &Symbol| symbol.is_capital)
 }

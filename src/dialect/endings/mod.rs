@@ -6,24 +6,22 @@
 mod clauses;
 mod context;
 mod grammar;
-mod lexicon;
 mod names;
 mod own;
 mod scores;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use std::borrow::Cow;
 
 use context::Context;
 use grammar::{Claim, Sentence, Weight};
-use lexicon::{LEXICON, Tag};
 use names::Names;
-use tokens::{COLON, COMMA, STOP, Token};
 
 use super::patterns::{Key, Patterns};
 use crate::game::Player;
+use crate::words::symbols::{self, COLON, COMMA, STOP, Symbol};
+use crate::words::tags::{TAGS, Tag};
 
 /// What the game has shown of how the program speaks of its players.
 #[derive(Debug, Default)]
@@ -102,24 +100,24 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
         let line = if patterns.is_preferred(Key::Ignore) { Cow::Owned(patterns.masked(line)) } else { line.into() };
         if let Some(own) = has_own.then(|| own::claims(patterns, &line, index, &names, misere)).flatten() {
             claims.extend(own);
-            text.push(Token::mark(STOP, index, 0));
+            text.push(Symbol::at(STOP, index, 0));
             continue;
         }
-        let tokens = tokens::split(&line, index);
-        given.note(patterns, &line, &tokens);
-        text.extend_from_slice(&tokens);
-        if !runs_on(&tokens) {
-            text.push(Token::mark(STOP, index, line.len()));
+        let symbols = symbols::split(&line, index);
+        given.note(patterns, &line, &symbols);
+        text.extend_from_slice(&symbols);
+        if !runs_on(&symbols) {
+            text.push(Symbol::at(STOP, index, line.len()));
         }
     }
-    let (mut previous, mut context, mut heard): (&[Token], _, _) = (&[], Context::default(), Vec::new());
-    for sentence in text.split_inclusive(Token::ends_sentence).filter(|sentence| sentence.len() > 1) {
-        let tag = |language, tokens| names.tag(language, tokens, |rest| given.at(rest));
+    let (mut previous, mut context, mut heard): (&[Symbol], _, _) = (&[], Context::default(), Vec::new());
+    for sentence in text.split_inclusive(Symbol::ends_sentence).filter(|sentence| sentence.len() > 1) {
+        let tag = |language, symbols| names.tag(language, symbols, |rest| given.at(rest));
         let mut readings = Vec::new();
-        for language in LEXICON.cued(sentence) {
+        for language in TAGS.cued(sentence) {
             let items = tag(language, sentence);
             let before = clauses::cut(&tag(language, previous)).pop();
-            let is_terse = sentence.iter().filter(|token| !token.is_mark()).count() <= 3;
+            let is_terse = sentence.iter().filter(|symbol| !symbol.is_mark()).count() <= 3;
             let clauses = clauses::cut(&items);
             let reader = Sentence { clauses: &clauses, before: before.as_ref(), names: &names, misere, is_terse };
             let found: Vec<_> = (0..clauses.len()).filter_map(|index| reader.claim(index)).collect();
@@ -128,13 +126,12 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
         // A word may be a result in one language and something else in another, so only the best fit is heard.
         let least = readings.iter().map(|(unknown, _)| *unknown).min();
         let best = readings.into_iter().filter(|(unknown, _)| Some(*unknown) == least).flat_map(|(_, found)| found);
-        let is_foreign =
-            least > Some(0) && !LEXICON.cued(sentence).any(|language| language == LEXICON.likeliest(sentence));
+        let is_foreign = least > Some(0) && !TAGS.cued(sentence).any(|language| language == TAGS.likeliest(sentence));
         heard.extend(
             best.filter(|claim| !patterns.is_preferred(claim.key) || claim.key == Key::Ignore)
                 .filter(|claim| !is_foreign && !context.clouds(claim)),
         );
-        context.hear(&tag(LEXICON.likeliest(sentence), sentence), &names);
+        context.hear(&tag(TAGS.likeliest(sentence), sentence), &names);
         previous = sentence;
     }
     claims.extend(heard.into_iter().filter(|claim| context.allows(claim)));
@@ -144,13 +141,13 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
 }
 
 /// Whether the next line goes on with this one's sentence, as after "And the winner is...".
-fn runs_on(tokens: &[Token]) -> bool {
-    let Some(last) = tokens.last() else { return true };
+fn runs_on(symbols: &[Symbol]) -> bool {
+    let Some(last) = symbols.last() else { return true };
     if last.word == COMMA || last.ends_sentence() {
         return true;
     }
-    let tail = &tokens[tokens.len().saturating_sub(8)..];
-    LEXICON.cued(tail).any(|language| {
+    let tail = &symbols[symbols.len().saturating_sub(8)..];
+    TAGS.cued(tail).any(|language| {
         let items = Names::default().tag(language, tail, |_| None);
         let mut tags = items.iter().rev().map(|item| item.tag).filter(|tag| !matches!(tag, Tag::Filler | Tag::Game));
         let is_open = |tag: &Tag| matches!(tag, Tag::Mark(COLON) | Tag::Be | Tag::To);

@@ -1,26 +1,27 @@
 //! Who is who: a name belongs to whoever was seen to move under it.
 
 use super::Seen;
-use super::lexicon::{LEXICON, Role, Tag};
-use super::tokens::{self, ASK, COLON, COMMA, Token, Word};
 use crate::game::Player::{self, Computer, Human};
+use crate::words::WordId;
+use crate::words::symbols::{self, ASK, COLON, COMMA, Symbol};
+use crate::words::tags::{Role, TAGS, Tag};
 
 /// Only the end of a wording can name the mover, and a game has only a few wordings.
-const LAST_TOKENS: usize = 40;
+const LAST_SYMBOLS: usize = 40;
 const MOST_NAMES: usize = 32;
 
 /// A tagged phrase.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item<'a> {
     pub tag: Tag,
-    pub tokens: &'a [Token],
+    pub symbols: &'a [Symbol],
     /// One phrase gave it and its neighbour, as a verb form gives its person.
     pub is_idiom: bool,
 }
 
 impl Item<'_> {
     pub fn touches(&self, next: &Self) -> bool {
-        self.tokens.last().is_some_and(|last| next.tokens[0].start <= last.end + 1)
+        self.symbols.last().is_some_and(|last| next.symbols[0].start <= last.end + 1)
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -31,9 +32,9 @@ impl Item<'_> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Name {
     Role(Role),
-    Proper(Vec<Word>),
+    Proper(Vec<WordId>),
     /// A noun such as "computer".
-    Common(Vec<Word>),
+    Common(Vec<WordId>),
 }
 
 /// How a name came by its seat. The stronger evidence comes first, and wins.
@@ -151,9 +152,9 @@ impl Names {
         // "HAL" for "HAL 9000".
         for (name, seat, _) in self.placed.clone() {
             let Name::Proper(words) = name else { continue };
-            for token in words.iter().map(|&word| Token::mark(word, 0, 0)) {
-                if words.len() > 1 && LEXICON.phrase(1, &[token]).1 == [Tag::Unknown] {
-                    self.place(Name::Proper(vec![token.word]), seat, Proof::Guessed);
+            for symbol in words.iter().map(|&word| Symbol::at(word, 0, 0)) {
+                if words.len() > 1 && TAGS.phrase(1, &[symbol]).1 == [Tag::Unknown] {
+                    self.place(Name::Proper(vec![symbol.word]), seat, Proof::Guessed);
                 }
             }
         }
@@ -259,27 +260,27 @@ impl Names {
         }
     }
 
-    /// `tokens` as phrases of one language, or names. `given` is what the user's patterns make of the next tokens.
+    /// `symbols` as phrases of one language, or names. `given` is what the user's patterns make of the next symbols.
     pub fn tag<'a>(
         &self,
         language: usize,
-        mut tokens: &'a [Token],
-        given: impl Fn(&[Token]) -> Option<(usize, Tag)>,
+        mut symbols: &'a [Symbol],
+        given: impl Fn(&[Symbol]) -> Option<(usize, Tag)>,
     ) -> Vec<Item<'a>> {
-        let mut items = Vec::with_capacity(tokens.len() + 2);
-        while let Some(first) = tokens.first() {
-            let (length, tags) = LEXICON.phrase(language, tokens);
+        let mut items = Vec::with_capacity(symbols.len() + 2);
+        while let Some(first) = symbols.first() {
+            let (length, tags) = TAGS.phrase(language, symbols);
             let named = self.placed.iter().enumerate().filter_map(|(index, (name, ..))| {
                 let (Name::Proper(words) | Name::Common(words)) = name else { return None };
-                let is_here = tokens.iter().map(|token| &token.word).take(words.len()).eq(words);
+                let is_here = symbols.iter().map(|symbol| &symbol.word).take(words.len()).eq(words);
                 (is_here && (words.len() > 1 || !first.is_number)).then_some((words.len(), Tag::Who(Role::Name(index))))
             });
             let mark = first.is_mark().then_some((1, Tag::Mark(first.word)));
             let own =
-                named.chain(given(tokens)).chain(mark).max_by_key(|&(its, _)| its).filter(|&(its, _)| its >= length);
+                named.chain(given(symbols)).chain(mark).max_by_key(|&(its, _)| its).filter(|&(its, _)| its >= length);
             let (length, tags) = own.as_ref().map_or((length, tags), |(its, tag)| (*its, std::slice::from_ref(tag)));
-            items.extend(tags.iter().map(|&tag| Item { tag, tokens: &tokens[..length], is_idiom: tags.len() > 1 }));
-            tokens = &tokens[length..];
+            items.extend(tags.iter().map(|&tag| Item { tag, symbols: &symbols[..length], is_idiom: tags.len() > 1 }));
+            symbols = &symbols[length..];
         }
         items
     }
@@ -306,7 +307,7 @@ impl Run {
         {
             run = rest;
         }
-        let words = || run.iter().flat_map(|item| item.tokens).map(|token| token.word).collect();
+        let words = || run.iter().flat_map(|item| item.symbols).map(|symbol| symbol.word).collect();
         match run.iter().map(Item::role).collect::<Option<Vec<_>>>().as_deref() {
             Some([Role::Machine | Role::Person, ..]) => Name::Common(words()),
             Some(&[role, ..]) => Name::Role(role),
@@ -327,27 +328,27 @@ impl Run {
     }
 
     fn follows_comma(&self, items: &[Item<'_>]) -> bool {
-        self.before(items) == Some(Tag::Mark(COMMA)) && items[self.start].tokens[0].is_capital
+        self.before(items) == Some(Tag::Mark(COMMA)) && items[self.start].symbols[0].is_capital
     }
 }
 
 fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
-    let tokens = tokens::split(text, 0);
-    let tokens = &tokens[tokens.len().saturating_sub(LAST_TOKENS)..];
-    let mut items = Names::default().tag(LEXICON.likeliest(tokens), tokens, |_| None);
+    let symbols = symbols::split(text, 0);
+    let symbols = &symbols[symbols.len().saturating_sub(LAST_SYMBOLS)..];
+    let mut items = Names::default().tag(TAGS.likeliest(symbols), symbols, |_| None);
     // A name may be a word of the vocabulary: "Lucky takes", "Iron Will took".
     for at in 1..items.len() {
-        let (word, verb) = (items[at - 1], items[at].tokens[0]);
-        let is_surname = at > 1 && items[at - 2].tag == Tag::Unknown && items[at - 2].tokens[0].is_capital;
+        let (word, verb) = (items[at - 1], items[at].symbols[0]);
+        let is_surname = at > 1 && items[at - 2].tag == Tag::Unknown && items[at - 2].symbols[0].is_capital;
         if items[at].tag == Tag::Move
-            && matches!(word.tokens, [only] if only.is_capital && !verb.is_capital)
+            && matches!(word.symbols, [only] if only.is_capital && !verb.is_capital)
             && !matches!(word.tag, Tag::Who(_) | Tag::Move | Tag::And)
             && (is_surname || text[..verb.end].ends_with('s'))
         {
             items[at - 1].tag = Tag::Unknown;
         }
         // "Not Sam takes".
-        if word.tag == Tag::Not && word.tokens[0].is_capital && verb.is_capital {
+        if word.tag == Tag::Not && word.symbols[0].is_capital && verb.is_capital {
             items[at - 1].tag = Tag::Unknown;
         }
     }
@@ -361,25 +362,26 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
         // The unknown verb in "Red snatches " is no part of the name.
         let is_verb = |run: &Run| {
             let is_label = run.start + 1 == index && items[run.start].role() == Some(Role::Player);
-            let is_lower = items[run.start].tokens[0].is_capital && !item.tokens[0].is_capital && !is_label;
+            let is_lower = items[run.start].symbols[0].is_capital && !item.symbols[0].is_capital && !is_label;
             item.tag == Tag::Unknown && (is_lower || index + 1 == items.len())
         };
-        let is_bracketed = index > 0 && item.tokens[0].is_bracketed && !items[index - 1].tokens[0].is_bracketed;
+        let is_bracketed = index > 0 && item.symbols[0].is_bracketed && !items[index - 1].symbols[0].is_bracketed;
         // "R2D2" is one word.
-        let is_glued =
-            index > 0 && items[index - 1].tag == Tag::Number && items[index - 1].tokens[0].end == item.tokens[0].start;
+        let is_glued = index > 0
+            && items[index - 1].tag == Tag::Number
+            && items[index - 1].symbols[0].end == item.symbols[0].start;
         // "Sam's twin" is not Sam.
         let is_owned = |at: usize| {
-            text[..items[at].tokens[0].start].ends_with(['\'', '’'])
+            text[..items[at].symbols[0].start].ends_with(['\'', '’'])
                 && items[at + 1..].iter().any(|item| item.tag == Tag::Move)
                 && (items[at].tag == Tag::Not || items[at].tag == Tag::Be && is_word(&items[at + 1]))
         };
         match last {
             Some(run) if is_owned(index) || is_owned(index - 1) && is_word(item) => run.end += 1,
-            Some(run) if is_glued && item.tokens[0].is_capital => run.end += 1,
+            Some(run) if is_glued && item.symbols[0].is_capital => run.end += 1,
             Some(run) if is_verb(run) => {}
             Some(run) if !is_bracketed && (is_word(item) || item.tag == Tag::Number) => run.end += 1,
-            _ if item.tag == Tag::Unknown && !item.tokens[0].is_capital && !is_first => {}
+            _ if item.tag == Tag::Unknown && !item.symbols[0].is_capital && !is_first => {}
             _ if is_word(item) || item.role().is_some() => runs.push(Run { start: index, end: index + 1 }),
             _ => {}
         }
@@ -389,12 +391,12 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
 
 /// The runs that name the maker of the move whose number comes next.
 fn movers<'a>(items: &'a [Item<'_>], runs: &'a [Run]) -> impl Iterator<Item = &'a Run> {
-    let sentence = items.iter().rposition(|item| item.tokens[0].ends_sentence()).unwrap_or(0);
+    let sentence = items.iter().rposition(|item| item.symbols[0].ends_sentence()).unwrap_or(0);
     let verb = items.iter().rposition(|item| matches!(item.tag, Tag::Move | Tag::Turn)).unwrap_or(items.len());
     let runs = &runs[runs.partition_point(|run| run.start < sentence)..];
     let agent = runs.iter().rposition(|run| run.before(items) == Some(Tag::By));
     let main = agent.or_else(|| runs.iter().rposition(|run| run.end <= verb)).or_else(|| {
-        runs.iter().rposition(|run| items[run.start].tokens[0].is_capital || items[run.start].role().is_some())
+        runs.iter().rposition(|run| items[run.start].symbols[0].is_capital || items[run.start].role().is_some())
     });
     // A second name stands beside the first: "Red (CPU) takes", "HAL: I take", "Red, you take".
     let second = main.and_then(|main| Some((runs.get(main.checked_sub(1)?)?, &runs[main]))).filter(|(run, main)| {
@@ -413,12 +415,13 @@ fn movers<'a>(items: &'a [Item<'_>], runs: &'a [Run]) -> impl Iterator<Item = &'
 
 /// The name that an answer is, unless it is a number, a letter or a word such as "yes".
 fn answered(text: &str) -> Option<Name> {
-    let tokens = tokens::split(text, 0);
-    let is_name =
-        (1..=4).contains(&tokens.len()) && text.trim().chars().nth(1).is_some() && !tokens.iter().any(Token::is_mark);
-    let words = tokens.iter().map(|token| token.word).collect();
-    match is_name.then(|| LEXICON.phrase(1, &tokens))? {
-        (length, [Tag::Who(Role::Machine)]) if length == tokens.len() => Some(Name::Common(words)),
+    let symbols = symbols::split(text, 0);
+    let is_name = (1..=4).contains(&symbols.len())
+        && text.trim().chars().nth(1).is_some()
+        && !symbols.iter().any(Symbol::is_mark);
+    let words = symbols.iter().map(|symbol| symbol.word).collect();
+    match is_name.then(|| TAGS.phrase(1, &symbols))? {
+        (length, [Tag::Who(Role::Machine)]) if length == symbols.len() => Some(Name::Common(words)),
         (_, [Tag::Unknown | Tag::Who(Role::Machine)]) => Some(Name::Proper(words)),
         _ => None,
     }

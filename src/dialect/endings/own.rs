@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::grammar::{Claim, Weight};
-use super::lexicon::{LEXICON, Role, Tag};
 use super::names::{Item, Names};
-use super::tokens::{self, Token};
 use crate::dialect::patterns::{Key, Patterns};
 use crate::dialect::subject::{self, Subject};
 use crate::game::Player::{Computer, Human};
+use crate::words::symbols::{self, Symbol};
+use crate::words::tags::{Role, TAGS, Tag};
 
 /// Whole phrases come before single verbs, and "did not win" before "win".
 pub(super) const RESULTS: [Key; 7] =
@@ -28,8 +28,8 @@ pub(super) fn claims(patterns: &Patterns, text: &str, line: usize, names: &Names
             }
             taken.push(span.clone());
             let last_in = |text: &str| {
-                let tokens = tokens::split(text, 0);
-                names.tag(LEXICON.likeliest(&tokens), &tokens, |_| None).iter().rev().find_map(Item::role)
+                let symbols = symbols::split(text, 0);
+                names.tag(TAGS.likeliest(&symbols), &symbols, |_| None).iter().rev().find_map(Item::role)
             };
             let near = || last_in(found.name("who").map_or(&text[..span.end], |who| who.as_str()));
             let is_given = |seat| patterns.is_preferred(if seat == Human { Key::Human } else { Key::Computer });
@@ -65,13 +65,13 @@ pub(super) fn claims(patterns: &Patterns, text: &str, line: usize, names: &Names
 pub(super) struct Given(BTreeMap<(usize, usize), (usize, Tag)>);
 
 impl Given {
-    pub fn note(&mut self, patterns: &Patterns, text: &str, tokens: &[Token]) {
-        let Some(line) = tokens.first().map(|token| token.line) else { return };
+    pub fn note(&mut self, patterns: &Patterns, text: &str, symbols: &[Symbol]) {
+        let Some(line) = symbols.first().map(|symbol| symbol.line) else { return };
         if patterns.is_preferred(Key::Filler) {
-            let is_unknown = |token: &Token| LEXICON.phrase(1, &[*token]).1 == [Tag::Unknown] && !token.is_mark();
+            let is_unknown = |symbol: &Symbol| TAGS.phrase(1, &[*symbol]).1 == [Tag::Unknown] && !symbol.is_mark();
             let fillers =
-                tokens.iter().filter(|t| is_unknown(t) && patterns.is_match(Key::Filler, &text[t.start..t.end]));
-            self.0.extend(fillers.map(|token| ((line, token.start), (token.end, Tag::Filler))));
+                symbols.iter().filter(|t| is_unknown(t) && patterns.is_match(Key::Filler, &text[t.start..t.end]));
+            self.0.extend(fillers.map(|symbol| ((line, symbol.start), (symbol.end, Tag::Filler))));
         }
         let who = |seat| Tag::Who(Role::Given(seat));
         for (key, tag) in [(Key::Clause, Tag::So), (Key::Human, who(Human)), (Key::Computer, who(Computer))] {
@@ -81,12 +81,12 @@ impl Given {
         }
     }
 
-    /// How many of the next tokens a pattern covers, and as what.
-    pub fn at(&self, tokens: &[Token]) -> Option<(usize, Tag)> {
-        let first = tokens.first()?;
+    /// How many of the next symbols a pattern covers, and as what.
+    pub fn at(&self, symbols: &[Symbol]) -> Option<(usize, Tag)> {
+        let first = symbols.first()?;
         let &(end, tag) = self.0.get(&(first.line, first.start))?;
         let length =
-            tokens.iter().take_while(|token| token.line == first.line && token.start < end && token.end <= end);
+            symbols.iter().take_while(|symbol| symbol.line == first.line && symbol.start < end && symbol.end <= end);
         Some((length.count(), tag)).filter(|&(length, _)| length > 0)
     }
 }

@@ -1,11 +1,11 @@
 //! Scoreboards. One that gives wins to one seat and none to the other tells who won; any other may count earlier games.
 
 use super::grammar::{Claim, Weight};
-use super::lexicon::{LEXICON, Role, Tag};
 use super::names::{Item, Names};
-use super::tokens::{self, Token};
 use crate::dialect::Key;
 use crate::game::Player::{self, Computer, Human};
+use crate::words::symbols::{self, Symbol};
+use crate::words::tags::{Role, TAGS, Tag};
 
 /// A sentence's players, results (true for a win) and counts (true above zero), each in the order written.
 #[derive(Default)]
@@ -18,14 +18,14 @@ struct Row {
 impl Row {
     /// `None` unless every word may stand on a scoreboard.
     fn read(items: &[Item<'_>]) -> Option<Self> {
-        let zeros = tokens::split("0 zero none nil nothing", 0);
+        let zeros = symbols::split("0 zero none nil nothing", 0);
         let mut row = Self::default();
         for item in items {
             match item.tag {
                 Tag::Who(role) => row.players.push(role),
                 Tag::Win | Tag::Winner => row.results.push(true),
                 Tag::Lose | Tag::Loser => row.results.push(false),
-                Tag::Number => row.counts.push(zeros.iter().all(|zero| zero.word != item.tokens[0].word)),
+                Tag::Number => row.counts.push(zeros.iter().all(|zero| zero.word != item.symbols[0].word)),
                 Tag::Tally | Tag::Mark(_) | Tag::Filler | Tag::Game | Tag::Be | Tag::To | Tag::And => {}
                 Tag::Praise | Tag::Pity => {}
                 _ => return None,
@@ -58,12 +58,12 @@ impl Row {
     }
 }
 
-pub(super) fn claim(text: &[Token], names: &Names) -> Option<Claim> {
+pub(super) fn claim(text: &[Symbol], names: &Names) -> Option<Claim> {
     let (mut entries, mut heading) = (Vec::new(), Some(Row::default()));
-    for sentence in text.split_inclusive(Token::ends_sentence).filter(|sentence| sentence.len() > 1) {
-        let items = names.tag(LEXICON.likeliest(sentence), sentence, |_| None);
+    for sentence in text.split_inclusive(Symbol::ends_sentence).filter(|sentence| sentence.len() > 1) {
+        let items = names.tag(TAGS.likeliest(sentence), sentence, |_| None);
         let Some(mut row) = Row::read(&items) else {
-            let is_label = sentence.iter().filter(|token| !token.is_mark()).count() <= 2;
+            let is_label = sentence.iter().filter(|symbol| !symbol.is_mark()).count() <= 2;
             heading = (!is_label).then(Row::default);
             continue;
         };

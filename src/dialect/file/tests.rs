@@ -1,7 +1,7 @@
 use super::*;
 use crate::dialect::patterns::Patterns;
-use crate::dialect::plain::plain;
 use crate::dialect::source::Source;
+use crate::words::plain;
 
 fn read(text: &str) -> Result<File, DialectError> {
     File::checked(text)

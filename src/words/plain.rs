@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 /// `text` with accents composed, odd spaces made plain, invisible characters dropped and full-width ASCII narrowed.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
@@ -10,7 +11,7 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// The same for a regex, in which a full-width `？` or `（` stands for itself and must go on doing so.
-pub(super) fn plain_pattern(pattern: &str) -> Cow<'_, str> {
+pub(crate) fn plain_pattern(pattern: &str) -> Cow<'_, str> {
     if pattern.is_ascii() {
         return pattern.into();
     }
@@ -26,7 +27,7 @@ pub(super) fn plain_pattern(pattern: &str) -> Cow<'_, str> {
 }
 
 /// What a reader sees of `c`: a space for any kind of space, and nothing for a character without width.
-pub(super) fn visible(c: char) -> Option<char> {
+pub(crate) fn visible(c: char) -> Option<char> {
     match c {
         '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' => None,
         _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
@@ -34,8 +35,28 @@ pub(super) fn visible(c: char) -> Option<char> {
     }
 }
 
+/// The letters of a word without case or accents.
+pub(super) fn folded(word: &str) -> impl Iterator<Item = char> {
+    word.chars().filter_map(|c| if c.is_ascii() { Some(c.to_ascii_lowercase()) } else { base_letter(c) })
+}
+
+fn base_letter(c: char) -> Option<char> {
+    let mut base = None;
+    match narrow(c).to_lowercase().next()? {
+        c if is_combining_mark(c) => {}
+        // Unicode does not take these three apart.
+        'ı' => base = Some('i'),
+        'ł' => base = Some('l'),
+        'ß' => base = Some('s'),
+        // Kana and Hangul come apart too, but not into a letter and its accent.
+        c @ '\u{2e80}'.. => base = Some(c),
+        c => decompose_canonical(c, |part| base = base.or(Some(part))),
+    }
+    base
+}
+
 /// East Asian text often has full-width digits and punctuation.
-fn narrow(c: char) -> char {
+pub(super) fn narrow(c: char) -> char {
     if ('！'..='～').contains(&c) { char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c) } else { c }
 }
 

@@ -1,0 +1,119 @@
+//! The vocabulary of questions: reads text as numbers and senses, in all languages at once.
+
+use std::sync::LazyLock;
+
+use super::lexer::{Kind, Lexeme, lex, mix};
+use super::lexicon::{Trie, expand, lines};
+use super::plain::folded;
+
+macro_rules! senses {
+    ($($name:ident)*) => {
+        #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
+        enum Bit { $($name),* }
+        bitflags::bitflags! {
+            /// What a term may mean. `languages/any.txt` explains each.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+            pub(crate) struct Sense: u64 { $(const $name = 1 << Bit::$name as u32;)* }
+        }
+        $(pub(crate) const $name: Sense = Sense::$name;)*
+    };
+}
+senses! {
+    YES NO NOT WANT PRESS PAUSE DEFAULT MENU QUIT HELP PLAY MODE PLAYERS SOLO DUO COMPUTER HUMAN ME YOU LEVEL EASY HARD
+    WHO START FIRST SECOND LAST WIN LOSE NAME DIGITS ROUNDS COUNT THING HEAP HEAPS SIZE LEFT TAKE TURN EACH
+    MAX MIN ABOVE BELOW BETWEEN TO AND OR COMMA FOR REMOVE HARM KEEP DATA SECRET SHELL SURE BOARD
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Token {
+    pub sense: Sense,
+    pub number: Option<u64>,
+}
+
+#[derive(Default)]
+struct Vocabulary {
+    terms: Trie<Token>,
+    /// Each language's usual keys for yes and no, as in "y/n".
+    keys: Vec<&'static str>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let mut all = Vocabulary::default();
+    for (_, labels, terms) in lines() {
+        let sense: Sense = labels.split(' ').filter_map(Sense::from_name).collect();
+        if labels == "KEYS" {
+            all.keys.extend(terms.split(", "));
+        } else if matches!(labels, "NUMBERS" | "PLAIN") || !sense.is_empty() {
+            for (term, place) in terms.split(", ").zip(1..) {
+                expand(term, &mut |words| {
+                    let token = all.terms.entry(0, words.iter().map(Lexeme::id)).get_or_insert_default();
+                    token.sense |= sense;
+                    token.number = token.number.or((labels == "NUMBERS").then_some(place));
+                });
+            }
+        }
+    }
+    all
+});
+
+/// The words and numbers of `text`, and the signs that may join numbers.
+fn words(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+    lex(text).filter(|lexeme| match lexeme.kind {
+        Kind::Sign('-') => !text[..lexeme.start].ends_with(char::is_alphabetic),
+        Kind::Sign(sign) => ",/~<>≤≥、".contains(sign),
+        _ => true,
+    })
+}
+
+/// Those words without case or accents, each followed by one space.
+pub(crate) fn fold(text: &str) -> String {
+    words(text).flat_map(|word| folded(word.text).chain([' '])).collect()
+}
+
+/// One token for each longest known term, and one for each other word.
+pub(crate) fn tokens(text: &str) -> Vec<Token> {
+    let (words, mut tokens) = (words(text).collect::<Vec<_>>(), Vec::new());
+    let mut rest = &words[..];
+    while let Some(first) = rest.first() {
+        let unknown = || (1, Token { number: first.text.parse().ok(), ..Token::default() });
+        let (length, token) = longest_term(rest).unwrap_or_else(unknown);
+        tokens.push(token);
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// How many of `words` it covers, and its meaning. A whole word beats a stem, and a stem a shorter one.
+fn longest_term(words: &[Lexeme<'_>]) -> Option<(usize, Token)> {
+    let (terms, mut node, mut best) = (&VOCABULARY.terms, 0, None);
+    for (word, length) in words.iter().zip(1..) {
+        let mut stem = 0;
+        for letter in folded(word.text) {
+            stem = mix(stem, letter);
+            let token = terms.step(mix(node, stem), '*'.into()).and_then(|(_, token)| token);
+            best = token.map(|token| (length, token)).or(best);
+        }
+        let Some((next, token)) = terms.step(node, word.id()) else { break };
+        (node, best) = (next, token.map(|token| (length, token)).or(best));
+    }
+    best
+}
+
+pub(crate) fn union(tokens: &[Token]) -> Sense {
+    tokens.iter().map(|token| token.sense).collect()
+}
+
+pub(crate) fn sense(text: &str) -> Sense {
+    union(&tokens(text))
+}
+
+/// Whether some language abbreviates yes and no like this.
+pub(crate) fn are_yes_and_no(yes: &str, no: &str) -> bool {
+    VOCABULARY.keys.contains(&format!("{yes}/{no}").to_lowercase().as_str())
+}
+
+impl Sense {
+    pub(crate) fn any(self, senses: Self) -> bool {
+        self.intersects(senses)
+    }
+}
