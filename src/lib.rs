@@ -45,6 +45,7 @@ pub mod heaps;
 mod host;
 mod learn;
 mod outcome;
+mod parse;
 mod playbook;
 mod process;
 mod question;

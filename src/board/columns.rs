@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::glyphs::{BARS, Drawing, shared_glyph};
 use super::line::SplitLine;
 use super::{Found, Style};
+use crate::parse::drawing::{BARS, Drawing, shared_glyph};
 
 /// How many glyphs start in each column of the screen.
 type Heights = BTreeMap<usize, u32>;

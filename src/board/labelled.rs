@@ -1,8 +1,8 @@
 //! Heaps that each have a label, in rows or side by side.
 
-use super::glyphs::{BARS, Drawing, shared_glyph};
 use super::line::{SplitLine, is_heap_noun, last_word, stem, words};
 use super::{Found, Label, Style};
+use crate::parse::drawing::{BARS, Drawing, shared_glyph};
 
 /// A label and its heap.
 struct Cell<'a> {

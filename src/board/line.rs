@@ -1,7 +1,7 @@
 //! A line cut into its numbers and lone letters, and the words between them.
 
-use super::glyphs::{GLYPH_LETTERS, is_rule};
 use super::{Label, Style};
+use crate::parse::drawing::{GLYPH_LETTERS, is_rule};
 use crate::words::senses::{BOARD, HEAP, HEAPS, sense};
 use crate::words::{Kind, Lexeme, letter_runs, lex};
 

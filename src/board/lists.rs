@@ -1,8 +1,8 @@
 //! Heaps in a list: numbers on one line, perhaps under their labels, a number a line, or groups of glyphs.
 
-use super::glyphs::{Drawing, shared_glyph};
 use super::line::{SplitLine, is_heap_noun, last_word, stem, words};
 use super::{Found, Style, may_follow};
+use crate::parse::drawing::{Drawing, shared_glyph};
 
 pub(super) fn find(lines: &[SplitLine], found: &mut Found) {
     let mut done = 0;

@@ -2,7 +2,6 @@
 //! the turns of a game tells which style is the board.
 
 mod columns;
-mod glyphs;
 mod labelled;
 mod line;
 mod lists;
@@ -12,7 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
-use glyphs::{BLOCK, Tiles};
+use crate::parse::drawing::{BLOCK, Tiles};
 use line::SplitLine;
 
 /// The most heaps that a dealt game is taken to have.

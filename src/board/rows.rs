@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::glyphs::{Drawing, is_rule, shared_glyph};
 use super::line::SplitLine;
 use super::{Found, Style, may_follow};
+use crate::parse::drawing::{Drawing, is_rule, shared_glyph};
 
 /// Banners are made of these too, so a board of one has a style that boards of other glyphs do not share.
 const BANNER_GLYPHS: [&str; 2] = ["*", "#"];

@@ -8,9 +8,9 @@ use rustc_hash::FxHasher;
 
 use super::digits;
 use super::patterns::{Key, Patterns};
-use super::picture;
 use super::subject::{self, Subject};
 use crate::game::Player;
+use crate::parse::drawing::glyph_counts;
 use crate::text::tail;
 use crate::words::{Lexeme, letter_runs, lex, plain};
 
@@ -81,6 +81,8 @@ impl Line {
         if text.chars().any(char::is_alphanumeric) {
             mentions = Numbers::in_text(patterns, &spelling).into_mentions(patterns);
         }
+        let drawings =
+            patterns.captures(Key::Picture, text).filter_map(|found| Some(found.name("picture")?.as_str().trim()));
         Self {
             text: text.to_owned(),
             shape: hash(stems(text).collect::<Vec<_>>()),
@@ -89,7 +91,7 @@ impl Line {
             ),
             mentions,
             spelling,
-            glyphs: picture::glyphs(patterns, text),
+            glyphs: glyph_counts(drawings.max_by_key(|drawing| drawing.len()).unwrap_or_default()),
             menu: OnceLock::new(),
             matches: [const { OnceLock::new() }; Key::ALL.len()],
             is_question: OnceLock::new(),

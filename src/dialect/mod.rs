@@ -10,7 +10,6 @@ mod key;
 mod line;
 mod pattern;
 mod patterns;
-mod picture;
 mod source;
 mod subject;
 mod values;

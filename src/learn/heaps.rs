@@ -9,6 +9,7 @@ use super::walk::{Dialogue, Halt};
 use crate::board::{Board, boards};
 use crate::dialect::{Clues, Form};
 use crate::game::{Opening, Position};
+use crate::parse::range;
 use crate::question::{Topic, Wish};
 use crate::talk::{Footing, Setup};
 
@@ -58,7 +59,7 @@ fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> O
     let (before, later) = (shown(&halts[..=split]), shown(&halts[split + 1..halts.len().min(split + 4)]));
     let best = before.iter().chain(&later).max_by_key(|board| (board.likeness, board.first_label.is_some()));
     let prompt = &halts[split];
-    let first_label = best.and_then(|board| board.first_label).or_else(|| label_in(prompt.wording()));
+    let first_label = best.and_then(|board| board.first_label).or_else(|| range::first_label(prompt.wording()));
     // Our first replies may have been refused.
     let asks_on = halts[split + 1..].iter().find(|next| next.wording() != prompt.wording()).is_some_and(|other| {
         halts.iter().any(|later| later.at > other.at && later.wording() == prompt.wording())
@@ -92,13 +93,4 @@ fn answered(halts: &[Halt]) -> Option<Position> {
     let sizes = halts.iter().filter(is_size);
     let sizes = sizes.flat_map(|halt| halt.typed.split([' ', ',']).map(|size| size.parse::<u16>().ok()));
     Position::of_heaps(&sizes.collect::<Option<Vec<_>>>()?)
-}
-
-/// The first label of a range such as "(0-2)" or "A to C".
-fn label_in(prompt: &str) -> Option<char> {
-    let words: Vec<_> = prompt.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() == 1).collect();
-    let is_range = |pair: &&[&str]| {
-        "01Aa".contains(pair[0]) && pair[0] < pair[1] && pair[0].parse::<u8>().is_ok() == pair[1].parse::<u8>().is_ok()
-    };
-    words.windows(2).find(is_range)?[0].chars().next()
 }

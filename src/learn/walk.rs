@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::entry::Entry;
 use crate::dialect::Key;
 use crate::event::{Cue, Event, Wait};
+use crate::parse::menu::leading_key;
 use crate::question::{Question, Topic, Wish};
 use crate::talk::{Page, Setup, Text, question_at, routine_answer};
 
@@ -72,10 +73,8 @@ impl Halt {
 
 /// "2) Against the computer".
 fn is_menu_entry(line: &str) -> bool {
-    let mut chars = line.trim_start_matches([' ', '\t', '(', '[']).chars();
-    chars.next().is_some_and(char::is_alphanumeric)
-        && chars.find(|&c| c != ' ').is_some_and(|c| ").]:-".contains(c))
-        && chars.filter(|c| c.is_alphabetic()).count() > 2
+    leading_key(line)
+        .is_some_and(|(key, label)| key.chars().count() == 1 && label.matches(char::is_alphabetic).count() > 2)
 }
 
 pub(super) type Identity = (u64, Vec<String>);

@@ -1,9 +1,9 @@
 //! Finds the amounts that a text says a move may take.
 
 use super::Topic;
-use super::choices::entries;
-use super::numbers::{Span, spans};
 use super::screen::{Screen, sentences, tidy};
+use crate::parse::menu::entries;
+use crate::parse::range::{Span, spans};
 use crate::words::senses::*;
 
 /// A longer range is left out, not cut short.

@@ -1,8 +1,6 @@
 //! Proposes answers to a question that an unknown game asks before play.
 
 mod amounts;
-mod choices;
-mod numbers;
 mod ranking;
 mod safety;
 mod screen;
@@ -12,8 +10,8 @@ mod tests;
 pub(crate) use amounts::stated_amounts;
 
 use crate::game::{Player, Position};
+use crate::parse::range::spans;
 use crate::words::senses::*;
-use numbers::spans;
 use safety::Guard;
 use screen::Screen;
 

@@ -1,10 +1,10 @@
 //! Orders the answers to a question of a known topic.
 
-use super::choices::Choice;
-use super::numbers::{Span, spans, unstated};
 use super::screen::Screen;
 use super::{Topic, Wish};
 use crate::game::Player;
+use crate::parse::menu::Choice;
+use crate::parse::range::{Span, spans, unstated};
 use crate::text::commas;
 use crate::words::senses::*;
 

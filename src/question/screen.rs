@@ -3,8 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Topic;
-use super::choices::{Choice, entries, is_picture, literals, mark_yes_and_no};
-use super::numbers::{spans, unstated};
+use crate::parse::drawing::is_picture;
+use crate::parse::menu::{Choice, entries, literals, mark_yes_and_no};
+use crate::parse::range::{spans, unstated};
 use crate::text::tail;
 use crate::words::senses::*;
 

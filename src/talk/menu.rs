@@ -7,6 +7,7 @@ use super::Setup;
 use super::page::Text;
 use crate::dialect::{Dialect, Line};
 use crate::game::Game;
+use crate::parse::menu::leading_key;
 
 /// The most lines between a menu and the cursor: the prompt, and one above it.
 const LINES_BELOW: usize = 2;
@@ -81,11 +82,7 @@ fn is_menu(entries: &[(String, u32)], last: &Menu) -> bool {
 
 /// Whether the prompt stands below lines that are numbered from 1.
 pub(super) fn ends_in_list(text: &Text) -> bool {
-    let number = |line: &Line| {
-        let rest = line.text.trim_start_matches([' ', '(', '[']);
-        let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-        digits.parse::<usize>().ok().filter(|_| rest.trim_start().starts_with([')', ']', '.', ':', '-']))
-    };
+    let number = |line: &Line| leading_key(&line.text)?.0.parse::<usize>().ok();
     let lines = block(text, |line| number(line).is_some());
     lines.len() > 1 && lines.into_iter().map(number).zip(1..).all(|(number, wanted)| number == Some(wanted))
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::words::lex;
 use crate::words::senses::*;
 
 #[derive(Debug)]
-pub(super) struct Span {
+pub(crate) struct Span {
     pub at: Range<usize>,
     pub low: Option<u64>,
     pub high: Option<u64>,
@@ -14,13 +15,13 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub(super) fn allows(&self, number: u64) -> bool {
+    pub(crate) fn allows(&self, number: u64) -> bool {
         (self.low.unwrap_or(0)..=self.high.unwrap_or(u64::MAX)).contains(&number)
             && (self.listed.is_empty() || self.listed.contains(&number))
     }
 
     /// The first `limit` numbers, without 0 unless it was written.
-    pub(super) fn values(&self, limit: usize) -> Vec<u64> {
+    pub(crate) fn values(&self, limit: usize) -> Vec<u64> {
         if self.listed.is_empty() {
             (self.low.unwrap_or(1)..=self.high.unwrap_or(u64::MAX)).take(limit).collect()
         } else {
@@ -29,7 +30,7 @@ impl Span {
     }
 }
 
-pub(super) fn spans(tokens: &[Token]) -> Vec<Span> {
+pub(crate) fn spans(tokens: &[Token]) -> Vec<Span> {
     let (mut found, mut at) = (Vec::<Span>::new(), 0);
     while at < tokens.len() {
         let Some(span) = span_at(tokens, at, found.last().map_or(0, |span| span.at.end)) else {
@@ -88,10 +89,18 @@ fn span_at(tokens: &[Token], at: usize, free: usize) -> Option<Span> {
 }
 
 /// The tokens outside all spans: "max 3" states a limit and asks for none.
-pub(super) fn unstated(tokens: &[Token]) -> Vec<Token> {
+pub(crate) fn unstated(tokens: &[Token]) -> Vec<Token> {
     let mut rest = tokens.to_vec();
     for span in spans(tokens) {
         rest[span.at].iter_mut().for_each(|token| *token = Token { sense: token.sense & (THING | TAKE), number: None });
     }
     rest
+}
+
+/// The first label of a range or list of labels, such as "(0-2)" or "A to C".
+pub(crate) fn first_label(text: &str) -> Option<char> {
+    let labels: Vec<char> =
+        lex(text).filter_map(|one| one.text.parse().ok().filter(char::is_ascii_alphanumeric)).collect();
+    let rises = |low: char, high: char| low < high && low.is_ascii_digit() == high.is_ascii_digit();
+    labels.windows(2).find(|pair| "01Aa".contains(pair[0]) && rises(pair[0], pair[1])).map(|pair| pair[0])
 }

@@ -4,17 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::drawing::is_picture;
 use crate::words::senses::*;
+use crate::words::{Kind, lex};
 
 #[derive(Clone, Debug)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub key: String,
     pub label: String,
     pub sense: Sense,
 }
 
 impl Choice {
-    pub(super) fn new(key: &str, label: &str) -> Self {
+    pub(crate) fn new(key: &str, label: &str) -> Self {
         Self { key: key.into(), label: label.into(), sense: sense(label) }
     }
 }
@@ -33,16 +35,16 @@ static KEY_LAST: LazyLock<Regex> = LazyLock::new(|| {
     compile(r#"(?:([-=:>]) *| )["']?([0-9]{1,2}|[A-Za-z])["']?(?: *[,;/.?:)]| +|$)|[(\[]([0-9]{1,2}|L)[)\]]"#)
 });
 
-/// Whether this draws a pile, as "| | |" and "OOOO" do.
-pub(super) fn is_picture(text: &str) -> bool {
-    let mut marks = text.chars().filter(|c| !c.is_whitespace());
-    marks
-        .next()
-        .is_some_and(|first| !"-=_~>.?:".contains(first) && marks.clone().count() > 0 && marks.all(|c| c == first))
+/// The number or lone letter that opens a line as in "2) Two players", and the rest. It is cheap enough for every turn.
+pub(crate) fn leading_key(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches([' ', '\t', '(', '[']);
+    let key =
+        lex(line).next().filter(|key| key.kind == Kind::Number || key.text.parse().is_ok_and(char::is_alphabetic))?;
+    Some((key.text, line[key.end..].trim_start().strip_prefix([')', ']', '.', ':', '-'])?))
 }
 
 /// The menu entries on a line, and the text before them.
-pub(super) fn entries(line: &str) -> (&str, Vec<Choice>) {
+pub(crate) fn entries(line: &str) -> (&str, Vec<Choice>) {
     let (first, last) = (key_first(line), key_last(line));
     let starts_with_key = !first.1.is_empty() && !first.0.contains(char::is_alphabetic);
     if !starts_with_key && last.1.len() > first.1.len() { last } else { first }
@@ -134,7 +136,7 @@ fn key_last(line: &str) -> (&str, Vec<Choice>) {
 }
 
 /// Words to be typed as they stand: "y/n", "(John, Jack)", "'go' or 'stop'", "yes or no".
-pub(super) fn literals(text: &str) -> Vec<Choice> {
+pub(crate) fn literals(text: &str) -> Vec<Choice> {
     let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
     let bare = |word| str::trim_matches(word, |c: char| !c.is_alphanumeric());
     let is_or = |word: &str| sense(word).any(OR);
@@ -188,7 +190,7 @@ pub(super) fn literals(text: &str) -> Vec<Choice> {
 }
 
 /// Gives the choices of a question that is answered yes or no just those senses, and tells whether it is one.
-pub(super) fn mark_yes_and_no(choices: &mut [Choice]) -> bool {
+pub(crate) fn mark_yes_and_no(choices: &mut [Choice]) -> bool {
     let is_graded = choices.iter().any(|choice| choice.sense.any(HARD));
     let pairs = (0..choices.len()).flat_map(|yes| (0..choices.len()).map(move |no| (yes, no)));
     let mut pairs = pairs.filter(|&(yes, no)| {

@@ -1,15 +1,17 @@
-//! Counting the things in a drawing of one heap.
+//! Counts the things in a drawing of one heap.
 
-pub(super) const GLYPH_LETTERS: &str = "oOIXxil";
-pub(super) const BARS: [char; 4] = ['|', '│', '║', '┃'];
+pub(crate) const GLYPH_LETTERS: &str = "oOIXxil";
+pub(crate) const BARS: [char; 4] = ['|', '│', '║', '┃'];
 /// What the view makes of a coloured blank.
-pub(super) const BLOCK: char = '█';
+pub(crate) const BLOCK: char = '█';
 /// What programs leave where a thing was taken.
 const HOLES: [char; 3] = ['.', '_', '·'];
+/// More kinds of character than this make an ornament, not a pile.
+const MOST_GLYPHS: usize = 6;
 
 /// Some things in a row, and the text after them. An empty one has no glyph.
 #[derive(Clone, Copy)]
-pub(super) struct Drawing<'a> {
+pub(crate) struct Drawing<'a> {
     pub glyph: &'a str,
     pub size: u32,
     pub rest: &'a str,
@@ -41,7 +43,7 @@ impl<'a> Drawing<'a> {
 }
 
 /// Lines whose blocks are all equally wide, with each block as one character.
-pub(super) struct Tiles {
+pub(crate) struct Tiles {
     pub lines: Vec<String>,
     /// Some row has several, so a block is one thing and not a bar as long as its heap.
     pub stand_apart: bool,
@@ -81,13 +83,32 @@ fn glyph_at(text: &str) -> &str {
 }
 
 /// The one glyph of some drawings, which is "" if all are empty.
-pub(super) fn shared_glyph<'a>(drawings: impl IntoIterator<Item = Drawing<'a>>) -> Option<&'a str> {
+pub(crate) fn shared_glyph<'a>(drawings: impl IntoIterator<Item = Drawing<'a>>) -> Option<&'a str> {
     let mut glyphs = drawings.into_iter().map(|drawing| drawing.glyph).filter(|glyph| !glyph.is_empty());
     let first = glyphs.next().unwrap_or("");
     glyphs.all(|glyph| glyph == first).then_some(first)
 }
 
-pub(super) fn is_rule(text: &str) -> bool {
+/// Whether a text only draws a pile, as "| | |" and "OOOO" do.
+pub(crate) fn is_picture(text: &str) -> bool {
+    let drawing = Drawing::at(text);
+    drawing.size > 1 && drawing.rest.is_empty() && !"-=~>".contains(drawing.glyph)
+}
+
+/// Each character of a drawing, with its count. Frames are counted too: only arithmetic can tell which is the pile.
+pub(crate) fn glyph_counts(drawing: &str) -> Vec<(char, i64)> {
+    let mut counts: Vec<(char, i64)> = Vec::new();
+    for c in drawing.chars().filter(|c| !c.is_whitespace()) {
+        match counts.iter().position(|&(glyph, _)| glyph == c) {
+            Some(at) => counts[at].1 += 1,
+            None if counts.len() < MOST_GLYPHS => counts.push((c, 1)),
+            None => return Vec::new(),
+        }
+    }
+    counts
+}
+
+pub(crate) fn is_rule(text: &str) -> bool {
     let is_level = |c: char| "-=_~─═━".contains(c);
     text.chars().all(|c| is_level(c) || " +|".contains(c) || ('─'..='╿').contains(&c)) && text.contains(is_level)
 }
