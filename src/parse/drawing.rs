@@ -89,10 +89,10 @@ pub(crate) fn shared_glyph<'a>(drawings: impl IntoIterator<Item = Drawing<'a>>) 
     glyphs.all(|glyph| glyph == first).then_some(first)
 }
 
-/// Whether a text only draws a pile, as "| | |" and "OOOO" do.
+/// Whether a text only draws a pile, as "| | |" and "OOOO" do. A pattern of several characters may be an ornament.
 pub(crate) fn is_picture(text: &str) -> bool {
-    let drawing = Drawing::at(text);
-    drawing.size > 1 && drawing.rest.is_empty() && !"-=~>".contains(drawing.glyph)
+    let Drawing { glyph, size, rest } = Drawing::at(text);
+    size > 1 && rest.is_empty() && glyph.chars().count() == 1 && glyph != ">" && !is_rule(text)
 }
 
 /// Each character of a drawing, with its count. Frames are counted too: only arithmetic can tell which is the pile.

@@ -13,10 +13,10 @@ fn a_key_is_a_number_or_a_lone_letter_before_a_mark() {
 
 #[test]
 fn a_picture_repeats_one_glyph() {
-    for text in ["| | |", " OOOO", "[][][]", "🔥🔥"] {
+    for text in ["| | |", " OOOO", "🔥🔥"] {
         assert!(is_picture(text), "{text}");
     }
-    for text in ["", "|", "-----", "...", ">>>", "|| left"] {
+    for text in ["", "|", "-----", "─────", "=-=-=-", "...", ">>>", "|| left"] {
         assert!(!is_picture(text), "{text}");
     }
 }
