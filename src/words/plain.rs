@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// `text` with accents composed, odd spaces made plain, invisible characters dropped and full-width ASCII narrowed.
 pub(crate) fn plain(text: &str) -> Cow<'_, str> {
@@ -41,18 +40,15 @@ pub(super) fn folded(word: &str) -> impl Iterator<Item = char> {
 }
 
 fn base_letter(c: char) -> Option<char> {
-    let mut base = None;
-    match narrow(c).to_lowercase().next()? {
-        c if is_combining_mark(c) => {}
+    match narrow(c).to_lowercase().next().filter(|&c| !is_combining_mark(c))? {
         // Unicode does not take these three apart.
-        'ı' => base = Some('i'),
-        'ł' => base = Some('l'),
-        'ß' => base = Some('s'),
+        'ı' => Some('i'),
+        'ł' => Some('l'),
+        'ß' => Some('s'),
         // Kana and Hangul come apart too, but not into a letter and its accent.
-        c @ '\u{2e80}'.. => base = Some(c),
-        c => decompose_canonical(c, |part| base = base.or(Some(part))),
+        c @ '\u{2e80}'.. => Some(c),
+        c => c.nfd().next(),
     }
-    base
 }
 
 /// East Asian text often has full-width digits and punctuation.

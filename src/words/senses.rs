@@ -30,30 +30,20 @@ pub(crate) struct Token {
     pub number: Option<u64>,
 }
 
-#[derive(Default)]
-struct Vocabulary {
-    terms: Trie<Token>,
-    /// Each language's usual keys for yes and no, as in "y/n".
-    keys: Vec<&'static str>,
-}
-
-static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let mut all = Vocabulary::default();
-    for (_, labels, terms) in lines() {
+static TERMS: LazyLock<Trie<Token>> = LazyLock::new(|| {
+    let mut terms = Trie::<Token>::default();
+    for (_, labels, phrases) in lines() {
         let sense: Sense = labels.split(' ').filter_map(Sense::from_name).collect();
-        if labels == "KEYS" {
-            all.keys.extend(terms.split(", "));
-        } else if matches!(labels, "NUMBERS" | "PLAIN") || !sense.is_empty() {
-            for (term, place) in terms.split(", ").zip(1..) {
-                expand(term, &mut |words| {
-                    let token = all.terms.entry(0, words.iter().map(Lexeme::id)).get_or_insert_default();
-                    token.sense |= sense;
-                    token.number = token.number.or((labels == "NUMBERS").then_some(place));
-                });
-            }
+        let is_wanted = !sense.is_empty() || matches!(labels, "NUMBERS" | "PLAIN");
+        for (phrase, place) in phrases.split(", ").take_while(|_| is_wanted).zip(1..) {
+            expand(phrase, &mut |words| {
+                let token = terms.entry(0, words.iter().map(Lexeme::id)).get_or_insert_default();
+                token.sense |= sense;
+                token.number = token.number.or((labels == "NUMBERS").then_some(place));
+            });
         }
     }
-    all
+    terms
 });
 
 /// The words and numbers of `text`, and the signs that may join numbers.
@@ -72,28 +62,27 @@ pub(crate) fn fold(text: &str) -> String {
 
 /// One token for each longest known term, and one for each other word.
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
-    let (words, mut tokens) = (words(text).collect::<Vec<_>>(), Vec::new());
-    let mut rest = &words[..];
-    while let Some(first) = rest.first() {
+    let (words, mut tokens, mut at) = (words(text).collect::<Vec<_>>(), Vec::new(), 0);
+    while let Some(first) = words.get(at) {
         let unknown = || (1, Token { number: first.text.parse().ok(), ..Token::default() });
-        let (length, token) = longest_term(rest).unwrap_or_else(unknown);
+        let (length, token) = longest_term(&words[at..]).unwrap_or_else(unknown);
         tokens.push(token);
-        rest = &rest[length..];
+        at += length;
     }
     tokens
 }
 
 /// How many of `words` it covers, and its meaning. A whole word beats a stem, and a stem a shorter one.
 fn longest_term(words: &[Lexeme<'_>]) -> Option<(usize, Token)> {
-    let (terms, mut node, mut best) = (&VOCABULARY.terms, 0, None);
+    let (mut node, mut best) = (0, None);
     for (word, length) in words.iter().zip(1..) {
         let mut stem = 0;
         for letter in folded(word.text) {
             stem = mix(stem, letter);
-            let token = terms.step(mix(node, stem), '*'.into()).and_then(|(_, token)| token);
+            let token = TERMS.step(mix(node, stem), '*'.into()).and_then(|(_, token)| token);
             best = token.map(|token| (length, token)).or(best);
         }
-        let Some((next, token)) = terms.step(node, word.id()) else { break };
+        let Some((next, token)) = TERMS.step(node, word.id()) else { break };
         (node, best) = (next, token.map(|token| (length, token)).or(best));
     }
     best
@@ -109,7 +98,9 @@ pub(crate) fn sense(text: &str) -> Sense {
 
 /// Whether some language abbreviates yes and no like this.
 pub(crate) fn are_yes_and_no(yes: &str, no: &str) -> bool {
-    VOCABULARY.keys.contains(&format!("{yes}/{no}").to_lowercase().as_str())
+    static KEYS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| lines().filter(|line| line.1 == "KEYS").flat_map(|line| line.2.split(", ")).collect());
+    KEYS.contains(&format!("{yes}/{no}").to_lowercase().as_str())
 }
 
 impl Sense {

@@ -28,6 +28,11 @@ impl Symbol {
         Self { word, line, start, end: start, ..Self::default() }
     }
 
+    fn of(lexeme: Lexeme<'_>, line: usize) -> Self {
+        let (is_number, is_capital) = (lexeme.kind == Kind::Number, lexeme.text.starts_with(char::is_uppercase));
+        Self { end: lexeme.end, is_number, is_capital, ..Self::at(lexeme.id(), line, lexeme.start) }
+    }
+
     pub fn is_mark(&self) -> bool {
         matches!(self.word, COMMA | COLON | GAP | STOP | ASK)
     }
@@ -48,16 +53,7 @@ pub(crate) fn split(text: &str, line: usize) -> Vec<Symbol> {
             let goes_on = is_spread && kind == last_kind && kind != Kind::Cjk;
             match symbols.last_mut().filter(|last| goes_on && &text[last.end..start] == " ") {
                 Some(last) => (last.word, last.end) = (lexeme.id_after(last.word), end),
-                None => {
-                    let (is_number, is_capital) = (kind == Kind::Number, lexeme.text.starts_with(char::is_uppercase));
-                    symbols.push(Symbol {
-                        end,
-                        is_number,
-                        is_capital,
-                        is_bracketed,
-                        ..Symbol::at(lexeme.id(), line, start)
-                    });
-                }
+                None => symbols.push(Symbol { is_bracketed, ..Symbol::of(lexeme, line) }),
             }
             last_kind = kind;
             continue;

@@ -10,6 +10,7 @@ use super::symbols::{COLON, Symbol};
 
 /// Stands for any number in a phrase.
 const NUMBER: WordId = 0;
+pub(crate) const ENGLISH: usize = 1;
 
 /// A way to speak of a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,16 +35,17 @@ pub(crate) enum Role {
 }
 
 macro_rules! tags {
-    ($($tag:ident)*) => {
+    ($($role:ident)*; $($tag:ident)*) => {
         /// What a phrase does in a clause. `languages/any.txt` says what each means.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Tag { Who(Role), Mark(WordId), $($tag,)* }
 
-        const NAMED: &[(&str, Tag)] = &[$((stringify!($tag), Tag::$tag),)*];
+        const NAMED: &[(&str, Tag)] = &[$((stringify!($role), Tag::Who(Role::$role)),)* $((stringify!($tag), Tag::$tag),)*];
     };
 }
 
 tags! {
+    I You It MyRival YourRival Rival Machine Person Player;
     Win Lose Winner Loser Beat Beaten Stuck Draw Praise Pity Kidding
     Not Be By To Against And So But Hedge Whoever Tally Almost Always Ahead If Offer
     Move Turn Thing Game Number Filler Unknown
@@ -51,20 +53,11 @@ tags! {
 
 impl Tag {
     pub(super) fn parse(name: &str) -> Option<Self> {
-        Some(Self::Who(match (name, name.as_bytes()) {
-            ("Colon", _) => return Some(Self::Mark(COLON)),
-            ("I", _) => Role::I,
-            ("You", _) => Role::You,
-            ("It", _) => Role::It,
-            ("MyRival", _) => Role::MyRival,
-            ("YourRival", _) => Role::YourRival,
-            ("Rival", _) => Role::Rival,
-            ("Machine", _) => Role::Machine,
-            ("Person", _) => Role::Person,
-            ("Player", _) => Role::Player,
-            (_, &[series, place @ b'0'..=b'9']) => Role::Rank(series, place - b'0'),
-            _ => return NAMED.iter().find(|(known, _)| *known == name).map(|(_, tag)| *tag),
-        }))
+        match name.as_bytes() {
+            b"Colon" => Some(Self::Mark(COLON)),
+            &[series, place @ b'0'..=b'9'] => Some(Self::Who(Role::Rank(series, place - b'0'))),
+            _ => NAMED.iter().find(|(known, _)| *known == name).map(|(_, tag)| *tag),
+        }
     }
 
     pub fn is_result(self) -> bool {
@@ -105,8 +98,8 @@ impl Tags {
     fn add(&mut self, language: usize, phrase: &[Lexeme<'_>], is_cue: bool) {
         let ids = phrase.iter().map(|word| {
             let id = if word.text == "N" { NUMBER } else { word.id() };
-            self.languages.entry(id).or_default().0 |=
-                u32::from(matches!(word.kind, Kind::Word | Kind::Cjk)) << language;
+            let is_word = matches!(word.kind, Kind::Word | Kind::Cjk);
+            self.languages.entry(id).or_default().0 |= u32::from(is_word) << language;
             id
         });
         *self.phrases.entry(language as u64, ids) = Some(self.meanings.len());
@@ -128,7 +121,7 @@ impl Tags {
         for (bits, _) in words.iter().filter_map(|symbol| self.languages.get(&symbol.word)) {
             counts.iter_mut().enumerate().for_each(|(language, count)| *count += (bits >> language & 1) as usize);
         }
-        (1..FILES.len()).rev().max_by_key(|&language| counts[language]).unwrap_or(1)
+        (1..FILES.len()).rev().max_by_key(|&language| counts[language]).unwrap_or(ENGLISH)
     }
 
     /// The length and meaning of the longest phrase at the start of `words`, which must not be empty.

@@ -104,7 +104,7 @@ pub(super) fn cut<'a>(items: &[Item<'a>]) -> Vec<Clause<'a>> {
         // "You win... a lesson in humility".
         if item.symbols[0].is_ellipsis && open.result().is_some() {
             let rest = || items[index + 1..].iter().take_while(|item| !matches!(item.tag, Tag::Mark(_)));
-            open.is_idle |= next.is_some_and(|next| !next.symbols[0].is_capital)
+            open.is_idle |= next.is_some_and(|next| !next.is_capital())
                 && rest().any(|item| matches!(item.tag, Tag::Unknown | Tag::Hedge));
         }
         let closed = std::mem::replace(&mut open, fresh);
@@ -137,9 +137,8 @@ fn set_aside(clauses: &mut [Clause<'_>], is_question: bool) {
         let (clause, before) = (&clauses[index], index.checked_sub(1).map(|at| &clauses[at]));
         is_ahead &= !matches!(clause.joint, Tag::But | Tag::So);
         is_ahead |= clause.has(Tag::Ahead) || clause.has(Tag::If);
-        let is_counted = clauses
-            .get(index + 1)
-            .is_some_and(|next| matches!(next.joint, Tag::Mark(COLON | GAP)) && next.items[0].tag == Tag::Number);
+        let next = clauses.get(index + 1).filter(|next| matches!(next.joint, Tag::Mark(COLON | GAP)));
+        let is_counted = next.is_some_and(|next| next.items[0].tag == Tag::Number);
         let is_score = clause.result().is_some() && (is_counted || clause.has(Tag::Number));
         // "I will be back, and win".
         let goes_on = before.is_some_and(|before| before.is_idle) && clause.roles().next().is_none();

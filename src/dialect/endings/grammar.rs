@@ -4,8 +4,12 @@ use super::clauses::Clause;
 use super::names::{Item, Names};
 use crate::dialect::Key;
 use crate::game::Player::{self, Computer, Human};
-use crate::words::symbols::{COLON, COMMA, Symbol};
+use crate::words::symbols::{COLON, COMMA};
 use crate::words::tags::{Role, Tag};
+
+/// What a sure clause may hold, apart from its result and its players.
+const BESIDE_RESULT: [Tag; 10] =
+    [Tag::Not, Tag::Be, Tag::By, Tag::To, Tag::Against, Tag::Game, Tag::Almost, Tag::Always, Tag::Praise, Tag::Pity];
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,11 +75,8 @@ impl Sentence<'_> {
         let stuck = clause.items.iter().position(|item| item.tag == Tag::Stuck);
         let Some(at) = clause.result().or(stuck) else {
             let (winner, weight) = self.hint(index)?;
-            return Some(plain(
-                Some(winner),
-                weight,
-                if clause.has(Tag::Praise) { Key::Praise } else { Key::Consolation },
-            ));
+            let key = if clause.has(Tag::Praise) { Key::Praise } else { Key::Consolation };
+            return Some(plain(Some(winner), weight, key));
         };
         let verb = clause.items[at];
         let (subject, wins, is_sure) = self.parse(index, at)?;
@@ -92,9 +93,8 @@ impl Sentence<'_> {
         }
         let Some(subject) = subject else {
             // A bare "Winner!" is said to the reader, unless the computer's player was just named.
-            let opener = self.before.and_then(|before| before.items[0].role());
-            let is_theirs = opener
-                .is_some_and(|role| self.names.is_proper(role) && matches!(self.names.seat(role), Some((Computer, _))));
+            let opener = self.before.and_then(|before| before.items[0].role()).filter(|&who| self.names.is_proper(who));
+            let is_theirs = matches!(opener.and_then(|role| self.names.seat(role)), Some((Computer, _)));
             return (key != Key::Stuck && self.is_terse && !is_theirs)
                 .then(|| plain(Some(if wins { Human } else { Computer }), Weight::Hint, key));
         };
@@ -121,14 +121,8 @@ impl Sentence<'_> {
             _ => key,
         };
         let about = subject.symbols.first().zip(subject.symbols.last()).map(|(from, to)| (from.start, to.end, wins));
-        Some(Claim {
-            winner,
-            weight,
-            line,
-            is_to_you: matches!(subject.role(), Some(Role::You | Role::YourRival)),
-            key,
-            about,
-        })
+        let is_to_you = matches!(subject.role(), Some(Role::You | Role::YourRival));
+        Some(Claim { winner, weight, line, is_to_you, key, about })
     }
 
     /// Whom the result at `at` is about, whether they win, and whether the grammar leaves no doubt.
@@ -155,20 +149,8 @@ impl Sentence<'_> {
             _ => matches!(verb, Tag::Win | Tag::Winner),
         } != (negations % 2 == 1);
 
-        let is_known = items.iter().enumerate().all(|(place, item)| match item.tag {
-            Tag::Who(_)
-            | Tag::Not
-            | Tag::Be
-            | Tag::By
-            | Tag::To
-            | Tag::Against
-            | Tag::Game
-            | Tag::Almost
-            | Tag::Always
-            | Tag::Praise
-            | Tag::Pity => true,
-            _ => place == at,
-        });
+        let fits = |item: &Item<'_>| item.role().is_some() || BESIDE_RESULT.contains(&item.tag);
+        let is_known = items.iter().enumerate().all(|(place, item)| place == at || fits(item));
         let seat = |who: usize| self.seat(index, items[who].role()?).map(|(seat, _)| seat);
         let agree = |one: usize| {
             clause
@@ -336,28 +318,21 @@ impl Sentence<'_> {
 
 /// The player that a clause only calls by name, as "sorry, Red" does.
 fn addressee(clause: &Clause<'_>) -> Option<Role> {
+    let is_name = |item: &Item<'_>| item.tag == Tag::Unknown && item.is_capital();
     // A name may end in a number, as a robot's does.
-    if matches!(&clause.items[..], [name, number] if name.tag == Tag::Unknown && is_capital(name) && number.tag == Tag::Number)
-    {
+    if matches!(&clause.items[..], [name, number] if is_name(name) && number.tag == Tag::Number) {
         return Some(Role::Stranger);
     }
     if clause.acts() || [Tag::Be, Tag::By, Tag::Not, Tag::Number, Tag::Thing].into_iter().any(|tag| clause.has(tag)) {
         return None;
     }
     // "Red scowls" calls nobody.
-    if matches!(&clause.items[..], [who, .., last] if who.role().is_some() && last.tag == Tag::Unknown && !is_capital(last))
-    {
+    let is_verb = |item: &Item<'_>| item.tag == Tag::Unknown && !item.is_capital();
+    if matches!(&clause.items[..], [who, .., last] if who.role().is_some() && is_verb(last)) {
         return None;
     }
-    let named = clause
-        .roles()
-        .map(|(_, role)| role)
-        .rfind(|role| !matches!(role, Role::I | Role::You | Role::It | Role::MyRival | Role::YourRival));
-    let last =
-        clause.items.last().filter(|last| last.tag == Tag::Unknown && is_capital(last) && clause.items.len() <= 2);
+    let is_noun = |role: &Role| !matches!(role, Role::I | Role::You | Role::It | Role::MyRival | Role::YourRival);
+    let named = clause.roles().map(|(_, role)| role).rfind(is_noun);
+    let last = clause.items.last().filter(|last| is_name(last) && clause.items.len() <= 2);
     named.or(last.map(|_| Role::Stranger))
-}
-
-fn is_capital(item: &Item<'_>) -> bool {
-    item.symbols.first().is_some_and(|symbol: &Symbol| symbol.is_capital)
 }

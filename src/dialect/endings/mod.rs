@@ -94,11 +94,10 @@ fn decide(claims: &[Claim]) -> Said {
 
 fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) -> Vec<Claim> {
     let names = Names::learn(seen);
-    let has_own = own::RESULTS.into_iter().any(|key| patterns.is_preferred(key));
     let (mut claims, mut given, mut text) = (Vec::new(), own::Given::default(), Vec::new());
     for (index, &line) in lines.iter().enumerate() {
         let line = if patterns.is_preferred(Key::Ignore) { Cow::Owned(patterns.masked(line)) } else { line.into() };
-        if let Some(own) = has_own.then(|| own::claims(patterns, &line, index, &names, misere)).flatten() {
+        if let Some(own) = own::claims(patterns, &line, index, &names, misere) {
             claims.extend(own);
             text.push(Symbol::at(STOP, index, 0));
             continue;
@@ -126,12 +125,11 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
         // A word may be a result in one language and something else in another, so only the best fit is heard.
         let least = readings.iter().map(|(unknown, _)| *unknown).min();
         let best = readings.into_iter().filter(|(unknown, _)| Some(*unknown) == least).flat_map(|(_, found)| found);
-        let is_foreign = least > Some(0) && !TAGS.cued(sentence).any(|language| language == TAGS.likeliest(sentence));
-        heard.extend(
-            best.filter(|claim| !patterns.is_preferred(claim.key) || claim.key == Key::Ignore)
-                .filter(|claim| !is_foreign && !context.clouds(claim)),
-        );
-        context.hear(&tag(TAGS.likeliest(sentence), sentence), &names);
+        let likeliest = TAGS.likeliest(sentence);
+        let is_foreign = least > Some(0) && !TAGS.cued(sentence).any(|language| language == likeliest);
+        let best = best.filter(|claim| !patterns.is_preferred(claim.key) || claim.key == Key::Ignore);
+        heard.extend(best.filter(|claim| !is_foreign && !context.clouds(claim)));
+        context.hear(&tag(likeliest, sentence), &names);
         previous = sentence;
     }
     claims.extend(heard.into_iter().filter(|claim| context.allows(claim)));

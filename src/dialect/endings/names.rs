@@ -4,7 +4,7 @@ use super::Seen;
 use crate::game::Player::{self, Computer, Human};
 use crate::words::WordId;
 use crate::words::symbols::{self, ASK, COLON, COMMA, Symbol};
-use crate::words::tags::{Role, TAGS, Tag};
+use crate::words::tags::{ENGLISH, Role, TAGS, Tag};
 
 /// Only the end of a wording can name the mover, and a game has only a few wordings.
 const LAST_SYMBOLS: usize = 40;
@@ -22,6 +22,10 @@ pub(super) struct Item<'a> {
 impl Item<'_> {
     pub fn touches(&self, next: &Self) -> bool {
         self.symbols.last().is_some_and(|last| next.symbols[0].start <= last.end + 1)
+    }
+
+    pub fn is_capital(&self) -> bool {
+        self.symbols[0].is_capital
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -150,12 +154,11 @@ impl Names {
             }
         }
         // "HAL" for "HAL 9000".
+        let is_unknown = |word| TAGS.phrase(ENGLISH, &[Symbol::at(word, 0, 0)]).1 == [Tag::Unknown];
         for (name, seat, _) in self.placed.clone() {
             let Name::Proper(words) = name else { continue };
-            for symbol in words.iter().map(|&word| Symbol::at(word, 0, 0)) {
-                if words.len() > 1 && TAGS.phrase(1, &[symbol]).1 == [Tag::Unknown] {
-                    self.place(Name::Proper(vec![symbol.word]), seat, Proof::Guessed);
-                }
+            for &word in words.iter().filter(|&&word| words.len() > 1 && is_unknown(word)) {
+                self.place(Name::Proper(vec![word]), seat, Proof::Guessed);
             }
         }
     }
@@ -177,9 +180,8 @@ impl Names {
 
     /// Whether the seat seems to go by anything but a pronoun.
     fn may_be_named(&self, seat: Player) -> bool {
-        self.placed
-            .iter()
-            .any(|(name, its, _)| *its == seat && !matches!(name, Name::Role(Role::I | Role::You | Role::It)))
+        let is_pronoun = |name: &Name| matches!(name, Name::Role(Role::I | Role::You | Role::It));
+        self.placed.iter().any(|(name, its, _)| *its == seat && !is_pronoun(name))
     }
 
     /// Whether the computer calls itself "I".
@@ -328,7 +330,7 @@ impl Run {
     }
 
     fn follows_comma(&self, items: &[Item<'_>]) -> bool {
-        self.before(items) == Some(Tag::Mark(COMMA)) && items[self.start].symbols[0].is_capital
+        self.before(items) == Some(Tag::Mark(COMMA)) && items[self.start].is_capital()
     }
 }
 
@@ -339,7 +341,7 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
     // A name may be a word of the vocabulary: "Lucky takes", "Iron Will took".
     for at in 1..items.len() {
         let (word, verb) = (items[at - 1], items[at].symbols[0]);
-        let is_surname = at > 1 && items[at - 2].tag == Tag::Unknown && items[at - 2].symbols[0].is_capital;
+        let is_surname = at > 1 && items[at - 2].tag == Tag::Unknown && items[at - 2].is_capital();
         if items[at].tag == Tag::Move
             && matches!(word.symbols, [only] if only.is_capital && !verb.is_capital)
             && !matches!(word.tag, Tag::Who(_) | Tag::Move | Tag::And)
@@ -348,7 +350,7 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
             items[at - 1].tag = Tag::Unknown;
         }
         // "Not Sam takes".
-        if word.tag == Tag::Not && word.symbols[0].is_capital && verb.is_capital {
+        if word.tag == Tag::Not && word.is_capital() && verb.is_capital {
             items[at - 1].tag = Tag::Unknown;
         }
     }
@@ -362,7 +364,7 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
         // The unknown verb in "Red snatches " is no part of the name.
         let is_verb = |run: &Run| {
             let is_label = run.start + 1 == index && items[run.start].role() == Some(Role::Player);
-            let is_lower = items[run.start].symbols[0].is_capital && !item.symbols[0].is_capital && !is_label;
+            let is_lower = items[run.start].is_capital() && !item.is_capital() && !is_label;
             item.tag == Tag::Unknown && (is_lower || index + 1 == items.len())
         };
         let is_bracketed = index > 0 && item.symbols[0].is_bracketed && !items[index - 1].symbols[0].is_bracketed;
@@ -378,10 +380,10 @@ fn with_runs(text: &str, mut visit: impl FnMut(&[Item<'_>], &[Run])) {
         };
         match last {
             Some(run) if is_owned(index) || is_owned(index - 1) && is_word(item) => run.end += 1,
-            Some(run) if is_glued && item.symbols[0].is_capital => run.end += 1,
+            Some(run) if is_glued && item.is_capital() => run.end += 1,
             Some(run) if is_verb(run) => {}
             Some(run) if !is_bracketed && (is_word(item) || item.tag == Tag::Number) => run.end += 1,
-            _ if item.tag == Tag::Unknown && !item.symbols[0].is_capital && !is_first => {}
+            _ if item.tag == Tag::Unknown && !item.is_capital() && !is_first => {}
             _ if is_word(item) || item.role().is_some() => runs.push(Run { start: index, end: index + 1 }),
             _ => {}
         }
@@ -395,9 +397,9 @@ fn movers<'a>(items: &'a [Item<'_>], runs: &'a [Run]) -> impl Iterator<Item = &'
     let verb = items.iter().rposition(|item| matches!(item.tag, Tag::Move | Tag::Turn)).unwrap_or(items.len());
     let runs = &runs[runs.partition_point(|run| run.start < sentence)..];
     let agent = runs.iter().rposition(|run| run.before(items) == Some(Tag::By));
-    let main = agent.or_else(|| runs.iter().rposition(|run| run.end <= verb)).or_else(|| {
-        runs.iter().rposition(|run| items[run.start].symbols[0].is_capital || items[run.start].role().is_some())
-    });
+    let main = agent
+        .or_else(|| runs.iter().rposition(|run| run.end <= verb))
+        .or_else(|| runs.iter().rposition(|run| items[run.start].is_capital() || items[run.start].role().is_some()));
     // A second name stands beside the first: "Red (CPU) takes", "HAL: I take", "Red, you take".
     let second = main.and_then(|main| Some((runs.get(main.checked_sub(1)?)?, &runs[main]))).filter(|(run, main)| {
         let between: Vec<_> = items[run.end..main.start].iter().map(|item| item.tag).collect();
@@ -420,7 +422,7 @@ fn answered(text: &str) -> Option<Name> {
         && text.trim().chars().nth(1).is_some()
         && !symbols.iter().any(Symbol::is_mark);
     let words = symbols.iter().map(|symbol| symbol.word).collect();
-    match is_name.then(|| TAGS.phrase(1, &symbols))? {
+    match is_name.then(|| TAGS.phrase(ENGLISH, &symbols))? {
         (length, [Tag::Who(Role::Machine)]) if length == symbols.len() => Some(Name::Common(words)),
         (_, [Tag::Unknown | Tag::Who(Role::Machine)]) => Some(Name::Proper(words)),
         _ => None,

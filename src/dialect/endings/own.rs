@@ -8,10 +8,10 @@ use crate::dialect::patterns::{Key, Patterns};
 use crate::dialect::subject::{self, Subject};
 use crate::game::Player::{Computer, Human};
 use crate::words::symbols::{self, Symbol};
-use crate::words::tags::{Role, TAGS, Tag};
+use crate::words::tags::{ENGLISH, Role, TAGS, Tag};
 
 /// Whole phrases come before single verbs, and "did not win" before "win".
-pub(super) const RESULTS: [Key; 7] =
+const RESULTS: [Key; 7] =
     [Key::HumanWins, Key::ComputerWins, Key::Loses, Key::Wins, Key::Stuck, Key::Praise, Key::Consolation];
 
 /// Finding a subject scans the line, so only so many matches of a key are read.
@@ -68,9 +68,9 @@ impl Given {
     pub fn note(&mut self, patterns: &Patterns, text: &str, symbols: &[Symbol]) {
         let Some(line) = symbols.first().map(|symbol| symbol.line) else { return };
         if patterns.is_preferred(Key::Filler) {
-            let is_unknown = |symbol: &Symbol| TAGS.phrase(1, &[*symbol]).1 == [Tag::Unknown] && !symbol.is_mark();
-            let fillers =
-                symbols.iter().filter(|t| is_unknown(t) && patterns.is_match(Key::Filler, &text[t.start..t.end]));
+            let unknown =
+                symbols.iter().filter(|&&it| !it.is_mark() && TAGS.phrase(ENGLISH, &[it]).1 == [Tag::Unknown]);
+            let fillers = unknown.filter(|word| patterns.is_match(Key::Filler, &text[word.start..word.end]));
             self.0.extend(fillers.map(|symbol| ((line, symbol.start), (symbol.end, Tag::Filler))));
         }
         let who = |seat| Tag::Who(Role::Given(seat));
