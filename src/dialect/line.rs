@@ -39,7 +39,7 @@ pub(crate) struct Line {
 }
 
 /// A number in a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mention {
     pub value: i64,
     /// Where it ends if it counts aloud, as "21 22" may.
@@ -55,12 +55,14 @@ pub(crate) struct Mention {
     pub follows_our_move: bool,
     /// One of the user's own patterns has labelled it.
     pub is_own: bool,
-    start: usize,
+    is_spelled: bool,
+    span: Range<usize>,
 }
 
 /// What the words call a number, apart from a move. Later labels are the more definite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Label {
+    #[default]
     None,
     /// "21 sticks": of what is counted, but not said to be the pile.
     Count,
@@ -83,12 +85,11 @@ impl Line {
         }
         let drawings =
             patterns.captures(Key::Picture, text).filter_map(|found| Some(found.name("picture")?.as_str().trim()));
+        let last = last_sentence(text.trim_end_matches(|c: char| !c.is_alphabetic()));
         Self {
             text: text.to_owned(),
             shape: hash(stems(text).collect::<Vec<_>>()),
-            last_sentence: hash(
-                stems(last_sentence(text.trim_end_matches(|c: char| !c.is_alphabetic()))).collect::<Vec<_>>(),
-            ),
+            last_sentence: hash(stems(last).collect::<Vec<_>>()),
             mentions,
             spelling,
             glyphs: glyph_counts(drawings.max_by_key(|drawing| drawing.len()).unwrap_or_default()),
@@ -100,12 +101,12 @@ impl Line {
 
     /// The line up to one of its numbers.
     pub fn lead_of(&self, mention: &Mention) -> &str {
-        self.spelling.get(..mention.start).unwrap_or_default()
+        self.spelling.get(..mention.span.start).unwrap_or_default()
     }
 
     /// Whether the line is only a caption and this number, as in "Red: 2".
     pub fn is_captioned(&self, mention: &Mention) -> bool {
-        let (lead, rest) = self.spelling.split_at_checked(mention.start).unwrap_or_default();
+        let (lead, rest) = self.spelling.split_at_checked(mention.span.start).unwrap_or_default();
         let is_caption =
             |caption: &str| caption.starts_with(char::is_alphabetic) && caption.split_whitespace().count() <= 3;
         lead.trim().strip_suffix(':').is_some_and(is_caption)
@@ -129,18 +130,7 @@ impl Line {
 struct Numbers {
     /// The line with number words turned to digits and ignored parts blanked; bytes keep their places.
     masked: String,
-    found: Vec<Number>,
-}
-
-#[derive(Clone)]
-struct Number {
-    span: Range<usize>,
-    value: i64,
-    mover: Option<Subject>,
-    label: Label,
-    spelled: bool,
-    /// One of the user's own patterns has labelled it.
-    settled: bool,
+    found: Vec<Mention>,
 }
 
 impl Numbers {
@@ -166,7 +156,7 @@ impl Numbers {
         let names: Vec<_> = patterns.spans(Key::Name, &numbers.masked).collect();
         // The target is given in a sentence of the rules, which is otherwise ignored.
         let targets: Vec<_> = patterns.captures(Key::Start, &plain).filter_map(|found| found.name("pile")).collect();
-        for number in numbers.found.iter_mut().filter(|number| !number.settled) {
+        for number in numbers.found.iter_mut().filter(|number| !number.is_own) {
             if targets.iter().any(|target| target.range().contains(&number.span.start)) {
                 number.label = Label::Start;
             }
@@ -175,7 +165,7 @@ impl Numbers {
         numbers.found.retain(|number| {
             let hidden =
                 masked[number.span.start] == b' ' || names.iter().any(|name| name.contains(&number.span.start));
-            number.settled || number.label == Label::Start || !hidden
+            number.is_own || number.label == Label::Start || !hidden
         });
         for key in NUMBER_KEYS {
             numbers.label(patterns, key, None);
@@ -186,12 +176,12 @@ impl Numbers {
 
     /// "7 8 9" counts aloud and "1 2 3" lists the pile. Either is one number, the last, in the place of the first.
     fn fold_runs(&mut self) {
-        let fold = |run: &[Number]| match run {
+        let fold = |run: &[Mention]| match run {
             [first, .., last] => {
                 let has_no_words = !self.masked[..first.span.start].chars().any(char::is_alphabetic);
                 let lists_pile = first.value == 1 && (first.label != Label::None || has_no_words);
                 let (span, label) = (first.span.start..last.span.end, first.label.max(last.label));
-                let folded = Number { span, label, mover: None, ..last.clone() };
+                let folded = Mention { span, label, mover: None, ..last.clone() };
                 if run.len() > 2 || last.label == Label::Total || lists_pile { vec![folded] } else { run.to_vec() }
             }
             _ => run.to_vec(),
@@ -199,7 +189,7 @@ impl Numbers {
         self.found = self.found.chunk_by(|this, next| self.counts_on(this, next)).flat_map(fold).collect();
     }
 
-    fn counts_on(&self, this: &Number, next: &Number) -> bool {
+    fn counts_on(&self, this: &Mention, next: &Mention) -> bool {
         next.value == this.value + 1
             && self.masked[this.span.end..next.span.start].chars().all(|c| " ,|[]()!".contains(c))
     }
@@ -208,12 +198,12 @@ impl Numbers {
         let text = unmasked.unwrap_or(&self.masked);
         for found in patterns.captures(key, text) {
             let Some(group) = key.group().and_then(|name| found.name(name)) else { continue };
-            let inside = |number: &&mut Number| group.range().contains(&number.span.start);
+            let inside = |number: &&mut Mention| group.range().contains(&number.span.start);
             let Some(number) = self.found.iter_mut().find(inside) else { continue };
-            if number.settled && unmasked.is_none() {
+            if number.is_own && unmasked.is_none() {
                 continue;
             }
-            number.settled = unmasked.is_some();
+            number.is_own = unmasked.is_some();
             match key {
                 Key::Move if !matches!(number.mover, Some(Subject::Seat(_))) => {
                     number.mover = Some(subject::of(patterns, text, &found));
@@ -234,9 +224,9 @@ impl Numbers {
         let mut mentions: Vec<Mention> = Vec::new();
         let mut since = 0;
         for (index, number) in self.found.iter().enumerate() {
-            let Number { span, value, mover, label, spelled, settled } = number.clone();
+            let &Mention { ref span, value, ref mover, label, is_spelled, .. } = number;
             // "One moment" and "the last one" count nothing.
-            if spelled && mover.is_none() && label == Label::None {
+            if is_spelled && mover.is_none() && label == Label::None {
                 continue;
             }
             let part = |range| self.masked.get(range).unwrap_or_default();
@@ -247,15 +237,11 @@ impl Numbers {
             let about = || subject::seat_in(patterns, before).or_else(|| subject::seat_in(patterns, after));
             let next = self.found.get(index + 1).filter(|next| self.counts_on(number, next));
             mentions.push(Mention {
-                value,
                 counts_to: next.map_or(value, |next| next.value),
                 slot: hash((place(before, after, rest, previous), mover.as_ref().filter(|_| label != Label::Total))),
                 about: is_unplaced.then(about).flatten(),
                 follows_our_move: previous.is_some_and(|last| last.mover == Some(Subject::Seat(Player::Human))),
-                mover,
-                label,
-                is_own: settled,
-                start: span.start,
+                ..number.clone()
             });
             since = span.end;
         }
@@ -281,12 +267,12 @@ fn last_sentence(text: &str) -> &str {
     text.rsplit(subject::SENTENCE_ENDS).next().unwrap_or(text)
 }
 
-fn digit_runs(text: &str, spelled: &[usize]) -> Vec<Number> {
+fn digit_runs(text: &str, spelled: &[usize]) -> Vec<Mention> {
     let number = |Lexeme { text: digits, start, end, .. }| {
         let value = digits.parse::<i64>().ok().filter(|&value| value <= LARGEST_NUMBER)?;
         let negative = matches!(text.as_bytes()[..start], [b'-'] | [.., b' ' | b':' | b'=' | b'(' | b'[', b'-']);
-        let (value, spelled) = (if negative { -value } else { value }, spelled.contains(&start));
-        Some(Number { span: start..end, value, mover: None, label: Label::None, spelled, settled: false })
+        let (value, is_spelled) = (if negative { -value } else { value }, spelled.contains(&start));
+        Some(Mention { span: start..end, value, is_spelled, ..Mention::default() })
     };
     lex(text).filter_map(number).collect()
 }

@@ -1,7 +1,5 @@
 //! Who a verb is about: the computer, the human, somebody named, or nobody.
 
-use std::ops::Range;
-
 use regex::Captures;
 
 use super::patterns::{Key, Patterns};
@@ -19,13 +17,13 @@ pub(crate) enum Subject {
 
 /// The subject of the verb that `found` matched in `text`.
 pub(super) fn of(patterns: &Patterns, text: &str, found: &Captures<'_>) -> Subject {
-    if let Some(who) = found.name("who") {
-        return known_in(patterns, who.as_str()).or_else(|| named(patterns, who.as_str())).unwrap_or(Subject::Nobody);
+    if let Some(who) = found.name("who").map(|who| who.as_str()) {
+        return known_in(patterns, who).pop().or_else(|| named(patterns, who)).unwrap_or(Subject::Nobody);
     }
     let verb = found.get_match().range();
     let sentence = text[..verb.start].rfind(SENTENCE_ENDS).unwrap_or(0);
-    let mut starts: Vec<_> =
-        patterns.spans(Key::Clause, &text[sentence..verb.start]).map(|span| shift(span, sentence)).collect();
+    let joints = patterns.spans(Key::Clause, &text[sentence..verb.start]);
+    let mut starts: Vec<_> = joints.map(|span| sentence + span.start..sentence + span.end).collect();
     starts.push(sentence..sentence);
     starts.sort_by_key(|span| span.start);
 
@@ -34,7 +32,7 @@ pub(super) fn of(patterns: &Patterns, text: &str, found: &Captures<'_>) -> Subje
     for boundary in starts.into_iter().rev() {
         let clause = |end: usize| text.get(boundary.end..end).unwrap_or_default();
         // In "you left me one and won" the subject comes first; in "you watch as I win", last.
-        let mut known = all_known_in(patterns, clause(end));
+        let mut known = known_in(patterns, clause(end));
         let known = if end == verb.end { known.pop() } else { known.into_iter().next() };
         if let Some(subject) = known.or_else(|| named(patterns, clause(words_end))) {
             return subject;
@@ -47,15 +45,11 @@ pub(super) fn of(patterns: &Patterns, text: &str, found: &Captures<'_>) -> Subje
 /// The seat that the last clause of `text` is about.
 pub(super) fn seat_in(patterns: &Patterns, text: &str) -> Option<Player> {
     let clause = text.rsplit(SENTENCE_ENDS).next()?.rsplit([',', ';']).next()?;
-    if let Subject::Seat(seat) = known_in(patterns, clause)? { Some(seat) } else { None }
-}
-
-fn known_in(patterns: &Patterns, text: &str) -> Option<Subject> {
-    all_known_in(patterns, text).pop()
+    if let Subject::Seat(seat) = known_in(patterns, clause).pop()? { Some(seat) } else { None }
 }
 
 /// The seats that `text` mentions, in order, or else its names such as "player 2".
-fn all_known_in(patterns: &Patterns, text: &str) -> Vec<Subject> {
+fn known_in(patterns: &Patterns, text: &str) -> Vec<Subject> {
     let spans = |key, seat| patterns.spans(key, text).map(move |span| (span, seat));
     let mut found: Vec<_> = (spans(Key::Computer, Some(Player::Computer)))
         .chain(spans(Key::Human, Some(Player::Human)))
@@ -67,7 +61,8 @@ fn all_known_in(patterns: &Patterns, text: &str) -> Vec<Subject> {
     if found.iter().any(|(_, seat)| seat.is_some()) {
         found.into_iter().filter_map(|(_, seat)| seat.map(Subject::Seat)).collect()
     } else {
-        found.into_iter().map(|(span, _)| Subject::Named(normal(&text[span]))).collect()
+        let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        found.into_iter().map(|(span, _)| Subject::Named(letters(&text[span]))).collect()
     }
 }
 
@@ -75,12 +70,4 @@ fn all_known_in(patterns: &Patterns, text: &str) -> Vec<Subject> {
 fn named(patterns: &Patterns, text: &str) -> Option<Subject> {
     let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().any(char::is_alphabetic));
     words.find(|word| !patterns.is_match(Key::Filler, word)).map(|word| Subject::Named(word.to_lowercase()))
-}
-
-fn normal(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn shift(span: Range<usize>, by: usize) -> Range<usize> {
-    span.start + by..span.end + by
 }
