@@ -8,6 +8,9 @@ use super::drawing::is_picture;
 use crate::words::senses::*;
 use crate::words::{Kind, lex};
 
+/// The senses that choose a seat or an ending.
+const SIDE: Sense = COMPUTER.union(HUMAN).union(ME).union(YOU).union(FIRST).union(SECOND).union(WIN).union(LOSE);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Choice {
     pub key: String,
@@ -117,7 +120,7 @@ fn key_last(line: &str) -> (&str, Vec<Choice>) {
         let choice = Choice::new(key.as_str(), &text[cut..]);
         let is_action = choice.sense.any(YES | NO | EASY | HARD | PLAY | QUIT | HELP | SOLO | DUO | HARM | DATA)
             || choice.sense & (REMOVE | TAKE) == REMOVE;
-        let is_side = choice.sense.any(COMPUTER | HUMAN | ME | YOU | FIRST | SECOND | WIN | LOSE);
+        let is_side = choice.sense.any(SIDE);
         let is_mark = match mark.get(1) {
             Some(sign) => is_action || is_side && sign.as_str() != ":",
             None if mark.get(3).is_some() => (is_action || is_side) && (text.ends_with(' ') || key.as_str() != "s"),
@@ -145,36 +148,21 @@ pub(crate) fn literals(text: &str) -> Vec<Choice> {
         slashed.split([' ', '(', ')', '?', ':']).map(|run| run.split(['/', '|']).map(bare).collect::<Vec<_>>());
     let bracketed = text.split(['(', '[']).skip(1).filter_map(|rest| {
         let inside = rest.split_once([')', ']'])?.0;
-        let words: Vec<_> = inside.split([',', ' ']).map(bare).filter(|word| !word.is_empty()).collect();
-        let items: Vec<_> = words
-            .iter()
-            .enumerate()
-            .filter(|&(at, word)| at == 0 || at + 2 != words.len() || !is_or(word))
-            .map(|item| *item.1)
-            .collect();
-        (items.len() <= inside.matches(',').count() + 1 + words.len() - items.len()).then_some(items)
+        let mut items: Vec<_> = inside.split([',', ' ']).map(bare).filter(|word| !word.is_empty()).collect();
+        let or = items.len().checked_sub(2).filter(|&at| at > 0 && is_or(items[at])).map(|at| items.remove(at));
+        (items.len() <= inside.matches(',').count() + 1 + usize::from(or.is_some())).then_some(items)
     });
     let quoted = ['"', '\''].map(|quote| {
-        let pieces = text
-            .split([' ', ',', '(', ')', '/'])
-            .filter(|piece| piece.starts_with(quote) && piece.matches(quote).count() == 2);
-        pieces.map(bare).collect::<Vec<_>>()
+        let is_quoted = |piece: &&str| piece.starts_with(quote) && piece.matches(quote).count() == 2;
+        text.split([' ', ',', '(', ')', '/']).filter(is_quoted).map(bare).collect::<Vec<_>>()
     });
     let words: Vec<_> = text.split(' ').map(bare).filter(|word| !word.is_empty()).collect();
-    let is_option = |word: &&str| {
-        word.chars().count() == 1
-            || sense(word).any(YES | NO | EASY | HARD | COMPUTER | HUMAN | ME | YOU | FIRST | SECOND | WIN | LOSE)
-    };
-    let spoken = words
-        .windows(3)
-        .enumerate()
-        .rev()
-        .filter(|(_, three)| is_or(three[1]) && is_option(&three[0]) && is_option(&three[2]))
-        .map(|(at, three)| {
-            let earlier =
-                words[..at].last().filter(|word| text.contains(&format!("{word}, {}", three[0])) && is_option(word));
-            earlier.into_iter().chain([&three[0], &three[2]]).copied().collect()
-        });
+    let is_option = |word: &&str| word.chars().count() == 1 || sense(word).any(YES | NO | EASY | HARD | SIDE);
+    let is_either = |three: &[&str]| is_or(three[1]) && is_option(&three[0]) && is_option(&three[2]);
+    let spoken = words.windows(3).enumerate().rev().filter(|(_, three)| is_either(three)).map(|(at, three)| {
+        let is_listed = |word: &&&str| text.contains(&format!("{word}, {}", three[0])) && is_option(word);
+        words[..at].last().filter(is_listed).into_iter().chain([&three[0], &three[2]]).copied().collect()
+    });
     let lists = slashed.rev().chain(bracketed).chain(quoted).chain(spoken);
     let list = lists.into_iter().find(|list| list.len() > 1 && list.iter().all(is_word)).unwrap_or_default();
     let mut found: Vec<_> = list.iter().map(|word| Choice::new(word, word)).collect();

@@ -104,3 +104,9 @@ pub(crate) fn first_label(text: &str) -> Option<char> {
     let rises = |low: char, high: char| low < high && low.is_ascii_digit() == high.is_ascii_digit();
     labels.windows(2).find(|pair| "01Aa".contains(pair[0]) && rises(pair[0], pair[1])).map(|pair| pair[0])
 }
+
+/// The line with "1..3" as "1-3", since the dots would pass for the end of a sentence or of a menu's key.
+pub(crate) fn dashed(line: String) -> String {
+    let has_number = |rest: &str| rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
+    if line.split("..").skip(1).any(has_number) { line.replace("...", "-").replace("..", "-") } else { line }
+}

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Topic;
 use crate::parse::drawing::is_picture;
 use crate::parse::menu::{Choice, entries, literals, mark_yes_and_no};
-use crate::parse::range::{spans, unstated};
+use crate::parse::range::{dashed, spans, unstated};
 use crate::text::tail;
 use crate::words::senses::*;
 
@@ -40,16 +40,7 @@ pub(super) fn tidy(lines: &[&str]) -> Vec<String> {
         _ => c,
     };
     let shown = lines.iter().rev().map(|line| line.trim()).filter(|line| !line.is_empty()).take(MAX_LINES);
-    let mut lines: Vec<_> = shown
-        .map(|line| {
-            let line: String = tail(line, MAX_LINE_BYTES).nfkc().map(plain).collect();
-            let is_range = line
-                .split("..")
-                .skip(1)
-                .any(|rest| rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()));
-            if is_range { line.replace("...", "-").replace("..", "-") } else { line }
-        })
-        .collect();
+    let mut lines: Vec<_> = shown.map(|line| dashed(tail(line, MAX_LINE_BYTES).nfkc().map(plain).collect())).collect();
     lines.reverse();
     lines
 }
