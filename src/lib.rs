@@ -45,6 +45,7 @@ pub mod heaps;
 mod host;
 mod learn;
 mod outcome;
+mod parse;
 mod playbook;
 mod process;
 mod question;
@@ -58,6 +59,7 @@ mod strategy;
 mod talk;
 mod text;
 mod view;
+mod words;
 
 /// The binary's entry point, which is no part of the library's interface.
 #[doc(hidden)]

@@ -1,22 +1,19 @@
 //! Proposes answers to a question that an unknown game asks before play.
 
 mod amounts;
-mod choices;
-mod numbers;
 mod ranking;
 mod safety;
 mod screen;
 #[cfg(test)]
 mod tests;
-mod words;
 
 pub(crate) use amounts::stated_amounts;
 
 use crate::game::{Player, Position};
-use numbers::spans;
+use crate::parse::range::spans;
+use crate::words::senses::*;
 use safety::Guard;
 use screen::Screen;
-use words::*;
 
 const MAX_ANSWERS: usize = 12;
 
