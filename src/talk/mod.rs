@@ -26,7 +26,7 @@ pub(crate) use scene::{Facts, Scene, Snag, Stop};
 pub(crate) use setup::Setup;
 use typing::Typing;
 
-use crate::dialect::Key;
+use crate::dialect::{Key, Line};
 use crate::event::{Event, Reply, Wait};
 use crate::fit::{Fit, Prompt, Reading, Typed, Wording};
 use crate::game::{Bid, Family, Game, Move, Position};
@@ -87,6 +87,8 @@ pub(crate) struct Conversation {
     heard: Wording,
     /// The shapes of the lines that came before our first move.
     opening: FxHashSet<u64>,
+    /// The lines of the latest exchange.
+    last_turn: Vec<Arc<Line>>,
     page: Page,
     fit: Fit,
     /// Our last reply to a move prompt, and whether that was no legal move.
@@ -116,6 +118,7 @@ impl Conversation {
             wording,
             heard: Wording::default(),
             opening: FxHashSet::default(),
+            last_turn: Vec::new(),
             page: Page::default(),
             fit: Fit::default(),
             reply: None,
@@ -375,6 +378,7 @@ impl Conversation {
             self.exchanges += 1;
             self.wording.add_lines(&text.lines);
             self.heard.add_lines(&text.lines);
+            self.last_turn.clone_from(&text.lines);
             last_prompt.into_iter().for_each(|prompt| self.wording.add_prompt(prompt));
         }
         self.typing.begin(text);

@@ -220,6 +220,7 @@ impl Conversation {
             human: fit.leads_of(Player::Human, is_prompt),
             prompts: self.heard.prompt_texts(),
             asides: self.heard.line_texts(),
+            turn: self.last_turn.iter().map(|line| line.text.as_str()).collect(),
             answers: &self.answerer.typed,
         };
         let (read, misere) = (|misere| self.setup.dialect.result(&lines, &seen, misere), self.setup.rules.is_misere());

@@ -36,10 +36,12 @@ impl Clause<'_> {
         self.result().is_some() || [Tag::Move, Tag::Turn, Tag::Stuck].into_iter().any(|tag| self.has(tag))
     }
 
-    /// "The winner is", which a name must complete.
-    fn is_heading(&self) -> bool {
-        self.result().is_some_and(|at| matches!(self.items[at].tag, Tag::Winner | Tag::Loser))
-            && self.items.iter().all(|item| item.tag.is_result() || matches!(item.tag, Tag::Be | Tag::Game | Tag::To))
+    /// "The winner is" or "Has won", which a name must complete.
+    fn is_heading(&self, is_named: bool) -> bool {
+        self.result().is_some_and(|at| {
+            matches!(self.items[at].tag, Tag::Winner | Tag::Loser)
+                || is_named && matches!(self.items[at].tag, Tag::Win | Tag::Lose)
+        }) && self.items.iter().all(|item| item.tag.is_result() || matches!(item.tag, Tag::Be | Tag::Game | Tag::To))
     }
 
     /// Reads "whoever took the last (you) loses" as "you lose". Whether it did.
@@ -79,7 +81,7 @@ pub(super) fn cut<'a>(items: &[Item<'a>]) -> Vec<Clause<'a>> {
             }
             Tag::Filler => continue,
             Tag::Who(Role::Player) if is_named(items, index) => continue,
-            Tag::Mark(COLON) if open.is_heading() => {
+            Tag::Mark(COLON) if open.is_heading(is_lone_name(&items[index + 1..])) => {
                 open.items.push(Item { tag: Tag::Be, ..item });
                 continue;
             }
@@ -117,6 +119,11 @@ pub(super) fn cut<'a>(items: &[Item<'a>]) -> Vec<Clause<'a>> {
     clauses.extend((!open.items.is_empty()).then_some(open));
     set_aside(&mut clauses, is_question);
     clauses
+}
+
+fn is_lone_name(items: &[Item<'_>]) -> bool {
+    let mut words = items.iter().filter(|item| !matches!(item.tag, Tag::Mark(_) | Tag::Filler));
+    words.all(|item| item.role().is_some() || item.tag == Tag::Unknown && item.is_capital())
 }
 
 /// Whether the "player" at `index` only introduces or follows a name.

@@ -8,6 +8,7 @@ mod context;
 mod grammar;
 mod names;
 mod own;
+mod runs;
 mod scores;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,8 @@ pub(crate) struct Seen<'a> {
     pub prompts: Vec<&'a str>,
     /// Every other kind of line seen during play.
     pub asides: Vec<&'a str>,
+    /// The lines of the latest turn that ended in a prompt for our move, in order.
+    pub turn: Vec<&'a str>,
     /// What we typed before play. A name among them may be ours, or one that we gave to the opponent.
     pub answers: &'a [String],
 }

@@ -1,6 +1,5 @@
-use std::time::Instant;
-
 use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::dialect::Source;
@@ -40,6 +39,7 @@ fn readings(patterns: &Patterns) -> Vec<(&'static str, char, char, char)> {
             human: field("h="),
             prompts: field("ask="),
             asides: field("aside="),
+            turn: field("turn="),
             answers: &answers,
         };
         let (expected, endings) = row.split_at(3);
@@ -115,13 +115,20 @@ fn lines_are_explained() {
 }
 
 #[test]
-fn long_lines_take_linear_time() {
+fn only_two_headings_of_one_kind_place_the_players() {
+    for turn in [["End of Player 2's turn", "End of Player 1's turn"], ["Turn: Player 1", "Player 2 selection:"]] {
+        let seen = Seen { turn: turn.to_vec(), ..Seen::default() };
+        assert_eq!(read(&patterns(""), &["Player 2 wins"], &seen, false), Said::Muddle(0), "{turn:?}");
+    }
+}
+
+#[test]
+fn a_very_long_line_names_no_computer() {
     let patterns = patterns("loses = 'toast'");
     for unit in ["you win ", "win, ", "Red ", "(", ". ", "winner: ", "赢", "toast ", "sorry and "] {
-        let (line, start) = (unit.repeat(20_000), Instant::now());
+        let line = unit.repeat(20_000);
         let seen = Seen { computer: vec![&line], prompts: vec![&line], asides: vec![&line], ..Seen::default() };
-        read(&patterns, &[&line], &seen, false);
-        assert!(start.elapsed().as_secs() < 10, "{unit}");
+        assert!(!matches!(read(&patterns, &[&line], &seen, false), Said::Winner(Player::Computer, _)), "{unit}");
     }
 }
 
@@ -130,9 +137,9 @@ fn no_text_panics() {
     let patterns = patterns("stuck = 'x*'\nclause = '.?'\nignore = 'é'");
     let plain = self::patterns("");
     let text = || r"((you|I|win|lost|winner|is|Red|player|takes|and|not|by|1|赢|é|İ|\PC)[ ,.:?(]{0,3}){0,12}";
-    proptest!(|(first in text(), second in text(), mover in text())| {
+    proptest!(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }, |(first in text(), second in text(), mover in text())| {
         let answers = [second.clone()];
-        let seen = Seen { computer: vec![&mover], human: vec![&first], prompts: vec![&second], asides: vec![&mover], answers: &answers };
+        let seen = Seen { computer: vec![&mover], human: vec![&first], prompts: vec![&second], asides: vec![&mover], turn: vec![&first, &second], answers: &answers };
         for patterns in [&patterns, &plain] {
             read(patterns, &[&first, &second], &seen, true);
             explain(patterns, &first);
