@@ -74,7 +74,7 @@ fn unproven(flow: Flow, turn: &Turn) -> Option<Arc<[usize]>> {
         let roles = Role::ALL.into_iter().filter(|&role| !is_hopeless(prior(shown, role)) && is_hit(shown, role));
         roles.into_iter().any(|role| match role.kind() {
             Kind::Position => falls(role) || (role == Role::Total && prior(shown, role) >= 1.0),
-            kind => kind == Kind::ItsMove && prior(shown, role) >= 1.0,
+            kind => kind == Kind::ItsMove && prior(shown, role) >= SURE,
         })
     });
     let stating = turn.slots.iter().filter(|shown| is_hit(shown, Role::ItsMove));

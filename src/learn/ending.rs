@@ -67,7 +67,8 @@ impl Endings {
         names(false) && (names(true) || self.sure.iter().any(hints_at_our_win))
     }
 
-    /// The lines that hint at our win and come only with it, if the program says plainly when we lose by `rules`.
+    /// The lines that hint at our win and come only with it, if the program says plainly when we lose by `rules`, or
+    /// plays perfectly by them alone.
     pub fn concessions(&self, evidence: &Evidence, rules: &Rules) -> Vec<String> {
         let winner = |end: &End| rules.decided(position_under(rules, &end.game), end.game.to_move());
         let is_ours =
@@ -75,7 +76,8 @@ impl Endings {
         let hints = evidence.ends.iter().filter(|end| matches!(end.said, Said::Leans(Player::Human, _)));
         let proven = hints.filter(|end| winner(end) == Some(Player::Human) && is_ours(end.closing.as_str()));
         let is_plain = self.sure.iter().eq([&(rules.is_misere(), false)]);
-        proven.filter(|_| is_plain).map(|end| end.closing.clone()).collect::<BTreeSet<_>>().into_iter().collect()
+        let is_confirmed = is_plain || plays_for(&evidence.games, rules) == Ok(Some(rules.is_misere()));
+        proven.filter(|_| is_confirmed).map(|end| end.closing.clone()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// `wished` is what the user said, which counts as a hint.
@@ -101,7 +103,7 @@ impl Endings {
         if !self.sure.is_empty() || is_mirrored || played.or(wished) == Some(misere) {
             Ok(misere)
         } else {
-            Err(Gap::Unread(played.or(Some(misere))))
+            Err(Gap::Unread(played))
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{heaps, pile};
 use crate::dialect::Form;
 use crate::fit::Wording;
 use crate::game::{Player, Position};
-use crate::question::{Topic, Wish};
+use crate::question::{OWN_NAME, Topic, Wish};
 use crate::talk::{Footing, Setup};
 
 const MOST_ENTRIES: usize = 3;
@@ -92,6 +92,15 @@ impl Entry {
         let gave_pile =
             |halt: &Halt| halt.question.topic.may_set_pile() && halt.typed.parse() == Ok(self.trial.game.sticks());
         self.halts.iter().take(self.answers().len()).position(gave_pile).filter(|_| !self.has_heaps())
+    }
+
+    /// Which answers after the first `given` are numbers that it may have taken for a name.
+    pub(super) fn numbers_for_names(&self, given: usize) -> impl Iterator<Item = usize> {
+        (given..self.answers().len()).filter(|&at| {
+            let Halt { question, typed, .. } = &self.halts[at];
+            let takes_name = question.answers.iter().any(|answer| answer == OWN_NAME);
+            takes_name && typed.parse::<u64>().is_ok() && Some(at) != self.pile_answer()
+        })
     }
 
     /// Whether an answer went to the prompt that asks for moves, just before or in a short game of its own. That is

@@ -33,6 +33,7 @@ impl Goal {
     fn suits(&self, learnt: &Learnt) -> bool {
         match &self.told {
             Some(told) => learnt.differences(told).is_empty(),
+            None if learnt.may_lack_name && !self.wish.is_audit => false,
             None => learnt.setup.opening.fixed().or(learnt.opening).is_none_or(|opening| {
                 let seats = [Player::Human, Player::Computer].into_iter();
                 seats

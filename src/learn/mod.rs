@@ -50,6 +50,8 @@ pub(crate) struct Learnt {
     pub gap: Option<Gap>,
     /// If only the ending is unsettled: its last words when the human had moved last, and when it had.
     pub closings: [Option<String>; 2],
+    /// No win of ours was read, and it may call us by a number that we typed, which closing words make a count of.
+    pub may_lack_name: bool,
     /// A sentence on a write that it was refused, which may be the cause of a gap.
     pub refused_write: Option<String>,
     pub games: u64,
@@ -92,6 +94,7 @@ impl Learnt {
             first: None,
             gap: Some(gap),
             closings: [None, None],
+            may_lack_name: false,
             refused_write: None,
             games: 0,
         }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entry::Entry;
 use super::walk::{Halt, Identity, Walker};
 use super::{Gap, Goal, Learnt};
-use crate::question::{Topic, Wish};
+use crate::question::{OWN_NAME, Topic, Wish};
 use crate::talk::Setup;
 
 /// The search ends after so many walks that meet no new prompt.
@@ -139,7 +139,7 @@ impl Search {
     fn plan_piles(&mut self, entry: &Entry, at: usize, piles: &[u64]) {
         let is_free = at >= self.setup.answers.len() && self.wish.sticks.is_none();
         for (rank, pile) in piles.iter().filter(|&&pile| is_free && pile > entry.start().0.sticks()).enumerate() {
-            self.plan(rank, entry.answers()[..at].iter().cloned().chain([pile.to_string()]).collect());
+            self.plan(rank + 1, entry.answers()[..at].iter().cloned().chain([pile.to_string()]).collect());
         }
     }
 
@@ -156,6 +156,9 @@ impl Search {
         let questions = &entry.halts[..entry.answers().len()];
         Arc::make_mut(&mut self.habits).extend(questions.iter().map(|halt| (halt.identity(), halt.typed.clone())));
         self.costs.clear();
+        for at in entry.numbers_for_names(self.setup.answers.len()).filter(|_| learnt.may_lack_name) {
+            self.plan(0, entry.answers()[..at].iter().cloned().chain([OWN_NAME.to_owned()]).collect());
+        }
         if let Some(at) = entry.pile_answer() {
             self.plan_piles(entry, at, &goal.good_piles(learnt, entry.start()));
         }

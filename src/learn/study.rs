@@ -12,7 +12,7 @@ use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
 use super::trial::{Trial, TrialEnd};
 use super::{Experiment, Gap, Learnt};
-use crate::dialect::Form;
+use crate::dialect::{Form, Said};
 use crate::fit::Wording;
 use crate::game::{Family, Opening, Player, Position, Rules};
 use crate::question::Wish;
@@ -233,7 +233,10 @@ impl Study {
         }
         let is_unread = matches!(gap, Some(Gap::Unread(_)));
         let closings = if is_unread { closings(&self.evidence, &setup.rules) } else { [None, None] };
+        let concedes = self.evidence.ends.iter().any(|end| matches!(end.said, Said::Winner(Player::Human, _)));
+        let may_lack_name = !concedes && self.entry.numbers_for_names(self.told.answers.len()).next().is_some();
         Learnt {
+            may_lack_name: may_lack_name && setup.basis.ending != Footing::Given,
             setup,
             profile: Arc::new(profile),
             asked: Some(self.entry.asked()),

@@ -68,6 +68,9 @@ impl Trial {
     /// `None` if play never began.
     pub fn of(Facts { scene, fit, .. }: &Facts) -> Option<Self> {
         let best = fit.best().filter(|_| scene.reply.is_some() || scene.is_left)?;
+        for reading in fit.near() {
+            tracing::trace!("near, at {:.1}: {:?}", reading.score, reading.game(&Rules::of(Amounts::Any)));
+        }
         let mut turns: Vec<_> = best.exchanges().collect();
         turns.reverse();
         let closing = match scene.said {

@@ -16,6 +16,8 @@ use safety::Guard;
 use screen::Screen;
 
 const MAX_ANSWERS: usize = 12;
+/// What we call ourselves.
+pub(crate) const OWN_NAME: &str = "Student";
 
 /// What the user's flags said.
 #[derive(Clone, Copy, Debug, Default)]

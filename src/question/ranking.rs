@@ -1,7 +1,7 @@
 //! Orders the answers to a question of a known topic.
 
 use super::screen::Screen;
-use super::{Topic, Wish};
+use super::{OWN_NAME, Topic, Wish};
 use crate::game::Player;
 use crate::parse::menu::Choice;
 use crate::parse::range::{Span, spans, unstated};
@@ -52,7 +52,7 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
         Topic::Name => {
             let is_second =
                 ask.any(COMPUTER | SECOND | MODE) || tokens(&screen.ask).iter().any(|token| token.number == Some(2));
-            (Vec::new(), if is_second { &["Rival", "Student", "2"] } else { &["Student", "Rival", "1"] })
+            (Vec::new(), if is_second { &["Rival", OWN_NAME, "2"] } else { &[OWN_NAME, "Rival", "1"] })
         }
         Topic::Pile if ask.any(HEAPS) && !ask.any(COUNT) || ask.contains(SIZE | EACH) => {
             let wished = wish.heaps.map(|all| commas(all.heaps()));
@@ -69,7 +69,7 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
             (keys(&[1, 2, 3], wish.is_audit), if wish.is_audit { &["hard", "h", ""] } else { &["easy", "e", "0", ""] })
         }
         Topic::Seat => {
-            (keys(&[1, 2], wish.first == Some(Player::Computer)), &["0", "y", "n", "h", "c", "Student", "computer"])
+            (keys(&[1, 2], wish.first == Some(Player::Computer)), &["0", "y", "n", "h", "c", OWN_NAME, "computer"])
         }
         Topic::Ending => (keys(&[1, 2], wish.misere == Some(true)), &["0", "y", "n"]),
         Topic::Mode => (fitted(None, &[1, 2], span.as_ref()), &["0", "c", "computer", "y", ""]),
@@ -83,7 +83,7 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
             // No move's range starts this high, so it is likely a complaint about the pile.
             let is_large = span.as_ref().is_some_and(|span| span.low > Some(3));
             let numbers = if is_large { piles() } else { stated.iter().copied().take(4).collect() };
-            (numbers, &["1", "2", "3", "22", "y", "n", "", "Student", "0", "yes", "no", "1 1"])
+            (numbers, &["1", "2", "3", "22", "y", "n", "", OWN_NAME, "0", "yes", "no", "1 1"])
         }
     };
     if topic == Topic::Pile && ask.any(MAX) && ask.any(AND | COMMA) {
