@@ -51,7 +51,11 @@ impl Goal {
         is_other_way
             && match self.told {
                 Some(ref told) => told.opening.fixed().is_none_or(|wished| wished == opening),
-                None => self.is_good(best, opening, first),
+                // Where either side may start, the one that was seen says nothing.
+                None => {
+                    self.is_good(best, opening, first)
+                        || (best.first.is_none() && self.is_good(best, opening, first.other()))
+                }
             }
     }
 
