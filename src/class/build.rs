@@ -12,7 +12,7 @@ use super::unpack::copy_tree;
 use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
-use crate::process::Program;
+use crate::process::PtyProgram;
 use crate::session::{Chore, Venue, chore};
 use crate::text::quote;
 
@@ -154,7 +154,7 @@ impl Builder<'_> {
             if uses_compat(command) {
                 compat::write_headers(&raw, &plan.language)?;
             }
-            Program::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
+            PtyProgram::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
         };
         let program = match program() {
             Ok(program) => program,

@@ -12,16 +12,17 @@ use tracing::warn;
 use super::activity::{Activity, Watcher};
 use super::diagnose;
 use super::ffi::SpawnError;
+use super::interface::{BoxFuture, Child, Started};
 use super::leader::Leader;
 use super::lull::Lull;
 use super::patience::{Allowance, Patience};
 use super::procfs;
-use super::program::{Place, Program};
+use super::program::{Place, PtyProgram};
 use super::pty::Pty;
 use super::queries::Queries;
 use super::sandbox::Refusal;
 use super::workdir::{GameFiles, Lease};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::event::{Event, Wait};
 use crate::view::{Decoder, Keys};
 
@@ -29,13 +30,7 @@ use crate::view::{Decoder, Keys};
 const BUSY_RETRIES: u32 = 50;
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
-pub(crate) enum StartError {
-    /// The program's trouble, with its cause and cure.
-    Program(String),
-    Harness(Error),
-}
-
-pub(crate) struct Child {
+pub(super) struct PtyChild {
     // Declared first, so that the program is gone before its folder is put back and its terminal closes.
     leader: Leader,
     lease: Option<Lease>,
@@ -58,13 +53,12 @@ pub(crate) struct Child {
     queued: Option<Event>,
 }
 
-impl Child {
-    pub async fn start(program: &Program, patience: Patience) -> Result<Self, StartError> {
-        let harness = |action, error| StartError::Harness(Error::io(action, error));
-        let pty = Pty::open().map_err(|error| harness("open a terminal (fewer --jobs may help)", error))?;
+impl PtyChild {
+    pub async fn start(program: &PtyProgram, patience: Patience) -> Result<Started> {
+        let pty = Pty::open().map_err(|error| Error::io("open a terminal (fewer --jobs may help)", error))?;
         let (lease, real) = match &program.place {
             Place::Private(folders) => {
-                (Some(folders.lease().map_err(|error| harness("make a private folder", error))?), None)
+                (Some(folders.lease().map_err(|error| Error::io("make a private folder", error))?), None)
             }
             Place::Real(folder) => (None, folder.as_deref()),
         };
@@ -72,19 +66,21 @@ impl Child {
         let leader = loop {
             let error = match Leader::start(program, pty.path(), lease.as_ref().map(|lease| &*lease.path).or(real)) {
                 Ok(leader) => break leader,
-                Err(SpawnError::Ours(error)) => return Err(harness("start a process (fewer --jobs may help)", error)),
+                Err(SpawnError::Ours(error)) => {
+                    return Err(Error::io("start a process (fewer --jobs may help)", error));
+                }
                 Err(SpawnError::Exec(error)) => error,
             };
             match Errno::from_io_error(&error) {
                 Some(Errno::TXTBSY) if retries.next().is_some() => tokio::time::sleep(BUSY_PAUSE).await,
                 Some(Errno::AGAIN | Errno::NOMEM | Errno::MFILE | Errno::NFILE) => {
-                    return Err(harness("start a process (fewer --jobs may help)", error));
+                    return Err(Error::io("start a process (fewer --jobs may help)", error));
                 }
-                _ => return Err(StartError::Program(diagnose::failed_start(&program.executable, &error))),
+                _ => return Ok(Err(diagnose::failed_start(&program.executable, &error))),
             }
         };
         let allowance = Allowance::new(patience);
-        Ok(Self {
+        Ok(Ok(Box::new(Self {
             watcher: Watcher::new(leader.pid(), pty.path()),
             leader,
             lease,
@@ -100,67 +96,7 @@ impl Child {
             timer: Box::pin(tokio::time::sleep_until(allowance.deadline)),
             allowance,
             queued: None,
-        })
-    }
-
-    /// Types `text` and Enter, and starts the clock for the next turn.
-    pub fn send(&mut self, text: &str) -> io::Result<()> {
-        let is_raw = self.pty.is_raw();
-        let is_on_grid = is_raw && self.keys.type_on_grid(text);
-        self.enter_withheld = is_raw && !is_on_grid && text.len() == 1;
-        let enter = match (is_raw, self.enter_withheld || is_on_grid) {
-            (false, _) => "\n",
-            (true, false) => "\r",
-            (true, true) => "",
-        };
-        self.bare_keys += if enter.is_empty() { 1 } else { -1 };
-        self.allowance = Allowance::new(self.allowance.patience);
-        self.write(&[text, enter].concat())
-    }
-
-    pub async fn next(&mut self) -> io::Result<Event> {
-        loop {
-            if let Some(event) = self.queued.take() {
-                return Ok(event);
-            }
-            let mut output = String::new();
-            self.queued = self.advance(&mut output).await?;
-            if !output.is_empty() {
-                return Ok(Event::Output(output));
-            }
-        }
-    }
-
-    /// Whether it mostly acts on single keys, so that no amount above 9 can be typed.
-    pub fn reads_keys(&self) -> bool {
-        self.bare_keys > 0
-    }
-
-    /// Why the sandbox killed it, if it did.
-    pub fn breach(&self) -> Option<String> {
-        self.leader.watch.breach()
-    }
-
-    /// The processor time that it has used, with the children that it has waited for.
-    pub fn work(&self) -> Option<Duration> {
-        procfs::work_of(self.leader.pid())
-    }
-
-    /// Whether it was kept from writing somewhere.
-    pub fn refusal(&self) -> Refusal {
-        self.leader.watch.refusal()
-    }
-
-    pub fn files(&self) -> GameFiles {
-        self.lease.as_ref().map(|lease| lease.files.clone()).unwrap_or_default()
-    }
-
-    /// Asks a program that still runs to stop. Dropping the child does the rest.
-    pub async fn stop(mut self) {
-        if matches!(self.leader.exit(), Ok(None)) {
-            self.watcher.trace_family();
-            self.leader.ask_to_stop().await;
-        }
+        })))
     }
 
     /// Waits for anything to happen. Appends the output, and returns the event that follows it.
@@ -251,7 +187,67 @@ impl Child {
     }
 }
 
-impl Drop for Child {
+impl Child for PtyChild {
+    fn send(&mut self, text: &str) -> io::Result<()> {
+        let is_raw = self.pty.is_raw();
+        let is_on_grid = is_raw && self.keys.type_on_grid(text);
+        self.enter_withheld = is_raw && !is_on_grid && text.len() == 1;
+        let enter = match (is_raw, self.enter_withheld || is_on_grid) {
+            (false, _) => "\n",
+            (true, false) => "\r",
+            (true, true) => "",
+        };
+        self.bare_keys += if enter.is_empty() { 1 } else { -1 };
+        self.allowance = Allowance::new(self.allowance.patience);
+        self.write(&[text, enter].concat())
+    }
+
+    fn next(&mut self) -> BoxFuture<'_, io::Result<Event>> {
+        Box::pin(async {
+            loop {
+                if let Some(event) = self.queued.take() {
+                    return Ok(event);
+                }
+                let mut output = String::new();
+                self.queued = self.advance(&mut output).await?;
+                if !output.is_empty() {
+                    return Ok(Event::Output(output));
+                }
+            }
+        })
+    }
+
+    fn reads_keys(&self) -> bool {
+        self.bare_keys > 0
+    }
+
+    fn breach(&self) -> Option<String> {
+        self.leader.watch.breach()
+    }
+
+    fn work(&self) -> Option<Duration> {
+        procfs::work_of(self.leader.pid())
+    }
+
+    fn refusal(&self) -> Refusal {
+        self.leader.watch.refusal()
+    }
+
+    fn files(&self) -> GameFiles {
+        self.lease.as_ref().map(|lease| lease.files.clone()).unwrap_or_default()
+    }
+
+    fn stop(mut self: Box<Self>) -> BoxFuture<'static, ()> {
+        Box::pin(async move {
+            if matches!(self.leader.exit(), Ok(None)) {
+                self.watcher.trace_family();
+                self.leader.ask_to_stop().await;
+            }
+        })
+    }
+}
+
+impl Drop for PtyChild {
     fn drop(&mut self) {
         if matches!(self.leader.exit(), Ok(None)) {
             self.watcher.trace_family();

@@ -12,7 +12,7 @@ use tokio::io::unix::AsyncFd;
 
 use super::ffi::{SpawnError, watch};
 use super::orphans::Claim;
-use super::program::Program;
+use super::program::PtyProgram;
 use super::sandbox::Watch;
 use crate::event::Exit;
 
@@ -28,8 +28,8 @@ pub(super) struct Leader {
 }
 
 impl Leader {
-    pub fn start(program: &Program, terminal: &CStr, folder: Option<&Path>) -> Result<Self, SpawnError> {
-        let (Program { exec, confinement, .. }, mut channel) = (program, None);
+    pub fn start(program: &PtyProgram, terminal: &CStr, folder: Option<&Path>) -> Result<Self, SpawnError> {
+        let (PtyProgram { exec, confinement, .. }, mut channel) = (program, None);
         let claim = Claim::new(|| {
             let (pid, listener) = confinement.spawn(exec, terminal, folder, program.watches_next_start())?;
             channel = listener;

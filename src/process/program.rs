@@ -10,14 +10,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::child::PtyChild;
 use super::diagnose;
 use super::ffi::{self, Exec};
+use super::interface::{BoxFuture, Program, Started};
 use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
+use super::patience::Patience;
 use super::sandbox::{Confinement, Reach, is_passed_on};
 use super::scratch::Scratch;
 use super::workdir::{Layout, Room, Workdirs};
 use crate::digest;
+use crate::error::Result;
 
 const MOST_SIBLINGS: usize = 10_000;
 
@@ -25,7 +29,7 @@ const MOST_SIBLINGS: usize = 10_000;
 const WATCHED_STARTS: u32 = 8;
 
 #[derive(Debug)]
-pub(crate) struct Program {
+pub(crate) struct PtyProgram {
     pub(super) exec: Exec,
     pub(super) confinement: Confinement,
     pub(super) place: Place,
@@ -46,7 +50,7 @@ pub(super) enum Place {
     Private(Arc<Workdirs>),
 }
 
-impl Program {
+impl PtyProgram {
     /// The error says why it cannot start, and what would cure that.
     pub fn prepare(launch: &Launch) -> Result<Self, String> {
         let word = launch.command.first().ok_or("No command was given.")?;
@@ -142,25 +146,28 @@ impl Program {
         })
     }
 
-    /// Of the game's own file; `None` if that may be run but not read.
-    pub fn sha256(&self) -> Option<&str> {
+    /// Counts a start, and tells whether it is to note the writes that it is refused.
+    pub(super) fn watches_next_start(&self) -> bool {
+        self.watched_starts_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_ok()
+    }
+}
+
+impl Program for PtyProgram {
+    fn start(&self, patience: Patience) -> BoxFuture<'_, Result<Started>> {
+        Box::pin(PtyChild::start(self, patience))
+    }
+
+    fn sha256(&self) -> Option<&str> {
         self.sha256.as_deref()
     }
 
-    /// What to do about a loader's or a wrapper's complaint, which `message` quotes.
-    pub fn cure_for(&self, message: &str) -> Option<String> {
+    fn cure_for(&self, message: &str) -> Option<String> {
         let (file, folder) = &self.game;
         diagnose::cure_for_complaint(message, file, folder)
     }
 
-    /// Has every later start note the writes that it is refused.
-    pub fn keep_watching(&self) {
+    fn keep_watching(&self) {
         self.watched_starts_left.store(u32::MAX, Ordering::Relaxed);
-    }
-
-    /// Counts a start, and tells whether it is to note the writes that it is refused.
-    pub(super) fn watches_next_start(&self) -> bool {
-        self.watched_starts_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_ok()
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::task::JoinSet;
+use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
 use super::fairness::{Charge, Fairness};
-use super::game::{Leftover, Played};
+use super::game::Played;
 use super::lock;
 use super::opponent::Opponent;
 use super::pool::{MOST_SLEEPERS, Slot};
@@ -16,6 +17,7 @@ use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::outcome::{Coverage, Verdict};
+use crate::process::Child;
 use crate::referee::Fault;
 use crate::strategy::Explorer;
 
@@ -65,7 +67,7 @@ pub(super) trait Campaign: Send + Sync + 'static {
         &self,
         number: u64,
         model: Option<&Attempt<Self::Aim>>,
-    ) -> impl Future<Output = Result<(Attempt<Self::Aim>, Leftover)>> + Send;
+    ) -> impl Future<Output = Result<(Attempt<Self::Aim>, Box<dyn Child>)>> + Send;
 
     /// What would be held against the program if this game were entered.
     fn charge(&self, number: u64, attempt: &Attempt<Self::Aim>) -> Option<Charge>;
@@ -189,18 +191,18 @@ impl<C: Campaign> Schedule<C> {
         let Some((turn, slot)) = self.wait_for_turn(is_drowsy).await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
         let span = debug_span!("game", name = ?self.campaign.opponent().entrant.name, attempt = number);
-        let (attempt, leftover) = self.campaign.play(number, None).instrument(span.clone()).await?;
+        let (attempt, child) = self.campaign.play(number, None).instrument(span.clone()).await?;
         if let [.., (at, Event::TimedOut)] = attempt.played.events[..] {
             slot.book_stall(&self.venue.clock, at.min(self.venue.limits.timeout));
         }
         let next = if let Some(charge) = self.doubtful_charge(number, &attempt, slot.has_been_alone()) {
             lock(&self.fairness).set_aside(&charge);
             let next = self.campaign.set_aside(&attempt.played)?;
-            leftover.stop().await;
+            child.stop().await;
             drop(slot);
             self.retry(number, &attempt, &charge, turn.is_none()).instrument(span).await?.unwrap_or(next)
         } else {
-            self.enter(number, attempt, leftover).await?
+            self.enter(number, attempt, child).await?
         };
         if let Next::Continue { coverage, .. } = next {
             *lock(&self.venue.progress.coverage) = coverage;
@@ -239,12 +241,12 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
-    async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, leftover: Leftover) -> Result<Next> {
+    async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, child: Box<dyn Child>) -> Result<Next> {
         // Further games settle a win that is unproven, and new rules would not.
         let verdict = if attempt.played.is_unproven { Verdict::Won } else { attempt.played.ending.verdict };
         lock(&self.run).misfits.other_winners += u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
-        leftover.stop().await;
+        child.stop().await;
         next
     }
 
@@ -277,11 +279,11 @@ impl<C: Campaign> Schedule<C> {
         debug!("playing again, with no other game running");
         let (began, mut next) = (Instant::now(), None);
         for _ in (0..RETRIALS).take_while(|_| began.elapsed() < self.venue.limits.timeout) {
-            let (again, leftover) = self.campaign.play(number, Some(model)).await?;
+            let (again, child) = self.campaign.play(number, Some(model)).await?;
             let shown = self.charge(number, &again);
             let has_recurred = shown.as_ref().is_some_and(|shown| shown.kind == charge.kind);
             shown.into_iter().for_each(|charge| lock(&self.fairness).prove(charge));
-            next = Some(self.enter(number, again, leftover).await?);
+            next = Some(self.enter(number, again, child).await?);
             if has_recurred || matches!(next, Some(Next::Stop)) {
                 return Ok(next);
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::event::{Event, Exit};
-use crate::process::{Child, Program, StartError};
+use crate::process::Program;
 use crate::view::Screen;
 
 const MOST_OUTPUT: usize = 1 << 20;
@@ -18,7 +18,7 @@ pub(crate) struct Chore {
 }
 
 /// `None` if it was interrupted. The program's budget for games does not run meanwhile.
-pub(crate) async fn chore(program: &Program, limit: Duration, venue: &Venue) -> Result<Option<Chore>> {
+pub(crate) async fn chore(program: &dyn Program, limit: Duration, venue: &Venue) -> Result<Option<Chore>> {
     let in_turn = async {
         let _slot = venue.pool.slot().await;
         run(program, limit).await
@@ -30,11 +30,10 @@ pub(crate) async fn chore(program: &Program, limit: Duration, venue: &Venue) -> 
     }
 }
 
-async fn run(program: &Program, limit: Duration) -> Result<Chore> {
-    let mut child = match Child::start(program, limit.into()).await {
+async fn run(program: &dyn Program, limit: Duration) -> Result<Chore> {
+    let mut child = match program.start(limit.into()).await? {
         Ok(child) => child,
-        Err(StartError::Harness(error)) => return Err(error),
-        Err(StartError::Program(cause)) => return Ok(Chore { exit: Err(cause), lines: Vec::new() }),
+        Err(cause) => return Ok(Chore { exit: Err(cause), lines: Vec::new() }),
     };
     let (mut screen, mut lines, mut written) = (Screen::teleprinter(), Vec::new(), 0);
     let exit = loop {

@@ -4,10 +4,13 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::time::Instant;
+
 use super::confirm::confirm;
-use super::game::{Leftover, Played, converse, play_watched};
+use super::game::{Played, play};
 use super::learn::learn_afresh;
 use super::opponent::{Entrant, Opponent};
+use super::seat::{converse, resume};
 use super::venue::Venue;
 use crate::advice;
 use crate::coach::{Coach, Response, hint_for_words};
@@ -15,6 +18,7 @@ use crate::error::Result;
 use crate::event::{Cue, Event, Reply, Wait};
 use crate::game::Game;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
+use crate::process::Child;
 use crate::record::passages;
 use crate::referee::Referee;
 use crate::talk::Setup;
@@ -51,21 +55,20 @@ pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk
     let seat = |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
     let watch = |event: &Event| display(*desk.borrow_mut(), event);
     let profile = Arc::clone(&opponent.entrant.profile);
-    let (mut played, _, mut leftover) =
-        play_watched(&opponent.program, &setup, profile, timeout.into(), seat, watch).await?;
+    let (mut played, _, mut child) = play(&*opponent.program, &setup, profile, timeout.into(), seat, watch).await?;
     let (desk, is_unread) = (desk.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
     if is_unread && may_learn && coach.chosen_by.is_empty() {
-        leftover.stop().await;
+        child.stop().await;
         return Ok(Coached::NeedsLearning);
     }
     played.chosen_by = coach.chosen_by;
     if may_learn && matches!(played.ending.verdict, Verdict::IllegalMove | Verdict::Misreport) {
-        leftover.stop().await;
+        child.stop().await;
         desk.say("That went against the rules, so I am checking whether it plays others.");
         return accusation(&opponent, played, venue).await.map(|report| Coached::Done(report.into()));
     }
     if played.is_unproven || played.ending.verdict == Verdict::Won {
-        leftover.stop().await;
+        child.stop().await;
         let report = match confirm(&opponent, played, venue).await? {
             (played, true) => {
                 Report { detail: advice::plays_other_ending(&setup), ..opponent.conclude_unjudged(played, 1)? }
@@ -81,14 +84,14 @@ pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk
     let goes_on = is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
     if !goes_on {
         // Only now are the files that it wrote known.
-        leftover.stop().await;
+        child.stop().await;
         return Ok(Coached::Done(opponent.conclude(&played, ending, 1, Coverage::default())?.into()));
     }
     let mut report = opponent.conclude(&played, ending, 1, Coverage::default())?;
     desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
     let cue = relay(desk, &setup);
-    let rest = leftover.go_on(cue, |event| Ok(by_hand(desk, &setup, event))).await?;
-    keep_by_hand(&opponent, Some(&played), (&rest, leftover), &mut report).await?;
+    let rest = resume(&mut *child, Instant::now(), cue, &mut |event: &Event| Ok(by_hand(desk, &setup, event))).await?;
+    keep_by_hand(&opponent, Some(&played), (&rest, child), &mut report).await?;
     Ok(Coached::Done(report.into()))
 }
 
@@ -136,11 +139,13 @@ fn display(desk: &mut dyn Desk, event: &Event) {
 async fn unfollowed(opponent: &Opponent, desk: &mut dyn Desk) -> Result<Report> {
     let setup = &opponent.entrant.setup;
     desk.say(&format!("I cannot follow this program. {}", by_hand_usage(setup)));
-    match converse(&opponent.program, opponent.timeout.into(), |event| Ok(by_hand(desk, setup, event))).await? {
-        Ok((events, leftover)) => {
+    match converse(&*opponent.program, opponent.timeout.into(), &mut |event: &Event| Ok(by_hand(desk, setup, event)))
+        .await?
+    {
+        Ok((events, child)) => {
             let ending = Ending::new(Verdict::NotUnderstood, "The game was not judged.");
             let mut report = Report { attempts: 1, ..opponent.entrant.report(ending) };
-            keep_by_hand(opponent, None, (&events, leftover), &mut report).await.map(|()| report)
+            keep_by_hand(opponent, None, (&events, child), &mut report).await.map(|()| report)
         }
         Err(cause) => Ok(opponent.entrant.report(Ending::new(Verdict::CannotStart, cause))),
     }
@@ -182,11 +187,11 @@ fn relay(desk: &mut dyn Desk, setup: &Setup) -> Cue {
 async fn keep_by_hand(
     opponent: &Opponent,
     judged: Option<&Played>,
-    (rest, leftover): (&[(Duration, Event)], Leftover),
+    (rest, child): (&[(Duration, Event)], Box<dyn Child>),
     report: &mut Report,
 ) -> Result<()> {
-    let files = leftover.files();
-    leftover.stop().await;
+    let files = child.files();
+    child.stop().await;
     let Some(shelf) = opponent.shelf.as_ref().filter(|_| !rest.is_empty()) else { return Ok(()) };
     let events = judged.into_iter().flat_map(|played| &played.events).chain(rest).map(|(_, event)| event);
     let path = shelf.save_unjudged(&passages(events, false).concat(), &files)?;

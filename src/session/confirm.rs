@@ -34,11 +34,11 @@ pub(super) async fn confirm(opponent: &Opponent, mut played: Played, venue: &Ven
             let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
             telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
         });
-        let (further, leftover) = tokio::select! {
+        let (further, child) = tokio::select! {
             () = venue.pool.interruption() => break,
             game = game => game?,
         };
-        leftover.stop().await;
+        child.stop().await;
         games.extend(further.understood().cloned());
         if played.is_unproven {
             Arc::make_mut(&mut played.profile).habits = opponent.wording().habits;

@@ -1,18 +1,19 @@
-//! One game: the loop between a child, the referee and whoever fills the human's seat.
+//! One refereed game, and the record of it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tracing::debug;
 
 use super::refusal::excuse_refused_write;
+use super::seat::{Events, converse};
 use crate::advice::{self, Complaint};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::event::{Cue, Event, Exit, Reply};
 use crate::fit::Wording;
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, GameFiles, Patience, Program, Refusal, StartError};
+use crate::process::{Child, GameFiles, NoChild, Patience, Program};
 use crate::record::Chooser;
 use crate::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
 use crate::talk::{Setup, Step};
@@ -32,7 +33,7 @@ pub(super) struct Played {
     /// What was known of the program when the game began.
     pub profile: Arc<Wording>,
     /// Empty if the program never ran.
-    pub events: Vec<(Duration, Event)>,
+    pub events: Events,
     pub files: GameFiles,
     pub timestamp: u64,
     /// That second, if the program had asked for our first reply before it ended.
@@ -137,115 +138,27 @@ impl Played {
     }
 }
 
-/// The program of a game that has ended. Dropping it kills the program; `stop` asks first.
-pub(super) struct Leftover(Option<Child>);
-
-impl Leftover {
-    pub fn reads_keys(&self) -> bool {
-        self.0.as_ref().is_some_and(Child::reads_keys)
-    }
-
-    pub fn files(&self) -> GameFiles {
-        self.0.as_ref().map(Child::files).unwrap_or_default()
-    }
-
-    pub fn refusal(&self) -> Refusal {
-        self.0.as_ref().map_or(Refusal::None, Child::refusal)
-    }
-
-    /// The processor time that the program has used.
-    pub fn work(&self) -> Option<Duration> {
-        self.0.as_ref()?.work()
-    }
-
-    /// Takes up the talk again, with `cue`.
-    pub async fn go_on(
-        &mut self,
-        cue: Cue,
-        react: impl FnMut(&Event) -> Result<Cue>,
-    ) -> Result<Vec<(Duration, Event)>> {
-        let Some(child) = &mut self.0 else { return Ok(Vec::new()) };
-        talk(child, Instant::now(), cue, react).await
-    }
-
-    pub async fn stop(self) {
-        if let Some(child) = self.0 {
-            child.stop().await;
-        }
-    }
-}
-
-/// Starts the program, and passes each event to `react` until that ends the talk. The inner error says why it cannot start.
-pub(super) async fn converse(
-    program: &Program,
-    patience: Patience,
-    react: impl FnMut(&Event) -> Result<Cue>,
-) -> Result<Result<(Vec<(Duration, Event)>, Leftover), String>> {
-    let began = Instant::now();
-    let mut child = match Child::start(program, patience).await {
-        Ok(child) => child,
-        Err(StartError::Harness(error)) => return Err(error),
-        Err(StartError::Program(cause)) => return Ok(Err(cause)),
-    };
-    let events = talk(&mut child, began, Cue::Listen, react).await?;
-    Ok(Ok((events, Leftover(Some(child)))))
-}
-
-async fn talk(
-    child: &mut Child,
-    began: Instant,
-    mut cue: Cue,
-    mut react: impl FnMut(&Event) -> Result<Cue>,
-) -> Result<Vec<(Duration, Event)>> {
-    let mut events = Vec::new();
-    loop {
-        let event = match cue {
-            Cue::End => return Ok(events),
-            Cue::Listen => child.next().await.map_err(|error| Error::io("read from the program", error))?,
-            Cue::Give(event) => event,
-        };
-        if let Some(typed) = event.typed() {
-            child.send(typed).map_err(|error| Error::io("write to the program", error))?;
-        }
-        trace(&event);
-        let at = began.elapsed();
-        cue = react(&event)?;
-        events.push((at, event));
-    }
-}
-
-/// `seat` gives each of our replies, from the game and what the referee knows of it. If it gives none, the game is left.
-/// Also gives the profile for the next game, if this one settled anything.
+/// `choose` gives each of our replies, from the game and what the referee knows of it. If it gives none, the game is
+/// left. Each event is shown to `watch` first. Also gives the profile for the next game, if this one settled anything.
 pub(super) async fn play(
-    program: &Program,
+    program: &dyn Program,
     setup: &Arc<Setup>,
     profile: Arc<Wording>,
     patience: Patience,
-    seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
-) -> Result<(Played, Option<Wording>, Leftover)> {
-    play_watched(program, setup, profile, patience, seat, |_| {}).await
-}
-
-/// As [`play`], with each event shown to `watch` first.
-pub(super) async fn play_watched(
-    program: &Program,
-    setup: &Arc<Setup>,
-    profile: Arc<Wording>,
-    patience: Patience,
-    mut seat: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
+    mut choose: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
     mut watch: impl FnMut(&Event),
-) -> Result<(Played, Option<Wording>, Leftover)> {
+) -> Result<(Played, Option<Wording>, Box<dyn Child>)> {
     let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let timestamp = began.as_secs();
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
     let (mut replies, mut ruling) = (Vec::new(), None);
-    let react = |event: &Event| {
+    let mut react = |event: &Event| {
         watch(event);
         Ok(match referee.feed(event) {
             Step::Listen => Cue::Listen,
             Step::Answer(answer) => Cue::Give(Event::Answer(answer)),
             Step::Move => {
-                let reply = referee.talk.game().map(|game| seat(game, &referee)).transpose()?;
+                let reply = referee.talk.game().map(|game| choose(game, &referee)).transpose()?;
                 let (reply, position) = (reply.flatten(), referee.talk.game().map(Game::position));
                 let is_new = replies.last().map(|(met, _)| *met) != position;
                 replies.extend(position.zip(reply.clone()).filter(|_| is_new));
@@ -257,10 +170,10 @@ pub(super) async fn play_watched(
             }
         })
     };
-    let talk = converse(program, patience, react).await?;
+    let talk = converse(program, patience, &mut react).await?;
     let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
     played.replies = replies;
-    let (Ok((events, leftover)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Leftover(None))) };
+    let (Ok((events, child)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Box::new(NoChild))) };
     let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
     played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == timestamp);
     played.events = events;
@@ -277,23 +190,12 @@ pub(super) async fn play_watched(
     debug!("{}: {}", played.ending.verdict, inert(&played.ending.detail));
     let cure =
         (played.ending.verdict == Verdict::CannotStart).then(|| program.cure_for(&played.ending.detail)).flatten();
-    let breach = leftover.0.as_ref().and_then(Child::breach);
+    let breach = child.breach();
     if let Some((complaint, breach)) = played.complaint.as_mut().zip(breach.as_ref()) {
         complaint.came = format!("{breach} {}", complaint.came);
     }
     played.ending = played.ending.and(cure).and(breach);
-    played.files = leftover.files();
-    excuse_refused_write(program, patience, &mut played, &leftover).await?;
-    Ok((played, lesson, leftover))
-}
-
-fn trace(event: &Event) {
-    match event {
-        Event::Output(output) => debug!("< {}", inert(output)),
-        Event::Move { typed, .. } | Event::Junk(typed) | Event::Answer(typed) => debug!("> {}", inert(typed)),
-        Event::Waiting(wait) => tracing::trace!("it waits: {wait:?}"),
-        Event::Exited(exit) => debug!("it {exit}"),
-        Event::TimedOut => debug!("the turn timed out"),
-        Event::Left => debug!("we leave the game"),
-    }
+    played.files = child.files();
+    excuse_refused_write(program, patience, &mut played, &*child).await?;
+    Ok((played, lesson, child))
 }

@@ -7,7 +7,7 @@ use super::attempts::{Attempt, Campaign, Next};
 use super::confirm::confirm;
 use super::examine::examine;
 use super::fairness::Charge;
-use super::game::{Leftover, Played};
+use super::game::Played;
 use super::lock;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
@@ -15,6 +15,7 @@ use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::outcome::{Ending, Report, Verdict};
+use crate::process::Child;
 use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
@@ -79,16 +80,16 @@ impl Campaign for Hunter {
         &self.opponent
     }
 
-    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Leftover)> {
+    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Box<dyn Child>)> {
         let mut plan = Plan::default();
         let played = self.opponent.play(|table, game, telling| {
             let position = game.position();
             let own = || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
             model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
         });
-        let (played, leftover) = played.await?;
+        let (played, child) = played.await?;
         self.opponent.teach(&mut lock(&self.explorer), &played, plan)?;
-        Ok((Attempt { played, aim: () }, leftover))
+        Ok((Attempt { played, aim: () }, child))
     }
 
     fn charge(&self, number: u64, attempt: &Attempt<()>) -> Option<Charge> {

@@ -1,18 +1,20 @@
 //! Running the learner's experiments on a program, several at once if it is slow.
 
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use tokio::task::JoinSet;
+use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
-use super::game::{Leftover, converse};
 use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
+use super::seat::{Seat, converse};
 use super::venue::Venue;
 use crate::error::{Error, Result};
-use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
-use crate::process::{Program, Refusal, work_so_far};
+use crate::event::{Cue, Event};
+use crate::learn::{Entry, Experiment, Gap, Goal, Learnt, Need, Search, Study, Walker};
+use crate::process::{Child, Program, Refusal, work_so_far};
 use crate::talk::{Basis, Footing, Setup};
 use crate::text::{count, quote};
 
@@ -26,7 +28,7 @@ const LATER_STUDIES: usize = 2;
 const CLOCK_LAG: Duration = Duration::from_millis(10);
 
 struct Laboratory<'a> {
-    program: &'a Arc<Program>,
+    program: &'a Arc<dyn Program>,
     venue: &'a Venue,
     games: u64,
     /// How many games the next round has.
@@ -39,8 +41,8 @@ struct Laboratory<'a> {
 /// are not those that were given.
 pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Learnt, Option<Learnt>)> {
     let told = &entrant.setup;
-    let program = match Program::prepare(&entrant.launch) {
-        Ok(program) => Arc::new(program),
+    let program = match entrant.program() {
+        Ok(program) => program,
         Err(cause) => return Ok((Learnt::nothing(entrant.setup, Gap::CannotStart(cause)), None)),
     };
     let learnt = venue.with_ending_asked(learn(&program, told, &Goal::win(told), &venue).await?).await;
@@ -55,7 +57,7 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
 /// Looks for the game of `told` with none of its rules taken for known, so that the two can be compared.
 /// `has_played` says that games have been read already.
 pub(super) async fn learn_afresh(
-    program: &Arc<Program>,
+    program: &Arc<dyn Program>,
     told: &Setup,
     has_played: bool,
     venue: &Venue,
@@ -75,7 +77,7 @@ pub(super) async fn learn_afresh(
 }
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
-pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
+pub(super) async fn learn(program: &Arc<dyn Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
     let mut laboratory =
         Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: Arc::default() };
     let learnt = laboratory.learn(told, goal).await;
@@ -87,11 +89,23 @@ pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, ven
     })
 }
 
-async fn stop(leftover: Leftover, refused_write: &OnceLock<String>) {
-    if let Refusal::Of(why) = leftover.refusal() {
+impl Seat for Walker {
+    fn react(&mut self, event: &Event) -> Result<Cue> {
+        Ok(self.feed(event))
+    }
+}
+
+impl Seat for Experiment {
+    fn react(&mut self, event: &Event) -> Result<Cue> {
+        Ok(self.feed(event))
+    }
+}
+
+async fn stop(child: Box<dyn Child>, refused_write: &OnceLock<String>) {
+    if let Refusal::Of(why) = child.refusal() {
         refused_write.get_or_init(|| why);
     }
-    leftover.stop().await;
+    child.stop().await;
 }
 
 fn rest_of_second() -> Duration {
@@ -172,11 +186,11 @@ impl Laboratory<'_> {
         let walk = |mut walker: Walker| {
             let (program, refused_write) = (Arc::clone(self.program), Arc::clone(&self.refused_write));
             async move {
-                let talk = converse(&program, timeout, |event| Ok(walker.feed(event))).await?;
+                let talk = converse(&*program, timeout, &mut walker).await?;
                 Ok(match talk {
-                    Ok((_, leftover)) => {
-                        walker.note_keys(leftover.reads_keys());
-                        stop(leftover, &refused_write).await;
+                    Ok((_, child)) => {
+                        walker.note_keys(child.reads_keys());
+                        stop(child, &refused_write).await;
                         Ok(walker)
                     }
                     Err(cause) => Err(cause),
@@ -203,8 +217,8 @@ impl Laboratory<'_> {
                 let (program, mut experiment) = (Arc::clone(self.program), study.next_trial(need)?);
                 let refused_write = Arc::clone(&self.refused_write);
                 Some(async move {
-                    if let Ok((_, leftover)) = converse(&program, timeout, |event| Ok(experiment.feed(event))).await? {
-                        stop(leftover, &refused_write).await;
+                    if let Ok((_, child)) = converse(&*program, timeout, &mut experiment).await? {
+                        stop(child, &refused_write).await;
                     }
                     Ok(experiment)
                 })

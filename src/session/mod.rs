@@ -15,6 +15,7 @@ mod live;
 mod opponent;
 mod pool;
 mod refusal;
+mod seat;
 mod venue;
 
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::game::{self, Leftover, Played};
+use tokio::time::Instant;
+
+use super::game::{self, Played};
 use super::lock;
 use crate::dialect::untypable;
 use crate::error::{Error, Result};
@@ -13,7 +15,7 @@ use crate::event::Reply;
 use crate::fit::{MAX_STICKS, Wording};
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Launch, Patience, Program};
+use crate::process::{Child, Launch, Patience, Program, PtyProgram};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
@@ -29,6 +31,8 @@ pub(crate) struct Entrant {
     /// What its saved files are called.
     pub file_name: String,
     pub launch: Launch,
+    /// With none, `launch` is run on a pty.
+    pub program: Option<Arc<dyn Program>>,
     pub setup: Setup,
     /// What is known of its wording already.
     pub profile: Arc<Wording>,
@@ -40,7 +44,16 @@ pub(crate) struct Entrant {
 impl Entrant {
     /// One whose games are not saved.
     pub fn new(name: String, launch: Launch, setup: Setup) -> Self {
-        Self { file_name: name.clone(), name, launch, setup, profile: Arc::default(), stand_in: false, out: None }
+        Self {
+            file_name: name.clone(),
+            name,
+            launch,
+            program: None,
+            setup,
+            profile: Arc::default(),
+            stand_in: false,
+            out: None,
+        }
     }
 
     /// Refuses what cannot work, before any program is started.
@@ -66,6 +79,11 @@ impl Entrant {
         }
         self.launch.check().map_err(Error::Invalid)?;
         self.shelf().map(drop)
+    }
+
+    /// The error says why it cannot start.
+    pub(super) fn program(&self) -> Result<Arc<dyn Program>, String> {
+        self.program.clone().map_or_else(|| Ok(Arc::new(PtyProgram::prepare(&self.launch)?) as _), Ok)
     }
 
     fn shelf(&self) -> Result<Option<Shelf>> {
@@ -102,7 +120,7 @@ impl Entrant {
 pub(super) struct Opponent {
     pub entrant: Entrant,
     pub shelf: Option<Arc<Shelf>>,
-    pub program: Arc<Program>,
+    pub program: Arc<dyn Program>,
     setup: Arc<Setup>,
     pub timeout: Duration,
     /// What its games so far have settled.
@@ -118,9 +136,9 @@ impl Opponent {
         let began = Instant::now();
         let table = Mutex::new(Arc::new(first_table(&entrant.setup)?));
         let (shelf, setup) = (entrant.shelf()?.map(Arc::new), Arc::new(entrant.setup.clone()));
-        Ok(match Program::prepare(&entrant.launch) {
+        Ok(match entrant.program() {
             Ok(program) => {
-                let (program, profile) = (Arc::new(program), Mutex::new(Arc::clone(&entrant.profile)));
+                let profile = Mutex::new(Arc::clone(&entrant.profile));
                 Ok(Self { entrant, shelf, program, setup, timeout, profile, table, began })
             }
             Err(cause) => Err(Box::new(Report {
@@ -159,7 +177,7 @@ impl Opponent {
     pub async fn play(
         &self,
         seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
-    ) -> Result<(Played, Leftover)> {
+    ) -> Result<(Played, Box<dyn Child>)> {
         self.play_within(self.timeout.into(), seat).await
     }
 
@@ -167,7 +185,7 @@ impl Opponent {
         &self,
         patience: Patience,
         mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
-    ) -> Result<(Played, Leftover)> {
+    ) -> Result<(Played, Box<dyn Child>)> {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
@@ -176,13 +194,13 @@ impl Opponent {
             Ok(seat(&table, game, telling.iter().find(wins).or(any).copied()))
         };
         let known = self.wording();
-        let (played, lesson, leftover) = game::play(&self.program, &self.setup, known, patience, reply).await?;
+        let (played, lesson, child) = game::play(&*self.program, &self.setup, known, patience, reply, |_| {}).await?;
         // A game that began before another's lesson would undo it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {
             *profile = Arc::new(lesson);
         }
-        Ok((played, leftover))
+        Ok((played, child))
     }
 
     /// Shows the explorer a game, unless its moves may have been misread.

@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::{MutexGuard, Semaphore, SemaphorePermit, watch};
+use tokio::time::Instant;
 use tracing::warn;
 
 use super::lock;

@@ -1,17 +1,18 @@
 //! A program that fails after we have kept it from writing is not to blame.
 
-use super::game::{Leftover, Played, converse};
+use super::game::Played;
+use super::seat::converse;
 use crate::error::Result;
 use crate::event::{Cue, Event};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Patience, Program, Refusal};
+use crate::process::{Child, Patience, Program, Refusal};
 
 /// Withdraws the game's verdict if a refused write may be its cause.
 pub(super) async fn excuse_refused_write(
-    program: &Program,
+    program: &dyn Program,
     patience: Patience,
     played: &mut Played,
-    leftover: &Leftover,
+    child: &dyn Child,
 ) -> Result<()> {
     use Verdict::{CannotStart, Crash, Flood, Fragile, NotUnderstood, Timeout};
     let verdict = played.ending.verdict;
@@ -19,7 +20,7 @@ pub(super) async fn excuse_refused_write(
         return Ok(());
     }
     program.keep_watching();
-    let refusal = match leftover.refusal() {
+    let refusal = match child.refusal() {
         Refusal::Unwatched if verdict != NotUnderstood => repeat(program, patience, played).await?,
         known => known,
     };
@@ -32,11 +33,11 @@ pub(super) async fn excuse_refused_write(
 }
 
 /// Types the same lines again, with the program's writes watched.
-async fn repeat(program: &Program, patience: Patience, played: &Played) -> Result<Refusal> {
+async fn repeat(program: &dyn Program, patience: Patience, played: &Played) -> Result<Refusal> {
     let mut lines = played.events.iter().filter_map(|(_, event)| event.typed());
     // The bound is for a program that floods.
     let mut patience_in_events = 0..2 * played.events.len() + 100;
-    let react = |event: &Event| {
+    let mut react = |event: &Event| {
         Ok(match event {
             _ if patience_in_events.next().is_none() => Cue::End,
             Event::Waiting(_) => lines.next().map_or(Cue::End, |line| Cue::Give(Event::Answer(line.to_owned()))),
@@ -44,8 +45,8 @@ async fn repeat(program: &Program, patience: Patience, played: &Played) -> Resul
             _ => Cue::Listen,
         })
     };
-    let Ok((_, leftover)) = converse(program, patience, react).await? else { return Ok(Refusal::None) };
-    let refusal = leftover.refusal();
-    leftover.stop().await;
+    let Ok((_, child)) = converse(program, patience, &mut react).await? else { return Ok(Refusal::None) };
+    let refusal = child.refusal();
+    child.stop().await;
     Ok(refusal)
 }

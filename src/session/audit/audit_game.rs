@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::game::{Family, Position};
-use crate::process::Patience;
-use crate::session::game::{Leftover, Played};
+use crate::process::{Child, Patience};
+use crate::session::game::Played;
 use crate::session::lock;
 use crate::session::opponent::Opponent;
 use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
@@ -51,7 +51,7 @@ impl AuditPlayer {
         &self,
         purpose: GamePurpose<'_>,
         patience: Patience,
-    ) -> Result<(Played, Option<Probe>, Leftover)> {
+    ) -> Result<(Played, Option<Probe>, Box<dyn Child>)> {
         let (kind, model) = match purpose {
             GamePurpose::Explore => (None, None),
             GamePurpose::Offer(kind) | GamePurpose::OfferAtOnce(kind) => (Some(kind), None),
@@ -82,8 +82,8 @@ impl AuditPlayer {
             probe = offer.is_some().then_some(Probe { kind, position, times: 1 });
             offer.clone().or_else(|| random_move(table, position, rng).map(Reply::from))
         });
-        let (played, leftover) = played.await?;
+        let (played, child) = played.await?;
         self.opponent.teach(&mut lock(&self.explorer), &played, plan)?;
-        Ok((played, probe, leftover))
+        Ok((played, probe, child))
     }
 }

@@ -15,7 +15,9 @@ pub(crate) use report::audit;
 pub(crate) use summary::{AuditSummary, audit_for_marks};
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use self::audit_findings::{AuditFindings, fault_label};
 use self::audit_game::{AuditPlayer, GamePurpose, Probe};
@@ -23,13 +25,14 @@ use self::probe_schedule::ProbeSchedule;
 use super::attempts::{Attempt, Campaign, Next};
 use super::examine::{Examined, examine};
 use super::fairness::Charge;
-use super::game::{Leftover, Played};
+use super::game::Played;
 use super::lock;
 use super::opponent::Opponent;
 use super::pool::MOST_SLEEPERS;
 use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::Verdict;
+use crate::process::Child;
 
 /// A game that takes this long, nearly all of it asleep, is worth playing several at once.
 const SLOW_GAME: Duration = Duration::from_millis(250);
@@ -99,17 +102,17 @@ impl Campaign for Auditor {
         &self.player.opponent
     }
 
-    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<(Attempt<Aim>, Leftover)> {
+    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<(Attempt<Aim>, Box<dyn Child>)> {
         let purpose = match model {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
             None => lock(&self.schedule).purpose_of(number),
         };
         let (patience, began) = (lock(&self.schedule).patience(purpose, self.opponent().timeout), Instant::now());
-        let (played, probe, leftover) = self.player.play(purpose, patience).await?;
+        let (played, probe, child) = self.player.play(purpose, patience).await?;
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
-        let mostly_slept = is_slow && leftover.work().is_some_and(|work| work * MOST_SLEEPERS as u32 <= time);
-        Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, leftover))
+        let mostly_slept = is_slow && child.work().is_some_and(|work| work * MOST_SLEEPERS as u32 <= time);
+        Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, child))
     }
 
     fn charge(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<Charge> {
