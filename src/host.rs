@@ -20,6 +20,11 @@ impl Host {
         Self { game, engine, noun, resigned: false }
     }
 
+    #[cfg(test)]
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
     pub fn is_over(&self) -> bool {
         self.resigned || self.game.winner().is_some()
     }
@@ -49,7 +54,7 @@ impl Host {
                 self.resigned = true;
                 return "Goodbye.\n".to_owned();
             }
-            words => match self.read(words) {
+            words => match read_move(words, self.has_heaps()) {
                 Some(chosen) => match self.game.play(chosen) {
                     Ok(()) => return self.play_on(),
                     Err(why) => format!("Not allowed: {}.\n", self.explain(why, chosen.heap)),
@@ -61,20 +66,6 @@ impl Host {
             },
         };
         complaint + &self.prompt()
-    }
-
-    /// A number that is out of all range is read as one that no rules allow.
-    fn read(&self, line: &str) -> Option<Move> {
-        let number = |word: &str| {
-            let is_number = word.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
-            is_number.then(|| word.parse::<u32>().unwrap_or(0))
-        };
-        if !self.has_heaps() {
-            return number(line).map(Move::from);
-        }
-        let words: Vec<_> = line.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty()).collect();
-        let [heap, take] = words[..] else { return None };
-        Some(Move { heap: Some(number(heap)?.wrapping_sub(1).try_into().unwrap_or(u8::MAX)), take: number(take)? })
     }
 
     fn play_on(&mut self) -> String {
@@ -167,6 +158,20 @@ impl Host {
     fn things(&self, number: u64) -> String {
         count(number, self.noun)
     }
+}
+
+/// A number that is out of all range is read as one that no rules allow.
+pub(crate) fn read_move(line: &str, has_heaps: bool) -> Option<Move> {
+    let number = |word: &str| {
+        let is_number = word.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| word.parse::<u32>().unwrap_or(0))
+    };
+    if !has_heaps {
+        return number(line).map(Move::from);
+    }
+    let words: Vec<_> = line.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty()).collect();
+    let [heap, take] = words[..] else { return None };
+    Some(Move { heap: Some(number(heap)?.wrapping_sub(1).try_into().unwrap_or(u8::MAX)), take: number(take)? })
 }
 
 #[cfg(test)]

@@ -52,6 +52,8 @@ mod record;
 mod referee;
 mod report;
 mod session;
+#[cfg(test)]
+mod simulation;
 mod solver;
 mod store;
 mod strategy;

@@ -162,3 +162,6 @@ fn detail(example: &ExampleGame) -> String {
     let cast = String::from_utf8_lossy(&example.cast);
     Header::parse(cast.lines().next().unwrap_or_default()).map(|header| header.detail).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests;

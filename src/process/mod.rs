@@ -25,6 +25,8 @@ mod watchdog;
 mod workdir;
 
 pub(crate) use ffi::{SignalsHeld, survive_file_size_limit};
+#[cfg(test)]
+pub(crate) use interface::{BoxFuture, Started};
 pub(crate) use interface::{Child, NoChild, Program};
 pub(crate) use launch::{Launch, on_path};
 pub(crate) use orphans::Orphanage;

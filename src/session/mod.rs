@@ -16,6 +16,8 @@ mod opponent;
 mod pool;
 mod refusal;
 mod seat;
+#[cfg(test)]
+mod tests;
 mod venue;
 
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};

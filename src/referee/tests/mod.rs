@@ -8,7 +8,6 @@ mod properties;
 mod script;
 mod simulate;
 mod truth;
-mod voice;
 
 use std::sync::Arc;
 

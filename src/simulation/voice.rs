@@ -1,9 +1,12 @@
 //! The wording of a simulated program: habits that are drawn independently of each other.
 //!
 //! `{b}` is the pile before a move, `{k}` the move, `{w}` the move in words, `{n}` the pile, `{p}` the pile drawn,
-//! `{t}` the total taken, `{m}` the limit, `{i}` the round, and `{r}` a number that means nothing.
+//! `{t}` the total taken, `{m}` the limit, `{i}` the round, and `{r}` a number that means nothing. With heaps, `{h}`
+//! is the heap, and the board is written once for each.
 
 use fastrand::Rng;
+
+use crate::game::{Amounts, Position, Rules};
 
 const INTROS: [&str; 7] = [
     "",
@@ -56,8 +59,14 @@ const PLAIN_RESULTS: [[&str; 2]; 5] = [
 const OBSCURE_RESULTS: [[&str; 2]; 2] = [["Lopussa juhlit.\n", "Lopussa itket.\n"], ["The end.\n", "The end.\n"]];
 const AFTERWARDS: [Option<&str>; 3] = [None, None, Some("\nPlay again (y/n)? ")];
 
+const HEAP_BOARDS: [&str; 4] = ["Heap {h}: {n}\n", "Row {h}: {p}\n", "Pile {h} has {n} stones\n", "{h}: {p}({n})\n"];
+const HEAP_ACKS: [&str; 3] = ["", "Fine.\n", "You took {k} from heap {h}.\n"];
+const HEAP_MOVES: [&[&str]; 3] =
+    [&["I take {k} from heap {h}.\n"], &["Computer: row {h}, {k} removed\n"], &["The computer has moved.\n"]];
+const HEAP_PROMPTS: [&str; 3] = ["Enter the heap and the amount: ", "Your move (row count): ", "> "];
+
 #[derive(Clone, Debug)]
-pub(super) struct Voice {
+pub(crate) struct Voice {
     pub intro: &'static str,
     /// Empty if the pile is never shown.
     pub board: &'static str,
@@ -94,8 +103,43 @@ impl Voice {
             afterwards: pick(rng, &AFTERWARDS),
         }
     }
+
+    /// One whose words suit the game.
+    pub fn for_game(rng: &mut Rng, rules: &Rules, opening: Position) -> Self {
+        let voice = Self::new(rng);
+        if opening.has_heaps() {
+            let (board, ack, moves) = (pick(rng, &HEAP_BOARDS), pick(rng, &HEAP_ACKS), pick(rng, &HEAP_MOVES));
+            let (prompt, states_moves) = (pick(rng, &HEAP_PROMPTS), moves[0].contains("{k}"));
+            return Self { intro: "", board, ack, moves, states_moves, prompt, ..voice };
+        }
+        let has_gaps = (rules.is_fixed() && !rules.is_range()) || *rules.kind() == Amounts::Squares;
+        if has_gaps && voice.prompt.contains("{m}") { Self { prompt: PROMPTS[0], ..voice } } else { voice }
+    }
+
+    /// One that shows everything in plain English, so that no fault can hide.
+    pub fn plain(opening: Position) -> Self {
+        let (board, moves, prompt) = if opening.has_heaps() {
+            (HEAP_BOARDS[0], HEAP_MOVES[0], HEAP_PROMPTS[0])
+        } else {
+            (BOARDS[0], STATED[0], PROMPTS[0])
+        };
+        Self {
+            intro: "",
+            board,
+            board_every_move: true,
+            ack: "",
+            moves,
+            states_moves: true,
+            noise: "",
+            prompt,
+            refusal: REFUSALS[0],
+            results: PLAIN_RESULTS[0],
+            names_winner: true,
+            afterwards: None,
+        }
+    }
 }
 
-pub(super) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub(crate) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }

@@ -1,0 +1,54 @@
+//! A hunt wins where a win exists, and claims no other.
+
+use crate::game::Player;
+use crate::outcome::Verdict;
+use crate::session::hunt;
+use crate::simulation::{Design, SimulatedProgram, every_family, in_several_voices, with_each_question};
+use crate::strategy::Strength;
+use crate::talk::Setup;
+
+async fn assert_hunt_ends_as(verdict: Verdict, name: &str, design: &Design, setup: Setup, attempts: u64) {
+    let program = SimulatedProgram::new(design);
+    let (entrant, venue) = program.job(setup, attempts);
+    let report = hunt(entrant, venue).await.unwrap().unwrap();
+    let is_true = program.has_lost(&report.moves) == (verdict == Verdict::Won);
+    assert!(
+        report.verdict == verdict && is_true,
+        "{name}: {} by {:?}. {}\n{}",
+        report.verdict,
+        report.moves,
+        report.detail,
+        program.story()
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_won_start_is_won_in_every_family() {
+    for (name, design) in in_several_voices() {
+        assert_hunt_ends_as(Verdict::Won, &name, &design, design.given_setup(), 5).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lost_start_is_won_only_against_a_program_that_errs() {
+    for (name, design) in every_family() {
+        let perfect = Design { first: Player::Computer, ..design };
+        assert_hunt_ends_as(Verdict::Lost, name, &perfect, perfect.given_setup(), 4).await;
+        let careless = Design { strength: Strength::Careless, ..perfect };
+        assert_hunt_ends_as(Verdict::Won, name, &careless, careless.given_setup(), 200).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn with_no_rules_given_it_finds_the_answers_that_win() {
+    let [who_starts, pile, level, _, _, all] = with_each_question();
+    for (name, design) in [who_starts, pile, level, all] {
+        assert_hunt_ends_as(Verdict::Won, name, &design, Design::unknown_setup(), 10).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_for_two_players_is_no_way_to_win() {
+    let [.., (name, design), _] = with_each_question();
+    assert_hunt_ends_as(Verdict::Lost, name, &design, Design::unknown_setup(), 4).await;
+}

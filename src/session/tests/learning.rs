@@ -1,0 +1,45 @@
+//! The learner states the true rules or abstains.
+
+use crate::game::{Family, Opening};
+use crate::learn::Learnt;
+use crate::session::learn_entrant;
+use crate::simulation::{Design, SimulatedProgram, in_several_voices, with_each_question};
+use crate::talk::Footing;
+
+/// Fails if any part that was settled is not that of the game which the learner's answers lead to.
+async fn learn_truly(name: &str, design: &Design) -> Learnt {
+    let program = SimulatedProgram::new(design);
+    let (entrant, venue) = program.job(Design::unknown_setup(), 1);
+    let (learnt, _) = learn_entrant(entrant, venue).await.unwrap();
+    let (seen, mut truth) = (&learnt.setup, design.clone());
+    seen.answers.iter().for_each(|answer| truth.answer(answer));
+    let is_known = |footing| footing != Footing::Unknown;
+    let is_true = (!is_known(seen.basis.opening) || seen.opening == Opening::Fixed(truth.opening))
+        && seen.known_rules().is_none_or(|rules| rules.has_same_moves(&truth.rules, truth.opening))
+        && (!is_known(seen.basis.ending) || seen.rules.is_misere() == truth.rules.is_misere())
+        && !truth.has_two_players;
+    assert!(is_true, "{name}: it learnt {} on {:?}\n{}", seen.plays(), seen.basis, program.story());
+    learnt
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_family_is_learnt_and_no_rule_is_wrong() {
+    for (name, design) in in_several_voices() {
+        let learnt = learn_truly(&name, &design).await;
+        // Without a winner in its closing words, the ending can only be left open.
+        let is_settled = if design.is_host || design.voice.names_winner {
+            learnt.plays().is_some()
+        } else {
+            learnt.setup.basis.knows_moves()
+        };
+        assert!(is_settled, "{name}: {:?}", learnt.gap);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_rules_are_those_that_its_answers_select() {
+    for (name, design) in with_each_question() {
+        let learnt = learn_truly(name, &design).await;
+        assert!(learnt.plays().is_some(), "{name}: {:?}", learnt.gap);
+    }
+}

@@ -1,0 +1,5 @@
+//! Learning, hunting and auditing, against simulated programs whose truth is known.
+
+mod auditing;
+mod hunting;
+mod learning;
