@@ -109,11 +109,8 @@ struct Rematch {
 async fn play_live(rematches: Vec<Rematch>, results: &mut [Graded], pool: &Pool, timeout: Duration) -> Result<()> {
     for Rematch { index, header, replies, entrant } in rematches {
         let began = Instant::now();
-        let divergence = tokio::select! {
-            biased;
-            () = pool.interruption() => Some("The live replay was interrupted.".to_owned()),
-            divergence = replay_live(&header, replies, entrant, timeout) => divergence?,
-        };
+        let live = pool.unless_interrupted(replay_live(&header, replies, entrant, timeout)).await.transpose()?;
+        let divergence = live.unwrap_or_else(|| Some("The live replay was interrupted.".to_owned()));
         let Graded { report, passed } = &mut results[index];
         report.duration += began.elapsed();
         match divergence {

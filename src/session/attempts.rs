@@ -4,19 +4,19 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
 use super::fairness::{Charge, Fairness};
-use super::game::Played;
+use super::game::{Played, WithChild};
 use super::lock;
 use super::opponent::Opponent;
-use super::pool::{MOST_SLEEPERS, Slot};
+use super::pool::Slot;
+use super::scheduler::{Width, run_all};
 use super::venue::Venue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::event::Event;
-use crate::outcome::{Coverage, Verdict};
+use crate::outcome::Verdict;
 use crate::process::Child;
 use crate::referee::Fault;
 use crate::strategy::Explorer;
@@ -36,16 +36,7 @@ pub(super) enum Next {
     Alone,
     /// The program mostly sleeps, so several of its games may share a slot.
     Drowsy,
-    Continue {
-        coverage: Coverage,
-        games_without_news: u64,
-    },
-}
-
-impl Next {
-    pub fn after(explorer: &Explorer) -> Self {
-        Self::Continue { coverage: explorer.coverage(), games_without_news: explorer.games_without_news() }
-    }
+    Continue,
 }
 
 /// A game, with what the campaign meant by it.
@@ -62,12 +53,14 @@ pub(super) trait Campaign: Send + Sync + 'static {
 
     fn opponent(&self) -> &Opponent;
 
+    fn explorer(&self) -> &Mutex<Explorer>;
+
     /// Plays game `number`, counted from 1. With a `model`, it gives that game's replies wherever it meets its positions.
     fn play(
         &self,
         number: u64,
         model: Option<&Attempt<Self::Aim>>,
-    ) -> impl Future<Output = Result<(Attempt<Self::Aim>, Box<dyn Child>)>> + Send;
+    ) -> impl Future<Output = Result<WithChild<Attempt<Self::Aim>>>> + Send;
 
     /// What would be held against the program if this game were entered.
     fn charge(&self, number: u64, attempt: &Attempt<Self::Aim>) -> Option<Charge>;
@@ -125,48 +118,36 @@ pub(super) async fn run<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: b
         fairness: Mutex::default(),
         single_file: tokio::sync::Mutex::default(),
     });
-    let mut workers = JoinSet::new();
-    let outcome = tokio::select! {
-        biased;
-        () = venue.pool.interruption() => Ok(()),
-        outcome = schedule.run(&mut workers) => outcome,
-    };
-    workers.shutdown().await;
-    outcome.map(|()| Run { caveat: lock(&schedule.fairness).caveat(), ..std::mem::take(&mut lock(&schedule.run)) })
+    if let Some(width) = venue.pool.unless_interrupted(schedule.play_alone()).await.transpose()?.flatten() {
+        let workers = (0..width.games).map(|_| Arc::clone(&schedule).work(width)).collect();
+        run_all(&venue.pool, workers, |&has_stopped| has_stopped).await?;
+    }
+    Ok(Run { caveat: lock(&schedule.fairness).caveat(), ..std::mem::take(&mut lock(&schedule.run)) })
 }
 
 impl<C: Campaign> Schedule<C> {
-    async fn run(self: &Arc<Self>, workers: &mut JoinSet<Result<bool>>) -> Result<()> {
-        let is_drowsy = loop {
-            match self.attempt(false).await? {
-                None | Some(Next::Stop) => return Ok(()),
-                Some(Next::Drowsy) if self.venue.pool.may_share_slots() => break true,
-                Some(Next::Alone | Next::Drowsy) => {}
-                Some(Next::Continue { .. }) => break false,
-            }
-        };
-        for _ in 0..if is_drowsy { MOST_SLEEPERS } else { self.venue.pool.jobs() } {
-            workers.spawn(Arc::clone(self).work(is_drowsy));
-        }
-        while let Some(joined) = workers.join_next().await {
-            if joined.map_err(|error| Error::io("finish a game", error))?? {
-                break;
+    /// Plays one game at a time until the campaign allows more, and tells how many. `None` if play is over.
+    async fn play_alone(&self) -> Result<Option<Width>> {
+        loop {
+            match self.attempt(Width::ONE).await? {
+                None | Some(Next::Stop) => return Ok(None),
+                Some(Next::Alone) => {}
+                Some(Next::Drowsy) => return Ok(Some(Width::SLEEPERS)),
+                Some(Next::Continue) => return Ok(Some(Width::whole_pool(&self.venue.pool))),
             }
         }
-        Ok(())
     }
 
     /// Tells whether the campaign said to stop, as opposed to the limits, which let running games finish.
-    async fn work(self: Arc<Self>, is_drowsy: bool) -> Result<bool> {
+    async fn work(self: Arc<Self>, width: Width) -> Result<bool> {
+        let is_stale = || lock(self.campaign.explorer()).games_without_news() > STALE_GAMES;
         loop {
             let began = Instant::now();
-            match self.attempt(is_drowsy).await? {
+            match self.attempt(width).await? {
                 None => return Ok(false),
                 Some(Next::Stop) => return Ok(true),
                 // Full coverage proves nothing, so go on, but spare the machine. A set count is wanted promptly.
-                Some(Next::Continue { games_without_news, .. })
-                    if games_without_news > STALE_GAMES && self.venue.limits.attempts.is_none() =>
-                {
+                Some(Next::Continue) if self.venue.limits.attempts.is_none() && is_stale() => {
                     tokio::time::sleep((2 * began.elapsed()).min(LONGEST_REST)).await;
                 }
                 Some(_) => {}
@@ -175,11 +156,11 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// A slot of the pool, and the lock on playing at all if the program's copies disturb each other.
-    async fn wait_for_turn(&self, is_drowsy: bool) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
+    async fn wait_for_turn(&self, width: Width) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
         let is_disturbed = || lock(&self.fairness).is_disturbed();
         loop {
             let turn = if is_disturbed() { Some(self.single_file.lock().await) } else { None };
-            let slot = if is_drowsy { self.venue.pool.berth().await } else { self.venue.pool.slot().await }?;
+            let slot = width.slot(&self.venue.pool).await?;
             if turn.is_some() || !is_disturbed() {
                 return Some((turn, slot));
             }
@@ -187,8 +168,8 @@ impl<C: Campaign> Schedule<C> {
     }
 
     /// `None` once a limit is reached.
-    async fn attempt(&self, is_drowsy: bool) -> Result<Option<Next>> {
-        let Some((turn, slot)) = self.wait_for_turn(is_drowsy).await else { return Ok(None) };
+    async fn attempt(&self, width: Width) -> Result<Option<Next>> {
+        let Some((turn, slot)) = self.wait_for_turn(width).await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
         let span = debug_span!("game", name = ?self.campaign.opponent().entrant.name, attempt = number);
         let (attempt, child) = self.campaign.play(number, None).instrument(span.clone()).await?;
@@ -204,9 +185,7 @@ impl<C: Campaign> Schedule<C> {
         } else {
             self.enter(number, attempt, child).await?
         };
-        if let Next::Continue { coverage, .. } = next {
-            *lock(&self.venue.progress.coverage) = coverage;
-        }
+        *lock(&self.venue.progress.coverage) = lock(self.campaign.explorer()).coverage();
         Ok(Some(next))
     }
 
@@ -242,8 +221,7 @@ impl<C: Campaign> Schedule<C> {
 
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, child: Box<dyn Child>) -> Result<Next> {
-        // Further games settle a win that is unproven, and new rules would not.
-        let verdict = if attempt.played.is_unproven { Verdict::Won } else { attempt.played.ending.verdict };
+        let verdict = attempt.played.provisional_verdict();
         lock(&self.run).misfits.other_winners += u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         child.stop().await;

@@ -23,11 +23,7 @@ pub(crate) async fn chore(program: &dyn Program, limit: Duration, venue: &Venue)
         let _slot = venue.pool.slot().await;
         run(program, limit).await
     };
-    tokio::select! {
-        biased;
-        () = venue.pool.interruption() => Ok(None),
-        chore = in_turn => chore.map(Some),
-    }
+    venue.pool.unless_interrupted(in_turn).await.transpose()
 }
 
 async fn run(program: &dyn Program, limit: Duration) -> Result<Chore> {

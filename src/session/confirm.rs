@@ -34,10 +34,7 @@ pub(super) async fn confirm(opponent: &Opponent, mut played: Played, venue: &Ven
             let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
             telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
         });
-        let (further, child) = tokio::select! {
-            () = venue.pool.interruption() => break,
-            game = game => game?,
-        };
+        let Some((further, child)) = venue.pool.unless_interrupted(game).await.transpose()? else { break };
         child.stop().await;
         games.extend(further.understood().cloned());
         if played.is_unproven {

@@ -19,6 +19,9 @@ use crate::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
 use crate::talk::{Setup, Step};
 use crate::text::inert;
 
+/// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
+pub(super) type WithChild<T> = (T, Box<dyn Child>);
+
 /// A game that has ended, with all that a recording of it needs.
 #[derive(Clone)]
 pub(super) struct Played {
@@ -98,6 +101,11 @@ impl Played {
             self.rule(*ruling);
         }
         self
+    }
+
+    /// An unproven win counts as a win until further games have settled it.
+    pub fn provisional_verdict(&self) -> Verdict {
+        if self.is_unproven { Verdict::Won } else { self.ending.verdict }
     }
 
     /// The game, unless it was not understood, and so may have been misread.

@@ -80,6 +80,10 @@ impl Campaign for Hunter {
         &self.opponent
     }
 
+    fn explorer(&self) -> &Mutex<Explorer> {
+        &self.explorer
+    }
+
     async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Box<dyn Child>)> {
         let mut plan = Plan::default();
         let played = self.opponent.play(|table, game, telling| {
@@ -93,8 +97,7 @@ impl Campaign for Hunter {
     }
 
     fn charge(&self, number: u64, attempt: &Attempt<()>) -> Option<Charge> {
-        let verdict =
-            Some(attempt.played.ending.verdict).filter(|verdict| verdict.is_fault() && !attempt.played.is_unproven)?;
+        let verdict = Some(attempt.played.provisional_verdict()).filter(|verdict| verdict.is_fault())?;
         // The fault that ends the hunt has to show alone, whatever has before.
         let is_last_straw = lock(&self.tally).completes_row(number);
         let label = if is_last_straw { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
@@ -102,13 +105,11 @@ impl Campaign for Hunter {
     }
 
     fn enter(&self, number: u64, attempt: Attempt<()>) -> Result<Next> {
-        let next = lock(&self.tally).enter(number, attempt.played);
-        Ok(next.unwrap_or_else(|| Next::after(&lock(&self.explorer))))
+        Ok(lock(&self.tally).enter(number, attempt.played))
     }
 
     fn set_aside(&self, _played: &Played) -> Result<Next> {
-        let has_finished_a_game = lock(&self.tally).last_loss.is_some();
-        Ok(if has_finished_a_game { Next::after(&lock(&self.explorer)) } else { Next::Alone })
+        Ok(lock(&self.tally).next())
     }
 }
 
@@ -119,36 +120,40 @@ impl Tally {
         starts.any(|start| (start..start + FAULTS_IN_A_ROW).all(|game| game == number || self.faulty.contains(&game)))
     }
 
-    fn enter(&mut self, number: u64, played: Played) -> Option<Next> {
+    fn enter(&mut self, number: u64, played: Played) -> Next {
         let verdict = played.ending.verdict;
         played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
         self.faulty.extend(verdict.is_fault().then_some(number));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
         }
-        if matches!(verdict, Verdict::Won | Verdict::CannotStart)
-            || played.is_unproven
+        if matches!(played.provisional_verdict(), Verdict::Won | Verdict::CannotStart)
             || (verdict.is_fault() && self.completes_row(number))
         {
             // Games that end together may both get here, and a win outranks a fault.
             if self.decisive.as_ref().is_none_or(|earlier| earlier.ending.verdict != Verdict::Won) {
                 self.decisive = Some(played);
             }
-            return Some(Next::Stop);
+            return Next::Stop;
         }
         if verdict.is_fault() {
             self.faults.entry(verdict).or_insert((played, 0)).1 += 1;
         } else {
             self.last_loss = Some(played);
         }
-        self.last_loss.is_none().then_some(Next::Alone)
+        self.next()
+    }
+
+    /// Games run one at a time until one has been played to its end.
+    fn next(&self) -> Next {
+        if self.last_loss.is_some() { Next::Continue } else { Next::Alone }
     }
 }
 
 impl Hunter {
     /// Puts a win that was not conceded to further games. Tells whether they show the other ending.
     async fn confirm(&self, venue: &Venue) -> Result<bool> {
-        let is_win = |played: &mut Played| played.ending.verdict == Verdict::Won || played.is_unproven;
+        let is_win = |played: &mut Played| played.provisional_verdict() == Verdict::Won;
         let Some(played) = lock(&self.tally).decisive.take_if(is_win) else { return Ok(false) };
         let (played, has_other_ending) = confirm(&self.opponent, played, venue).await?;
         lock(&self.tally).decisive = Some(played);

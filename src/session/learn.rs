@@ -1,20 +1,20 @@
 //! Running the learner's experiments on a program, several at once if it is slow.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use tokio::task::JoinSet;
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
 use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
+use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use super::venue::Venue;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::event::{Cue, Event};
 use crate::learn::{Entry, Experiment, Gap, Goal, Learnt, Need, Search, Study, Walker};
-use crate::process::{Child, Program, Refusal, work_so_far};
+use crate::process::{Program, Refusal, work_so_far};
 use crate::talk::{Basis, Footing, Setup};
 use crate::text::{count, quote};
 
@@ -34,7 +34,7 @@ struct Laboratory<'a> {
     /// How many games the next round has.
     width: usize,
     rng: fastrand::Rng,
-    refused_write: Arc<OnceLock<String>>,
+    refused_write: Option<String>,
 }
 
 /// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -79,14 +79,10 @@ pub(super) async fn learn_afresh(
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
 pub(super) async fn learn(program: &Arc<dyn Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
     let mut laboratory =
-        Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: Arc::default() };
+        Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: None };
     let learnt = laboratory.learn(told, goal).await;
     venue.announce(None);
-    learnt.map(|learnt| Learnt {
-        games: laboratory.games,
-        refused_write: laboratory.refused_write.get().cloned(),
-        ..learnt
-    })
+    learnt.map(|learnt| Learnt { games: laboratory.games, refused_write: laboratory.refused_write, ..learnt })
 }
 
 impl Seat for Walker {
@@ -99,13 +95,6 @@ impl Seat for Experiment {
     fn react(&mut self, event: &Event) -> Result<Cue> {
         Ok(self.feed(event))
     }
-}
-
-async fn stop(child: Box<dyn Child>, refused_write: &OnceLock<String>) {
-    if let Refusal::Of(why) = child.refusal() {
-        refused_write.get_or_init(|| why);
-    }
-    child.stop().await;
 }
 
 fn rest_of_second() -> Duration {
@@ -182,23 +171,11 @@ impl Laboratory<'_> {
     }
 
     async fn walk(&mut self, walkers: Vec<Walker>) -> Result<Vec<Result<Walker, String>>> {
-        let timeout = self.venue.limits.timeout.into();
-        let walk = |mut walker: Walker| {
-            let (program, refused_write) = (Arc::clone(self.program), Arc::clone(&self.refused_write));
-            async move {
-                let talk = converse(&*program, timeout, &mut walker).await?;
-                Ok(match talk {
-                    Ok((_, child)) => {
-                        walker.note_keys(child.reads_keys());
-                        stop(child, &refused_write).await;
-                        Ok(walker)
-                    }
-                    Err(cause) => Err(cause),
-                })
-            }
-        };
-        let walks = walkers.into_iter().map(walk).collect();
-        self.round(walks).await
+        let walked = self.play_round(walkers).await?.into_iter().map(|(mut walker, reads_keys)| {
+            walker.note_keys(reads_keys?);
+            Ok(walker)
+        });
+        Ok(walked.collect())
     }
 
     async fn study(&mut self, mut study: Study) -> Result<Learnt> {
@@ -212,70 +189,50 @@ impl Laboratory<'_> {
             if need == Need::LaterOpening {
                 tokio::time::sleep(rest_of_second()).await;
             }
-            let timeout = self.venue.limits.timeout.into();
-            let trial = |_| {
-                let (program, mut experiment) = (Arc::clone(self.program), study.next_trial(need)?);
-                let refused_write = Arc::clone(&self.refused_write);
-                Some(async move {
-                    if let Ok((_, child)) = converse(&*program, timeout, &mut experiment).await? {
-                        stop(child, &refused_write).await;
-                    }
-                    Ok(experiment)
-                })
-            };
-            let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map_while(trial).collect();
-            study.enter(self.round(trials).await?);
+            let width = if need == Need::LaterOpening { 1 } else { self.width };
+            let trials = self.play_round((0..width).map_while(|_| study.next_trial(need)).collect()).await?;
+            study.enter(trials.into_iter().map(|(experiment, _)| experiment).collect());
         }
         Ok(study.conclude())
     }
 
-    /// Plays the games at once, and gives their results in order. An interruption leaves some out.
-    async fn round<T: Send + 'static>(
-        &mut self,
-        games: Vec<impl Future<Output = Result<T>> + Send + 'static>,
-    ) -> Result<Vec<T>> {
-        let (pool, played) = (&self.venue.pool, games.len());
-        let is_shared = played > pool.jobs();
-        let _slot = if is_shared { pool.slot().await } else { None };
-        let (began, worked, mut running) = (Instant::now(), work_so_far(), JoinSet::new());
-        for (index, game) in games.into_iter().enumerate() {
-            self.games += 1;
-            let pool = Arc::clone(pool);
+    /// Plays a game for each seat, all at once. Gives each back with whether the program reads single keys, or with
+    /// why it did not start. An interruption leaves some out.
+    async fn play_round<S: Seat + Send + 'static>(&mut self, seats: Vec<S>) -> Result<Vec<(S, Result<bool, String>)>> {
+        let (pool, timeout) = (&self.venue.pool, self.venue.limits.timeout);
+        let width = Width { games: seats.len(), share_a_slot: seats.len() > pool.jobs() };
+        let games = seats.into_iter().map(|mut seat| {
+            let (pool, program) = (Arc::clone(pool), Arc::clone(self.program));
             let game = async move {
-                let _slot = if is_shared { None } else { pool.slot().await };
-                game.await.map(|result| (index, result))
+                let _slot = width.slot(&pool).await;
+                let child = match converse(&*program, timeout.into(), &mut seat).await? {
+                    Ok((_, child)) => child,
+                    Err(cause) => return Ok((seat, Err(cause), Refusal::None)),
+                };
+                let (reads_keys, refusal) = (child.reads_keys(), child.refusal());
+                child.stop().await;
+                Ok((seat, Ok(reads_keys), refusal))
             };
-            running.spawn(game.instrument(debug_span!("learning", game = self.games)));
+            self.games += 1;
+            game.instrument(debug_span!("learning", game = self.games))
+        });
+        let (games, began, worked) = (games.collect(), Instant::now(), work_so_far());
+        let results = run_all(pool, games, |_| false).await?;
+        if began.elapsed() >= QUICK {
+            let work = work_so_far()
+                .zip(worked)
+                .and_then(|(now, before)| now.saturating_sub(before).checked_div(width.games as u32));
+            let fitting = games_per_slot(pool, began.elapsed(), work).max(pool.jobs().min(MOST_SLEEPERS));
+            // The width never falls, since a short game says little of the long ones.
+            self.width = self.width.max(fitting);
         }
-        let mut results = Vec::new();
-        let all_ended = async {
-            while let Some(joined) = running.join_next().await {
-                results.push(joined.map_err(|error| Error::io("finish a game", error))??);
+        let seats = results.into_iter().map(|(seat, reads_keys, refusal)| {
+            if let Refusal::Of(why) = refusal {
+                self.refused_write.get_or_insert(why);
             }
-            Ok(())
-        };
-        let outcome = tokio::select! {
-            biased;
-            () = pool.interruption() => Ok(()),
-            outcome = all_ended => outcome,
-        };
-        running.shutdown().await;
-        if played > 0 {
-            let work = work_so_far().zip(worked).map(|(now, before)| now.saturating_sub(before));
-            self.pace(began.elapsed(), work.map(|work| work.div_f64(played as f64)));
-        }
-        results.sort_by_key(|&(index, _)| index);
-        outcome.map(|()| results.into_iter().map(|(_, result)| result).collect())
-    }
-
-    /// Sets the width by the time that a round took, and the processor time of one of its games.
-    fn pace(&mut self, time: Duration, work: Option<Duration>) {
-        let pool = &self.venue.pool;
-        let fitting = work.filter(|_| pool.may_share_slots()).map_or(0.0, |work| time.div_duration_f64(work));
-        let width =
-            if time < QUICK { 1 } else { (fitting as usize).min(MOST_SLEEPERS).max(pool.jobs().min(MOST_SLEEPERS)) };
-        // A short game says little of the long ones.
-        self.width = self.width.max(width);
+            (seat, reads_keys)
+        });
+        Ok(seats.collect())
     }
 
     fn may_go_on(&self) -> bool {

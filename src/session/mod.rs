@@ -15,6 +15,7 @@ mod live;
 mod opponent;
 mod pool;
 mod refusal;
+mod scheduler;
 mod seat;
 #[cfg(test)]
 mod tests;

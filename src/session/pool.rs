@@ -97,17 +97,22 @@ impl Pool {
         let _sender_is_ours = self.interrupted.subscribe().wait_for(|&interrupted| interrupted).await.is_ok();
     }
 
+    /// `None` if an interruption comes first, which drops `work`.
+    pub async fn unless_interrupted<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            () = self.interruption() => None,
+            result = work => Some(result),
+        }
+    }
+
     pub(super) async fn slot(&self) -> Option<Slot<'_>> {
-        self.take(MOST_SLEEPERS as u32).await
+        self.shared_slot(1).await
     }
 
-    /// A share of a slot, for a game that mostly sleeps.
-    pub(super) async fn berth(&self) -> Option<Slot<'_>> {
-        self.take(1).await
-    }
-
-    async fn take(&self, permits: u32) -> Option<Slot<'_>> {
-        let permit = self.slots.acquire_many(permits).await.ok()?;
+    /// One game's part of a slot that so many `games` share.
+    pub(super) async fn shared_slot(&self, games: usize) -> Option<Slot<'_>> {
+        let permit = self.slots.acquire_many(MOST_SLEEPERS.div_ceil(games.max(1)) as u32).await.ok()?;
         // Read first, so that a game that begins and ends in between cannot hide one that is running.
         let ended = self.ended.load(Ordering::SeqCst);
         let number = self.begun.fetch_add(1, Ordering::SeqCst);

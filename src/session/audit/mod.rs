@@ -14,7 +14,7 @@ pub(crate) use probe_schedule::ProbesTried;
 pub(crate) use report::audit;
 pub(crate) use summary::{AuditSummary, audit_for_marks};
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -28,11 +28,13 @@ use super::fairness::Charge;
 use super::game::Played;
 use super::lock;
 use super::opponent::Opponent;
-use super::pool::MOST_SLEEPERS;
+use super::pool::{MOST_SLEEPERS, Pool};
+use super::scheduler::games_per_slot;
 use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::process::Child;
+use crate::strategy::Explorer;
 
 /// A game that takes this long, nearly all of it asleep, is worth playing several at once.
 const SLOW_GAME: Duration = Duration::from_millis(250);
@@ -53,7 +55,7 @@ struct Auditor {
     player: AuditPlayer,
     schedule: Mutex<ProbeSchedule>,
     findings: Mutex<AuditFindings>,
-    venue: Venue,
+    pool: Arc<Pool>,
 }
 
 struct Aim {
@@ -68,7 +70,7 @@ impl Auditor {
             let player = AuditPlayer::new(opponent, venue.limits.rng());
             let schedule = Mutex::new(ProbeSchedule::new(player.probe_kinds(settings.strict), settings.stops_early));
             let findings = Mutex::new(AuditFindings::new(settings));
-            Self { settings, player, schedule, findings, venue: venue.clone() }
+            Self { settings, player, schedule, findings, pool: Arc::clone(&venue.pool) }
         };
         let examined = examine(opponent, venue, true, begin).await?;
         lock(&examined.campaign.findings).count_unexcused_games(examined.campaign.opponent())?;
@@ -82,10 +84,9 @@ impl Auditor {
     }
 
     fn next(&self, mostly_slept: bool) -> Next {
-        *lock(&self.venue.progress.coverage) = lock(&self.player.explorer).coverage();
         match (self.settings.stops_early, mostly_slept) {
             _ if self.is_complete() => Next::Stop,
-            (false, _) => Next::after(&lock(&self.player.explorer)),
+            (false, _) => Next::Continue,
             (true, true) => Next::Drowsy,
             // Where play stops depends on the order of the games, which a seed has to repeat.
             (true, false) => Next::Alone,
@@ -102,6 +103,10 @@ impl Campaign for Auditor {
         &self.player.opponent
     }
 
+    fn explorer(&self) -> &Mutex<Explorer> {
+        &self.player.explorer
+    }
+
     async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<(Attempt<Aim>, Box<dyn Child>)> {
         let purpose = match model {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
@@ -111,7 +116,7 @@ impl Campaign for Auditor {
         let (played, probe, child) = self.player.play(purpose, patience).await?;
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
-        let mostly_slept = is_slow && child.work().is_some_and(|work| work * MOST_SLEEPERS as u32 <= time);
+        let mostly_slept = is_slow && games_per_slot(&self.pool, time, child.work()) == MOST_SLEEPERS;
         Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, child))
     }
 
