@@ -191,17 +191,10 @@ impl<C: Campaign> Schedule<C> {
 
     /// The number of the next game, if the limits allow one.
     fn next_number(&self) -> Option<u64> {
-        let in_time = !self.venue.time_left().is_zero();
-        let allowed = |played: u64| {
-            (played == 0 || (in_time && self.venue.limits.attempts.is_none_or(|most| played < most)))
-                .then_some(played + 1)
-        };
-        self.venue
-            .progress
-            .attempts
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed)
-            .ok()
-            .map(|played| played + 1)
+        let (has_time, most) = (self.venue.has_time(), self.venue.limits.attempts.unwrap_or(u64::MAX));
+        let allowed = |played: u64| (played == 0 || (has_time && played < most)).then_some(played + 1);
+        let played = self.venue.progress.attempts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed);
+        played.ok().map(|played| played + 1)
     }
 
     fn charge(&self, number: u64, attempt: &Attempt<C::Aim>) -> Option<Charge> {

@@ -1,7 +1,6 @@
 //! One game with a person in the human's seat.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -33,77 +32,76 @@ pub(crate) trait Desk {
     fn ask(&mut self, own: Option<&str>) -> Option<String>;
 }
 
-pub(crate) enum Coached {
-    Done(Box<Report>),
-    /// The game could not be found, and the person has yet to move.
-    NeedsLearning,
-}
-
-/// With `may_learn`, a program that cannot be read from the start is given up at once.
-pub(crate) async fn coach(entrant: Entrant, venue: &Venue, may_learn: bool, desk: &mut dyn Desk) -> Result<Coached> {
-    let timeout = venue.limits.timeout;
-    let opponent = match Opponent::prepare(entrant, timeout)? {
+/// With `may_learn`, a program that cannot be read from the start is given up at once, and there is no report.
+pub(crate) async fn coach(
+    entrant: Entrant,
+    venue: &Venue,
+    may_learn: bool,
+    desk: &mut dyn Desk,
+) -> Result<Option<Report>> {
+    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
         Ok(opponent) => opponent,
-        Err(report) => return Ok(Coached::Done(report)),
+        Err(report) => return Ok(Some(*report)),
     };
-    let setup = Arc::new(opponent.entrant.setup.clone());
-    if !setup.basis.is_complete() || !setup.has_form() {
-        return unfollowed(&opponent, desk).await.map(|report| Coached::Done(report.into()));
+    if opponent.entrant.needs_learning() {
+        return unfollowed(&opponent, desk).await.map(Some);
     }
+    let setup = &opponent.setup;
     desk.say("At your move, type ? for a hint, auto to let the solver finish, or quit.");
     let (desk, mut coach) = (RefCell::new(desk), Coach::new(setup.form().first_label()));
-    let seat = |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
+    let choose =
+        |game: &Game, referee: &Referee| ask_for_move(&opponent, &mut coach, *desk.borrow_mut(), game, referee);
     let watch = |event: &Event| display(*desk.borrow_mut(), event);
-    let profile = Arc::clone(&opponent.entrant.profile);
-    let (mut played, _, mut child) = play(&*opponent.program, &setup, profile, timeout.into(), seat, watch).await?;
-    let (desk, is_unread) = (desk.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
-    if is_unread && may_learn && coach.chosen_by.is_empty() {
-        child.stop().await;
-        return Ok(Coached::NeedsLearning);
-    }
+    let (mut played, _, mut child) =
+        play(&*opponent.program, setup, opponent.wording(), opponent.timeout.into(), choose, watch).await?;
     played.chosen_by = coach.chosen_by;
-    if may_learn && matches!(played.ending.verdict, Verdict::IllegalMove | Verdict::Misreport) {
+    let (desk, is_unread) = (desk.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
+    let needs_learning = is_unread && may_learn && played.chosen_by.is_empty();
+    let is_running = matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
+    if needs_learning || !is_unread || played.is_unproven || !is_running {
+        // Only once it has stopped are the files that it wrote known.
         child.stop().await;
-        desk.say("That went against the rules, so I am checking whether it plays others.");
-        return accusation(&opponent, played, venue).await.map(|report| Coached::Done(report.into()));
-    }
-    if played.is_unproven || played.ending.verdict == Verdict::Won {
-        child.stop().await;
-        let report = match confirm(&opponent, played, venue).await? {
-            (played, true) => {
-                Report { detail: advice::plays_other_ending(&setup), ..opponent.conclude_unjudged(played, 1)? }
-            }
-            (played, false) => opponent.conclude(&played, played.ending.clone(), 1, Coverage::default())?,
+        return if needs_learning {
+            Ok(None)
+        } else {
+            judge(&opponent, played, venue, may_learn, desk).await.map(Some)
         };
-        return Ok(Coached::Done(report.into()));
     }
-    let mut ending = played.ending.clone();
-    if let Some(game) = played.game.as_ref().filter(|_| ending.verdict == Verdict::Lost) {
-        ending = ending.and(advice::coached_loss(game, &*opponent.table_for(game)?));
-    }
-    let goes_on = is_unread && matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
-    if !goes_on {
-        // Only now are the files that it wrote known.
-        child.stop().await;
-        return Ok(Coached::Done(opponent.conclude(&played, ending, 1, Coverage::default())?.into()));
-    }
-    let mut report = opponent.conclude(&played, ending, 1, Coverage::default())?;
-    desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(&setup)));
-    let cue = relay(desk, &setup);
-    let rest = resume(&mut *child, Instant::now(), cue, &mut |event: &Event| Ok(by_hand(desk, &setup, event))).await?;
+    let mut report = opponent.conclude(&played, played.ending.clone(), 1, Coverage::default())?;
+    desk.say(&format!("I cannot follow this game any more. {}", by_hand_usage(setup)));
+    let cue = relay(desk, setup);
+    let rest = resume(&mut *child, Instant::now(), cue, &mut |event: &Event| Ok(by_hand(desk, setup, event))).await?;
     keep_by_hand(&opponent, Some(&played), (&rest, child), &mut report).await?;
-    Ok(Coached::Done(report.into()))
+    Ok(Some(report))
 }
 
-/// As in a hunt, a game is not held against a program that plays other rules than those given.
-async fn accusation(opponent: &Opponent, played: Played, venue: &Venue) -> Result<Report> {
-    let told = &opponent.entrant.setup;
-    let seen = learn_afresh(&opponent.program, told, true, venue).await?;
-    if seen.differences(told).is_empty() {
-        return opponent.conclude(&played, played.ending.clone(), 1, Coverage::default());
+/// As in a hunt, a win is confirmed, and a game is not held against a program that plays other rules than those given.
+async fn judge(
+    opponent: &Opponent,
+    mut played: Played,
+    venue: &Venue,
+    may_learn: bool,
+    desk: &mut dyn Desk,
+) -> Result<Report> {
+    let (told, mut lesson) = (&opponent.setup, None);
+    match (played.provisional_verdict(), &played.game) {
+        (Verdict::IllegalMove | Verdict::Misreport, _) if may_learn => {
+            desk.say("That went against the rules, so I am checking whether it plays others.");
+            let seen = learn_afresh(&opponent.program, told, true, venue).await?;
+            if !seen.differences(told).is_empty() {
+                let detail = format!("{} Start again with those flags, or with none.", advice::contrast(&seen, told));
+                let plays = seen.plays().map(|plays| plays.words());
+                return Ok(Report { detail, plays, ..opponent.conclude_unjudged(played, 1)? });
+            }
+        }
+        (Verdict::Won, _) => match confirm(opponent, played, 1, venue).await? {
+            Ok(win) => played = win,
+            Err(other_ending) => return Ok(other_ending),
+        },
+        (Verdict::Lost, Some(game)) => lesson = advice::coached_loss(game, &*opponent.table_for(game)?),
+        _ => {}
     }
-    let detail = format!("{} Start again with those flags, or with none.", advice::contrast(&seen, told));
-    Ok(Report { detail, plays: seen.plays().map(|plays| plays.words()), ..opponent.conclude_unjudged(played, 1)? })
+    opponent.conclude(&played, played.ending.clone().and(lesson), 1, Coverage::default())
 }
 
 fn ask_for_move(

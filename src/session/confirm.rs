@@ -5,32 +5,39 @@ use std::sync::Arc;
 use super::game::Played;
 use super::opponent::Opponent;
 use super::venue::Venue;
+use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::game::{Family, Game, Move};
 use crate::learn::plays_for;
+use crate::outcome::Report;
 use crate::strategy::random_move;
 
 const MOST_GAMES: usize = 12;
 
 /// Plays legal games until the program has put up with our last move, and has erred under the other ending.
-/// Gives the game as it is then judged, and whether the program errs under the given ending and never under the other.
-pub(super) async fn confirm(opponent: &Opponent, mut played: Played, venue: &Venue) -> Result<(Played, bool)> {
+/// Gives the game as it is then judged. If the program errs under the given ending and never under the other, the
+/// inner error is the report that says so, for `attempts` games.
+pub(super) async fn confirm(
+    opponent: &Opponent,
+    mut played: Played,
+    attempts: u64,
+    venue: &Venue,
+) -> Result<Result<Played, Report>> {
     let (setup, mut rng) = (&opponent.entrant.setup, venue.limits.rng());
-    let Some(won) = played.game.clone().filter(|_| !played.ending.conceded) else { return Ok((played, false)) };
+    let Some(won) = played.game.clone().filter(|_| !played.ending.conceded) else { return Ok(Ok(played)) };
     let (other, last) = (!setup.rules.is_misere(), played.offered.and_then(|bid| bid.as_move()));
     let mut games = vec![won];
     for _ in 0..MOST_GAMES {
         let is_ending_open = plays_for(&games, &setup.rules).is_err_and(|may_play| may_play[usize::from(other)]);
-        if !(played.is_unproven || is_ending_open)
-            || venue.pool.is_interrupted()
-            || (venue.time_left().is_zero() && !played.is_unproven)
-        {
+        let may_go_on =
+            if played.is_unproven { !venue.pool.is_interrupted() } else { is_ending_open && venue.has_time() };
+        if !may_go_on {
             break;
         }
         venue.announce(Some("checking a win that it did not concede".to_owned()));
         let _slot = venue.pool.slot().await;
-        let game = opponent.play(|table, game, telling| {
+        let game = opponent.play(opponent.timeout.into(), |table, game, telling| {
             let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
             telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
         });
@@ -43,7 +50,10 @@ pub(super) async fn confirm(opponent: &Opponent, mut played: Played, venue: &Ven
         }
     }
     venue.announce(None);
-    Ok((played, plays_for(&games, &setup.rules) == Ok(Some(other))))
+    if played.ending.conceded || plays_for(&games, &setup.rules) != Ok(Some(other)) {
+        return Ok(Ok(played));
+    }
+    Ok(Err(Report { detail: advice::plays_other_ending(setup), ..opponent.conclude_unjudged(played, attempts)? }))
 }
 
 /// A legal move that is as large as `last`, or repeats the program's, if none has been seen yet.

@@ -36,7 +36,7 @@ pub(super) async fn examine<C: Campaign>(
 ) -> Result<Examined<C>> {
     let told = opponent.entrant.setup.clone();
     let (mut opponent, mut learnt) = (opponent, None);
-    if !told.basis.is_complete() || !told.has_form() {
+    if opponent.entrant.needs_learning() {
         let mut lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
         if !holds_to_rules {
             lessons = venue.with_ending_asked(lessons).await;

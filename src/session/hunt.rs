@@ -7,7 +7,7 @@ use super::attempts::{Attempt, Campaign, Next};
 use super::confirm::confirm;
 use super::examine::examine;
 use super::fairness::Charge;
-use super::game::Played;
+use super::game::{Played, WithChild};
 use super::lock;
 use super::opponent::{Entrant, Opponent};
 use super::venue::Venue;
@@ -15,7 +15,6 @@ use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::outcome::{Ending, Report, Verdict};
-use crate::process::Child;
 use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
@@ -51,15 +50,17 @@ pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report
     let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
     let examined = examine(opponent, &venue, false, begin).await?;
     let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
-    let has_other_ending = !examined.may_play_other_rules() && hunter.confirm(&venue).await?;
-    let report = if has_other_ending {
-        let report = hunter.report_misfit(attempts)?;
-        let detail = advice::plays_other_ending(&hunter.opponent.entrant.setup);
-        return Ok(report.map(|report| Report { detail, ..report }));
-    } else if examined.may_play_other_rules() {
-        hunter.report_misfit(attempts)?
+    let mut tally = std::mem::take(&mut *lock(&hunter.tally));
+    let report = if examined.may_play_other_rules() {
+        hunter.report_misfit(tally, attempts)?
     } else {
-        hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
+        if let Some(win) = tally.decisive.take_if(|played| played.provisional_verdict() == Verdict::Won) {
+            match confirm(&hunter.opponent, win, attempts, &venue).await? {
+                Ok(win) => tally.decisive = Some(win),
+                Err(other_ending) => return Ok(Some(other_ending)),
+            }
+        }
+        hunter.report(tally, attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
     };
     let mut report = report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command()));
     if let Some(unread) = report.as_mut().filter(|report| report.verdict == Verdict::NotUnderstood)
@@ -84,9 +85,9 @@ impl Campaign for Hunter {
         &self.explorer
     }
 
-    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Box<dyn Child>)> {
+    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<WithChild<Attempt<()>>> {
         let mut plan = Plan::default();
-        let played = self.opponent.play(|table, game, telling| {
+        let played = self.opponent.play(self.opponent.timeout.into(), |table, game, telling| {
             let position = game.position();
             let own = || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
             model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
@@ -151,28 +152,25 @@ impl Tally {
 }
 
 impl Hunter {
-    /// Puts a win that was not conceded to further games. Tells whether they show the other ending.
-    async fn confirm(&self, venue: &Venue) -> Result<bool> {
-        let is_win = |played: &mut Played| played.provisional_verdict() == Verdict::Won;
-        let Some(played) = lock(&self.tally).decisive.take_if(is_win) else { return Ok(false) };
-        let (played, has_other_ending) = confirm(&self.opponent, played, venue).await?;
-        lock(&self.tally).decisive = Some(played);
-        Ok(has_other_ending)
-    }
-
     /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
-    fn report_misfit(&self, attempts: u64) -> Result<Option<Report>> {
-        let Tally { decisive, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));
-        if decisive.as_ref().is_some_and(|played| played.ending.conceded) {
-            lock(&self.tally).decisive = decisive;
-            return self.report(attempts, false, None);
+    fn report_misfit(&self, tally: Tally, attempts: u64) -> Result<Option<Report>> {
+        if tally.decisive.as_ref().is_some_and(|played| played.ending.conceded) {
+            return self.report(Tally { decisive: tally.decisive, ..Tally::default() }, attempts, false, None);
         }
-        let Some(played) = faults.pop_first().map(|(_, (played, _))| played).or(decisive) else { return Ok(None) };
+        let Some(played) = tally.faults.into_values().map(|(played, _)| played).next().or(tally.decisive) else {
+            return Ok(None);
+        };
         self.opponent.conclude_unjudged(played, attempts).map(Some)
     }
 
-    fn report(&self, attempts: u64, interrupted: bool, uncounted: Option<String>) -> Result<Option<Report>> {
-        let Tally { decisive, last_loss, mut faults, observer, .. } = std::mem::take(&mut *lock(&self.tally));
+    fn report(
+        &self,
+        tally: Tally,
+        attempts: u64,
+        interrupted: bool,
+        uncounted: Option<String>,
+    ) -> Result<Option<Report>> {
+        let Tally { decisive, last_loss, mut faults, observer, .. } = tally;
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
             return Ok(None);
         };

@@ -236,8 +236,11 @@ impl Laboratory<'_> {
     }
 
     fn may_go_on(&self) -> bool {
-        !self.venue.pool.is_interrupted()
-            && (self.games == 0 || (self.games < MOST_GAMES && !self.venue.time_left().is_zero()))
+        if self.games == 0 {
+            !self.venue.pool.is_interrupted()
+        } else {
+            self.games < MOST_GAMES && self.venue.has_time()
+        }
     }
 
     fn tell(&self, doing: &str) {

@@ -27,7 +27,8 @@ pub(crate) async fn replay_live(
             && (header.opening().is_none() || same_start(game))
     };
     let mut replies = replies.into_iter();
-    let (played, child) = opponent.play(|_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
+    let (played, child) =
+        opponent.play(timeout.into(), |_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
     child.stop().await;
 
     let moves = played.game.as_ref().map_or(&[][..], Game::moves);

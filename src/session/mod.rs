@@ -24,7 +24,7 @@ mod venue;
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};
 pub use builder::Hunt;
 pub(crate) use chore::{Chore, chore};
-pub(crate) use coach::{Coached, Desk, coach};
+pub(crate) use coach::{Desk, coach};
 pub(crate) use hunt::hunt;
 pub(crate) use learn::learn_entrant;
 pub(crate) use live::replay_live;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::game::{self, Played};
+use super::game::{self, Played, WithChild};
 use super::lock;
 use crate::dialect::untypable;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::event::Reply;
 use crate::fit::{MAX_STICKS, Wording};
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Child, Launch, Patience, Program, PtyProgram};
+use crate::process::{Launch, Patience, Program, PtyProgram};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
@@ -81,6 +81,11 @@ impl Entrant {
         self.shelf().map(drop)
     }
 
+    /// Whether its rules, or how a move is typed, have to be learnt before a game can be judged.
+    pub fn needs_learning(&self) -> bool {
+        !self.setup.basis.is_complete() || !self.setup.has_form()
+    }
+
     /// The error says why it cannot start.
     pub(super) fn program(&self) -> Result<Arc<dyn Program>, String> {
         self.program.clone().map_or_else(|| Ok(Arc::new(PtyProgram::prepare(&self.launch)?) as _), Ok)
@@ -121,7 +126,7 @@ pub(super) struct Opponent {
     pub entrant: Entrant,
     pub shelf: Option<Arc<Shelf>>,
     pub program: Arc<dyn Program>,
-    setup: Arc<Setup>,
+    pub setup: Arc<Setup>,
     pub timeout: Duration,
     /// What its games so far have settled.
     profile: Mutex<Arc<Wording>>,
@@ -176,16 +181,9 @@ impl Opponent {
     /// `seat` gives our replies. Where the referee's accounts differ, it is also told the move that would tell them apart.
     pub async fn play(
         &self,
-        seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
-    ) -> Result<(Played, Box<dyn Child>)> {
-        self.play_within(self.timeout.into(), seat).await
-    }
-
-    pub async fn play_within(
-        &self,
         patience: Patience,
         mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
-    ) -> Result<(Played, Box<dyn Child>)> {
+    ) -> Result<WithChild<Played>> {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));

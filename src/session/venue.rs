@@ -114,8 +114,12 @@ impl Venue {
         }
     }
 
-    /// What is left of the budget.
-    pub(super) fn time_left(&self) -> Duration {
+    /// Whether the budget and the user still allow a game to begin.
+    pub(super) fn has_time(&self) -> bool {
+        !self.pool.is_interrupted() && !self.time_left().is_zero()
+    }
+
+    fn time_left(&self) -> Duration {
         self.limits.budget.saturating_sub(self.clock.spent(&self.pool))
     }
 

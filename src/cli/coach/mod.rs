@@ -26,7 +26,7 @@ use crate::learn::Gap;
 use crate::outcome::{Report, Verdict};
 use crate::report::table::wrap;
 use crate::report::{Graded, Kind};
-use crate::session::{Coached, Desk, Entrant, Pool, Venue, coach, learn_entrant};
+use crate::session::{Desk, Entrant, Pool, Venue, coach, learn_entrant};
 use crate::solver::Table;
 use crate::store::name_of;
 use crate::text::inert;
@@ -59,6 +59,12 @@ pub(super) struct CoachArgs {
     results: ResultFlags,
 }
 
+enum Coached {
+    Done(Box<Report>),
+    /// The game could not be found, and the person has yet to move.
+    NeedsLearning,
+}
+
 pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     if args.command.is_empty() {
         return without_program(args);
@@ -68,7 +74,7 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     let launch = args.drive.trial.program.launch(args.command.clone());
     let mut entrant = Entrant { profile, ..args.drive.entrant(name_of(&launch), launch, setup, true)? };
     entrant.check()?;
-    let (mut must_learn, mut lesson) = (!entrant.setup.basis.is_complete() || !entrant.setup.has_form(), None);
+    let (mut must_learn, mut lesson) = (entrant.needs_learning(), None);
     loop {
         if must_learn {
             match learn(args, &mut entrant)? {
@@ -118,7 +124,7 @@ fn play(args: &CoachArgs, entrant: Entrant, lesson: Option<String>) -> Result<(O
         lesson.iter().filter(|words| !words.is_empty()).for_each(|words| desk.say(words));
         let coached = tokio::select! {
             biased;
-            coached = coach(entrant, &venue, lesson.is_none(), &mut desk) => Some(coached?),
+            coached = coach(entrant, &venue, lesson.is_none(), &mut desk) => Some(coached?.map_or(Coached::NeedsLearning, |report| Coached::Done(report.into()))),
             () = async { own_pool.interruption().await; tokio::time::sleep(GRACE).await } => None,
         };
         desk.tidy();

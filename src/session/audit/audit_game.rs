@@ -58,7 +58,7 @@ impl AuditPlayer {
             GamePurpose::Repeat(played, probe) => (probe.map(|probe| probe.kind), Some((played, probe))),
         };
         let (mut plan, mut offer, mut probe) = (Plan::default(), None, None::<Probe>);
-        let played = self.opponent.play_within(patience, |table, game, telling| {
+        let played = self.opponent.play(patience, |table, game, telling| {
             let (mut explorer, position) = (lock(&self.explorer), game.position());
             if let Some(probe) = &mut probe {
                 // It refused. Some programs check only the first reply, so it gets the same once more.

@@ -25,7 +25,7 @@ use self::probe_schedule::ProbeSchedule;
 use super::attempts::{Attempt, Campaign, Next};
 use super::examine::{Examined, examine};
 use super::fairness::Charge;
-use super::game::Played;
+use super::game::{Played, WithChild};
 use super::lock;
 use super::opponent::Opponent;
 use super::pool::{MOST_SLEEPERS, Pool};
@@ -33,7 +33,6 @@ use super::scheduler::games_per_slot;
 use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::Verdict;
-use crate::process::Child;
 use crate::strategy::Explorer;
 
 /// A game that takes this long, nearly all of it asleep, is worth playing several at once.
@@ -107,7 +106,7 @@ impl Campaign for Auditor {
         &self.player.explorer
     }
 
-    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<(Attempt<Aim>, Box<dyn Child>)> {
+    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<WithChild<Attempt<Aim>>> {
         let purpose = match model {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
             None => lock(&self.schedule).purpose_of(number),
