@@ -6,6 +6,7 @@ use std::{fs, io};
 use super::language::{BUILT, COMPAT, Language};
 use super::plan::{Plan, ambiguous};
 use super::rubric::Rubric;
+use super::run_to_end::{Finished, run_to_end};
 use super::sources::{files_in, is_elf_program, is_test};
 use super::tools::Tools;
 use super::unpack::copy_tree;
@@ -13,7 +14,7 @@ use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
 use crate::process::PtyProgram;
-use crate::session::{Chore, Venue, chore};
+use crate::session::Venue;
 use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.
@@ -160,7 +161,8 @@ impl Builder<'_> {
             Ok(program) => program,
             Err(review) => return Ok(review.into()),
         };
-        let Some(Chore { exit, lines }) = chore(&program, self.rubric.build_timeout, self.venue).await? else {
+        let run = run_to_end(&program, self.rubric.build_timeout);
+        let Some(Finished { exit, lines }) = self.venue.in_slot(run).await? else {
             return Ok(Outcome::Interrupted);
         };
         // The student's own compiler has what our headers stand in for.

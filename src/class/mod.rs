@@ -18,6 +18,7 @@ mod plan;
 mod platforms;
 pub(crate) mod roster;
 mod rubric;
+mod run_to_end;
 mod sources;
 mod tools;
 mod trend;

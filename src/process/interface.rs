@@ -71,6 +71,16 @@ pub(crate) trait Child: Send + Sync {
     }
 }
 
+/// A program that was found unfit to run. Each start fails with this cause, as if the kernel had refused it.
+#[derive(Debug)]
+pub(super) struct Unstartable(pub String);
+
+impl Program for Unstartable {
+    fn start(&self, _patience: Patience) -> BoxFuture<'_, Result<Started>> {
+        Box::pin(async { Ok(Err(self.0.clone())) })
+    }
+}
+
 /// Takes the place of the child of a program that could not start.
 pub(crate) struct NoChild;
 

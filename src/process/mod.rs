@@ -32,7 +32,7 @@ pub(crate) use launch::{Launch, on_path};
 pub(crate) use orphans::Orphanage;
 pub(crate) use patience::Patience;
 pub(crate) use procfs::{is_signal_ignored, work_so_far};
-pub(crate) use program::PtyProgram;
+pub(crate) use program::{PtyProgram, prepare};
 pub(crate) use pty::most_jobs;
 pub(crate) use sandbox::Refusal;
 pub(crate) use scratch::Scratch;

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::child::PtyChild;
 use super::diagnose;
 use super::ffi::{self, Exec};
-use super::interface::{BoxFuture, Program, Started};
+use super::interface::{BoxFuture, Program, Started, Unstartable};
 use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
 use super::patience::Patience;
@@ -50,9 +50,17 @@ pub(super) enum Place {
     Private(Arc<Workdirs>),
 }
 
+/// If `launch` cannot work, each start of the program says why.
+pub(crate) fn prepare(launch: &Launch) -> Arc<dyn Program> {
+    match PtyProgram::prepare(launch) {
+        Ok(program) => Arc::new(program),
+        Err(cause) => Arc::new(Unstartable(cause)),
+    }
+}
+
 impl PtyProgram {
     /// The error says why it cannot start, and what would cure that.
-    pub fn prepare(launch: &Launch) -> Result<Self, String> {
+    fn prepare(launch: &Launch) -> Result<Self, String> {
         let word = launch.command.first().ok_or("No command was given.")?;
         let file = launch.find(word).ok_or_else(|| diagnose::missing(Path::new(word)))?;
         diagnose::check_file(&file, Path::new(word))?;

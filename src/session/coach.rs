@@ -39,10 +39,7 @@ pub(crate) async fn coach(
     may_learn: bool,
     desk: &mut dyn Desk,
 ) -> Result<Option<Report>> {
-    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
-        Ok(opponent) => opponent,
-        Err(report) => return Ok(Some(*report)),
-    };
+    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
     if opponent.entrant.needs_learning() {
         return unfollowed(&opponent, desk).await.map(Some);
     }

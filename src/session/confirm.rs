@@ -36,13 +36,16 @@ pub(super) async fn confirm(
             break;
         }
         venue.announce(Some("checking a win that it did not concede".to_owned()));
-        let _slot = venue.pool.slot().await;
         let game = opponent.play(opponent.timeout.into(), |table, game, telling| {
             let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
             telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
         });
-        let Some((further, child)) = venue.pool.unless_interrupted(game).await.transpose()? else { break };
-        child.stop().await;
+        let stopped = async {
+            let (further, child) = game.await?;
+            child.stop().await;
+            Ok(further)
+        };
+        let Some(further) = venue.in_slot(stopped).await? else { break };
         games.extend(further.understood().cloned());
         if played.is_unproven {
             Arc::make_mut(&mut played.profile).habits = opponent.wording().habits;

@@ -42,10 +42,7 @@ struct Tally {
 
 /// `None` if it was interrupted before any game ended.
 pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report>> {
-    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
-        Ok(opponent) => opponent,
-        Err(report) => return Ok(Some(*report)),
-    };
+    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
     let explorer = || Mutex::new(Explorer::new(Goal::Win, venue.limits.rng()));
     let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
     let examined = examine(opponent, &venue, false, begin).await?;

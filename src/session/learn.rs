@@ -40,13 +40,9 @@ struct Laboratory<'a> {
 /// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
 /// are not those that were given.
 pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Learnt, Option<Learnt>)> {
-    let told = &entrant.setup;
-    let program = match entrant.program() {
-        Ok(program) => program,
-        Err(cause) => return Ok((Learnt::nothing(entrant.setup, Gap::CannotStart(cause)), None)),
-    };
+    let (told, program) = (&entrant.setup, entrant.program());
     let learnt = venue.with_ending_asked(learn(&program, told, &Goal::win(told), &venue).await?).await;
-    if told.basis == Basis::UNKNOWN {
+    if told.basis == Basis::UNKNOWN || learnt.games == 0 {
         return Ok((learnt, None));
     }
     let seen = learn_afresh(&program, told, learnt.asked.is_some(), &venue).await?;
@@ -230,6 +226,8 @@ impl Laboratory<'_> {
             if let Refusal::Of(why) = refusal {
                 self.refused_write.get_or_insert(why);
             }
+            // A program that never ran has played no game.
+            self.games -= u64::from(reads_keys.is_err());
             (seat, reads_keys)
         });
         Ok(seats.collect())

@@ -17,10 +17,7 @@ pub(crate) async fn replay_live(
     timeout: Duration,
 ) -> Result<Option<String>> {
     let profile = Arc::new(header.profile(&entrant.setup.dialect));
-    let opponent = match Opponent::prepare(Entrant { profile, ..entrant }, timeout)? {
-        Ok(opponent) => opponent,
-        Err(report) => return Ok(Some(format!("The live program cannot start: {}", report.detail))),
-    };
+    let opponent = Opponent::prepare(Entrant { profile, ..entrant }, timeout)?;
     let same_start = |game: &Game| (Some(game.opening()), Some(game.first())) == (header.opening(), header.first);
     let is_on_course = |game: &Game| {
         game.moves().iter().zip(&header.moves).all(|(live, recorded)| live == recorded)
@@ -30,6 +27,9 @@ pub(crate) async fn replay_live(
     let (played, child) =
         opponent.play(timeout.into(), |_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
     child.stop().await;
+    if played.events.is_empty() {
+        return Ok(Some(format!("The live program cannot start: {}", played.ending.detail)));
+    }
 
     let moves = played.game.as_ref().map_or(&[][..], Game::moves);
     let agreed = moves.iter().zip(&header.moves).take_while(|(live, recorded)| live == recorded).count();

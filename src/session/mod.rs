@@ -3,7 +3,6 @@
 mod attempts;
 mod audit;
 mod builder;
-mod chore;
 mod coach;
 mod confirm;
 mod examine;
@@ -23,7 +22,6 @@ mod venue;
 
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};
 pub use builder::Hunt;
-pub(crate) use chore::{Chore, chore};
 pub(crate) use coach::{Desk, coach};
 pub(crate) use hunt::hunt;
 pub(crate) use learn::learn_entrant;

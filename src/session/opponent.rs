@@ -15,7 +15,7 @@ use crate::event::Reply;
 use crate::fit::{MAX_STICKS, Wording};
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Launch, Patience, Program, PtyProgram};
+use crate::process::{Launch, Patience, Program, prepare};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
@@ -86,9 +86,8 @@ impl Entrant {
         !self.setup.basis.is_complete() || !self.setup.has_form()
     }
 
-    /// The error says why it cannot start.
-    pub(super) fn program(&self) -> Result<Arc<dyn Program>, String> {
-        self.program.clone().map_or_else(|| Ok(Arc::new(PtyProgram::prepare(&self.launch)?) as _), Ok)
+    pub(super) fn program(&self) -> Arc<dyn Program> {
+        self.program.clone().unwrap_or_else(|| prepare(&self.launch))
     }
 
     fn shelf(&self) -> Result<Option<Shelf>> {
@@ -136,20 +135,16 @@ pub(super) struct Opponent {
 }
 
 impl Opponent {
-    /// The inner error is the report for a program that cannot start.
-    pub fn prepare(entrant: Entrant, timeout: Duration) -> Result<Result<Self, Box<Report>>> {
-        let began = Instant::now();
-        let table = Mutex::new(Arc::new(first_table(&entrant.setup)?));
-        let (shelf, setup) = (entrant.shelf()?.map(Arc::new), Arc::new(entrant.setup.clone()));
-        Ok(match entrant.program() {
-            Ok(program) => {
-                let profile = Mutex::new(Arc::clone(&entrant.profile));
-                Ok(Self { entrant, shelf, program, setup, timeout, profile, table, began })
-            }
-            Err(cause) => Err(Box::new(Report {
-                duration: began.elapsed(),
-                ..entrant.report(Ending::new(Verdict::CannotStart, cause))
-            })),
+    pub fn prepare(entrant: Entrant, timeout: Duration) -> Result<Self> {
+        Ok(Self {
+            began: Instant::now(),
+            table: Mutex::new(Arc::new(first_table(&entrant.setup)?)),
+            shelf: entrant.shelf()?.map(Arc::new),
+            program: entrant.program(),
+            setup: Arc::new(entrant.setup.clone()),
+            profile: Mutex::new(Arc::clone(&entrant.profile)),
+            entrant,
+            timeout,
         })
     }
 

@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::lock;
 use super::pool::{Clock, Pool};
+use crate::error::Result;
 use crate::learn::Learnt;
 use crate::outcome::Coverage;
 use crate::talk::Footing;
@@ -88,6 +89,15 @@ pub(crate) struct Venue {
 impl Venue {
     pub fn new(pool: Arc<Pool>, limits: Limits, progress: Arc<Progress>) -> Self {
         Self { pool, limits, progress, clock: Arc::default() }
+    }
+
+    /// Does `work` in a slot of the pool. `None` if it was interrupted.
+    pub async fn in_slot<T>(&self, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        let in_slot = async {
+            let _slot = self.pool.slot().await;
+            work.await
+        };
+        self.pool.unless_interrupted(in_slot).await.transpose()
     }
 
     /// Tells the display what is being done. `None` has it count games.

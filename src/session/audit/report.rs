@@ -3,7 +3,7 @@
 use super::audit_findings::{AuditFindings, MOST_FAULTS, MOST_MISTAKES};
 use super::{Auditor, Settings};
 use crate::error::Result;
-use crate::outcome::{Ending, Fault, Findings, Recorded, Report, Verdict};
+use crate::outcome::{Ending, Findings, Report, Verdict};
 use crate::session::opponent::Opponent;
 use crate::session::{Entrant, Venue, lock};
 use crate::text::count;
@@ -13,15 +13,7 @@ const MOST_EXCUSES: usize = 3;
 
 /// A `strict` audit also types replies that are no amount. `None` if it was interrupted before any game ended.
 pub(crate) async fn audit(entrant: Entrant, strict: bool, venue: Venue) -> Result<Option<Report>> {
-    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
-        Ok(opponent) => opponent,
-        Err(mut report) => {
-            let fault =
-                Recorded { finding: Fault { verdict: report.verdict, detail: report.detail.clone() }, recording: None };
-            report.findings = Some(Findings { mistakes: Vec::new(), faults: vec![fault] });
-            return Ok(Some(*report));
-        }
-    };
+    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
     let examined = Auditor::run(opponent, Settings { strict, ..Settings::default() }, &venue).await?;
     let Auditor { player, findings, .. } = &*examined.campaign;
     let (mut findings, coverage) = (std::mem::take(&mut *lock(findings)), lock(&player.explorer).coverage());

@@ -51,10 +51,7 @@ pub(crate) async fn audit_for_marks(
     command: &[String],
     venue: &Venue,
 ) -> Result<Option<AuditSummary>> {
-    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
-        Ok(opponent) => opponent,
-        Err(report) => return Ok(Some(AuditSummary { doubt: Some(report.detail), ..AuditSummary::default() })),
-    };
+    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
     let examined = Auditor::run(opponent, FOR_MARKS, venue).await?;
     let mut summary = summarize(&examined, command)?;
     // A wrong pile or starter fails one check, and would hide all that the others ask about.

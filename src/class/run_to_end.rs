@@ -1,8 +1,7 @@
-//! A command that is no game, such as a compiler, run to its end in a slot of the pool.
+//! Running a command that reads no input, such as a compiler, to its end.
 
 use std::time::Duration;
 
-use super::venue::Venue;
 use crate::error::{Error, Result};
 use crate::event::{Event, Exit};
 use crate::process::Program;
@@ -10,26 +9,17 @@ use crate::view::Screen;
 
 const MOST_OUTPUT: usize = 1 << 20;
 
-pub(crate) struct Chore {
+pub(super) struct Finished {
     /// The error is a sentence on the limit that stopped it, or on why it did not start.
     pub exit: Result<Exit, String>,
     /// What it wrote, without escape codes.
     pub lines: Vec<String>,
 }
 
-/// `None` if it was interrupted. The program's budget for games does not run meanwhile.
-pub(crate) async fn chore(program: &dyn Program, limit: Duration, venue: &Venue) -> Result<Option<Chore>> {
-    let in_turn = async {
-        let _slot = venue.pool.slot().await;
-        run(program, limit).await
-    };
-    venue.pool.unless_interrupted(in_turn).await.transpose()
-}
-
-async fn run(program: &dyn Program, limit: Duration) -> Result<Chore> {
+pub(super) async fn run_to_end(program: &dyn Program, limit: Duration) -> Result<Finished> {
     let mut child = match program.start(limit.into()).await? {
         Ok(child) => child,
-        Err(cause) => return Ok(Chore { exit: Err(cause), lines: Vec::new() }),
+        Err(cause) => return Ok(Finished { exit: Err(cause), lines: Vec::new() }),
     };
     let (mut screen, mut lines, mut written) = (Screen::teleprinter(), Vec::new(), 0);
     let exit = loop {
@@ -45,5 +35,5 @@ async fn run(program: &dyn Program, limit: Duration) -> Result<Chore> {
         }
     };
     lines.extend(Some(screen.unfinished()).filter(|line| !line.is_empty()));
-    Ok(Chore { exit, lines })
+    Ok(Finished { exit, lines })
 }
