@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 use super::entry::Entry;
 use crate::dialect::Key;
 use crate::event::{Cue, Event, Wait};
+use crate::parse::menu::leading_key;
 use crate::question::{Question, Topic, Wish};
 use crate::talk::{Page, Setup, Text, question_at, routine_answer};
+use crate::text::numbers_in;
 
 const MOST_HALTS: usize = 160;
 const MOST_PAUSES: usize = 200;
@@ -58,6 +60,16 @@ impl Halt {
         self.key == next.key && !has_new_menu
     }
 
+    /// Whether `next` shows nothing but this question with an index one higher, as one for each heap does.
+    pub fn is_followed_in_row_by(&self, next: &Self) -> bool {
+        let (old, new) = (numbers_in(self.prompt()), numbers_in(next.prompt()));
+        let mut changes = old.zip(new).filter(|(old, new)| old != new);
+        self.key == next.key
+            && next.lines.len() == 1
+            && changes.next().is_some_and(|(old, new)| old < 10 && new == old + 1)
+            && changes.next().is_none()
+    }
+
     /// The last line with words that is no entry of a menu.
     pub fn wording(&self) -> &str {
         let asks = |line: &&String| line.contains(char::is_alphabetic) && !is_menu_entry(line);
@@ -72,10 +84,8 @@ impl Halt {
 
 /// "2) Against the computer".
 fn is_menu_entry(line: &str) -> bool {
-    let mut chars = line.trim_start_matches([' ', '\t', '(', '[']).chars();
-    chars.next().is_some_and(char::is_alphanumeric)
-        && chars.find(|&c| c != ' ').is_some_and(|c| ").]:-".contains(c))
-        && chars.filter(|c| c.is_alphabetic()).count() > 2
+    leading_key(line)
+        .is_some_and(|(key, label)| key.chars().count() == 1 && label.matches(char::is_alphabetic).count() > 2)
 }
 
 pub(super) type Identity = (u64, Vec<String>);

@@ -4,17 +4,22 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words::*;
+use super::drawing::is_picture;
+use crate::words::senses::*;
+use crate::words::{Kind, lex};
+
+/// The senses that choose a seat or an ending.
+const SIDE: Sense = COMPUTER.union(HUMAN).union(ME).union(YOU).union(FIRST).union(SECOND).union(WIN).union(LOSE);
 
 #[derive(Clone, Debug)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub key: String,
     pub label: String,
     pub sense: Sense,
 }
 
 impl Choice {
-    pub(super) fn new(key: &str, label: &str) -> Self {
+    pub(crate) fn new(key: &str, label: &str) -> Self {
         Self { key: key.into(), label: label.into(), sense: sense(label) }
     }
 }
@@ -33,16 +38,16 @@ static KEY_LAST: LazyLock<Regex> = LazyLock::new(|| {
     compile(r#"(?:([-=:>]) *| )["']?([0-9]{1,2}|[A-Za-z])["']?(?: *[,;/.?:)]| +|$)|[(\[]([0-9]{1,2}|L)[)\]]"#)
 });
 
-/// Whether this draws a pile, as "| | |" and "OOOO" do.
-pub(super) fn is_picture(text: &str) -> bool {
-    let mut marks = text.chars().filter(|c| !c.is_whitespace());
-    marks
-        .next()
-        .is_some_and(|first| !"-=_~>.?:".contains(first) && marks.clone().count() > 0 && marks.all(|c| c == first))
+/// The number or lone letter that opens a line as in "2) Two players", and the rest. It is cheap enough for every turn.
+pub(crate) fn leading_key(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches([' ', '\t', '(', '[']);
+    let key =
+        lex(line).next().filter(|key| key.kind == Kind::Number || key.text.parse().is_ok_and(char::is_alphabetic))?;
+    Some((key.text, line[key.end..].trim_start().strip_prefix([')', ']', '.', ':', '-'])?))
 }
 
 /// The menu entries on a line, and the text before them.
-pub(super) fn entries(line: &str) -> (&str, Vec<Choice>) {
+pub(crate) fn entries(line: &str) -> (&str, Vec<Choice>) {
     let (first, last) = (key_first(line), key_last(line));
     let starts_with_key = !first.1.is_empty() && !first.0.contains(char::is_alphabetic);
     if !starts_with_key && last.1.len() > first.1.len() { last } else { first }
@@ -115,7 +120,7 @@ fn key_last(line: &str) -> (&str, Vec<Choice>) {
         let choice = Choice::new(key.as_str(), &text[cut..]);
         let is_action = choice.sense.any(YES | NO | EASY | HARD | PLAY | QUIT | HELP | SOLO | DUO | HARM | DATA)
             || choice.sense & (REMOVE | TAKE) == REMOVE;
-        let is_side = choice.sense.any(COMPUTER | HUMAN | ME | YOU | FIRST | SECOND | WIN | LOSE);
+        let is_side = choice.sense.any(SIDE);
         let is_mark = match mark.get(1) {
             Some(sign) => is_action || is_side && sign.as_str() != ":",
             None if mark.get(3).is_some() => (is_action || is_side) && (text.ends_with(' ') || key.as_str() != "s"),
@@ -134,7 +139,7 @@ fn key_last(line: &str) -> (&str, Vec<Choice>) {
 }
 
 /// Words to be typed as they stand: "y/n", "(John, Jack)", "'go' or 'stop'", "yes or no".
-pub(super) fn literals(text: &str) -> Vec<Choice> {
+pub(crate) fn literals(text: &str) -> Vec<Choice> {
     let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
     let bare = |word| str::trim_matches(word, |c: char| !c.is_alphanumeric());
     let is_or = |word: &str| sense(word).any(OR);
@@ -143,36 +148,21 @@ pub(super) fn literals(text: &str) -> Vec<Choice> {
         slashed.split([' ', '(', ')', '?', ':']).map(|run| run.split(['/', '|']).map(bare).collect::<Vec<_>>());
     let bracketed = text.split(['(', '[']).skip(1).filter_map(|rest| {
         let inside = rest.split_once([')', ']'])?.0;
-        let words: Vec<_> = inside.split([',', ' ']).map(bare).filter(|word| !word.is_empty()).collect();
-        let items: Vec<_> = words
-            .iter()
-            .enumerate()
-            .filter(|&(at, word)| at == 0 || at + 2 != words.len() || !is_or(word))
-            .map(|item| *item.1)
-            .collect();
-        (items.len() <= inside.matches(',').count() + 1 + words.len() - items.len()).then_some(items)
+        let mut items: Vec<_> = inside.split([',', ' ']).map(bare).filter(|word| !word.is_empty()).collect();
+        let or = items.len().checked_sub(2).filter(|&at| at > 0 && is_or(items[at])).map(|at| items.remove(at));
+        (items.len() <= inside.matches(',').count() + 1 + usize::from(or.is_some())).then_some(items)
     });
     let quoted = ['"', '\''].map(|quote| {
-        let pieces = text
-            .split([' ', ',', '(', ')', '/'])
-            .filter(|piece| piece.starts_with(quote) && piece.matches(quote).count() == 2);
-        pieces.map(bare).collect::<Vec<_>>()
+        let is_quoted = |piece: &&str| piece.starts_with(quote) && piece.matches(quote).count() == 2;
+        text.split([' ', ',', '(', ')', '/']).filter(is_quoted).map(bare).collect::<Vec<_>>()
     });
     let words: Vec<_> = text.split(' ').map(bare).filter(|word| !word.is_empty()).collect();
-    let is_option = |word: &&str| {
-        word.chars().count() == 1
-            || sense(word).any(YES | NO | EASY | HARD | COMPUTER | HUMAN | ME | YOU | FIRST | SECOND | WIN | LOSE)
-    };
-    let spoken = words
-        .windows(3)
-        .enumerate()
-        .rev()
-        .filter(|(_, three)| is_or(three[1]) && is_option(&three[0]) && is_option(&three[2]))
-        .map(|(at, three)| {
-            let earlier =
-                words[..at].last().filter(|word| text.contains(&format!("{word}, {}", three[0])) && is_option(word));
-            earlier.into_iter().chain([&three[0], &three[2]]).copied().collect()
-        });
+    let is_option = |word: &&str| word.chars().count() == 1 || sense(word).any(YES | NO | EASY | HARD | SIDE);
+    let is_either = |three: &[&str]| is_or(three[1]) && is_option(&three[0]) && is_option(&three[2]);
+    let spoken = words.windows(3).enumerate().rev().filter(|(_, three)| is_either(three)).map(|(at, three)| {
+        let is_listed = |word: &&&str| text.contains(&format!("{word}, {}", three[0])) && is_option(word);
+        words[..at].last().filter(is_listed).into_iter().chain([&three[0], &three[2]]).copied().collect()
+    });
     let lists = slashed.rev().chain(bracketed).chain(quoted).chain(spoken);
     let list = lists.into_iter().find(|list| list.len() > 1 && list.iter().all(is_word)).unwrap_or_default();
     let mut found: Vec<_> = list.iter().map(|word| Choice::new(word, word)).collect();
@@ -188,7 +178,7 @@ pub(super) fn literals(text: &str) -> Vec<Choice> {
 }
 
 /// Gives the choices of a question that is answered yes or no just those senses, and tells whether it is one.
-pub(super) fn mark_yes_and_no(choices: &mut [Choice]) -> bool {
+pub(crate) fn mark_yes_and_no(choices: &mut [Choice]) -> bool {
     let is_graded = choices.iter().any(|choice| choice.sense.any(HARD));
     let pairs = (0..choices.len()).flat_map(|yes| (0..choices.len()).map(move |no| (yes, no)));
     let mut pairs = pairs.filter(|&(yes, no)| {
