@@ -14,7 +14,7 @@ use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
 use crate::process::PtyProgram;
-use crate::session::Venue;
+use crate::session::RunContext;
 use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.
@@ -70,7 +70,7 @@ pub(super) struct Builder<'a> {
     pub rubric: &'a Rubric,
     pub tools: &'a Tools,
     pub sandbox: bool,
-    pub venue: &'a Venue,
+    pub context: &'a RunContext,
     /// The prepared copy, and a place for what each attempt makes of it.
     pub sources: &'a Path,
     pub workplace: &'a Path,
@@ -162,7 +162,7 @@ impl Builder<'_> {
             Err(review) => return Ok(review.into()),
         };
         let run = run_to_end(&program, self.rubric.build_timeout);
-        let Some(Finished { exit, lines }) = self.venue.in_slot(run).await? else {
+        let Some(Finished { exit, lines }) = self.context.in_slot(run).await? else {
             return Ok(Outcome::Interrupted);
         };
         // The student's own compiler has what our headers stand in for.

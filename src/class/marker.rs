@@ -18,7 +18,7 @@ use crate::advice;
 use crate::error::Result;
 use crate::fit::Wording;
 use crate::process::{Launch, Scratch};
-use crate::session::{Entrant, Venue, audit_for_marks};
+use crate::session::{ProgramSpec, RunContext, audit_for_marks};
 use crate::talk::Setup;
 use crate::text::quote;
 
@@ -56,17 +56,17 @@ impl Marker {
         submission: Submission,
         place: Place,
         earlier: Option<Inputs>,
-        venue: &Venue,
+        context: &RunContext,
     ) -> Assessment {
         let (began, mut inputs) = (Instant::now(), self.inputs.clone());
-        venue.announce(Some("unpacking".to_owned()));
+        context.announce(Some("unpacking".to_owned()));
         let marked = match self.blocking(move |marker| marker.unpack(&submission)).await {
             Ok((workplace, top, files)) => {
                 inputs.files = files;
                 if earlier.as_ref() == Some(&inputs) {
                     return Assessment::Unchanged;
                 }
-                self.mark(workplace.path(), top, venue).await
+                self.mark(workplace.path(), top, context).await
             }
             Err(Review(why)) => Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
         };
@@ -121,27 +121,27 @@ impl Marker {
         self: &Arc<Self>,
         workplace: &Path,
         sources: PathBuf,
-        venue: &Venue,
+        context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
         let top = sources.clone();
         let plans = self.blocking(move |marker| marker.plans(&top)).await.unwrap_or_else(|review| vec![Err(review)]);
-        venue.announce(Some("building".to_owned()));
+        context.announce(Some("building".to_owned()));
         let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
-        let outcome = Builder { rubric, tools, sandbox, venue, sources: &sources, workplace }.build(plans).await?;
-        venue.announce(None);
+        let outcome = Builder { rubric, tools, sandbox, context, sources: &sources, workplace }.build(plans).await?;
+        context.announce(None);
         let with_log = |mut mark: Mark, log: Option<BuildLog>| {
             mark.checks.iter_mut().take(1).for_each(|builds| builds.evidence = log.as_ref().map(Evidence::of_build));
             Some((mark, Vec::new()))
         };
         Ok(match outcome {
-            Outcome::Built(built) => self.play(*built, venue).await?,
+            Outcome::Built(built) => self.play(*built, context).await?,
             Outcome::Failed(Failure { why, hint, log }) => with_log(unbuilt(&why, hint.as_ref(), rubric), Some(log)),
             Outcome::Undecided(Review(why), log) => with_log(Mark::undecided(&why, rubric), log),
             Outcome::Interrupted => None,
         })
     }
 
-    async fn play(&self, built: Built, venue: &Venue) -> Result<Option<(Mark, Recordings)>> {
+    async fn play(&self, built: Built, context: &RunContext) -> Result<Option<(Mark, Recordings)>> {
         let Built { language, folder, entry, build, run, remarks } = built;
         let command = match self.tools.resolve(&run, &language.run_options) {
             Ok(command) => command,
@@ -149,9 +149,11 @@ impl Marker {
         };
         let launch = Launch { command, cwd: Some(folder), is_self_contained: true, ..self.launch.clone() };
         let name = entry.to_string_lossy().into_owned();
-        let entrant =
-            Entrant { profile: Arc::clone(&self.profile), ..Entrant::new(name.clone(), launch, self.setup.clone()) };
-        let Some(summary) = audit_for_marks(entrant, &run, venue).await? else { return Ok(None) };
+        let spec = ProgramSpec {
+            profile: Arc::clone(&self.profile),
+            ..ProgramSpec::new(name.clone(), launch, self.setup.clone())
+        };
+        let Some(summary) = audit_for_marks(spec, &run, context).await? else { return Ok(None) };
         let mut mark = judge(&summary, &language, &self.rubric);
         let shown: Vec<_> = mark.checks.iter().map(|check| summary.shown_for(check, &mark)).collect();
         let mut recordings = Vec::new();

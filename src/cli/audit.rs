@@ -15,7 +15,7 @@ use super::results::{ResultFlags, Shape};
 use crate::error::Result;
 use crate::outcome::{Report, Verdict};
 use crate::report::Kind;
-use crate::session::{Entrant, audit};
+use crate::session::{ProgramSpec, audit};
 use crate::store::names_of;
 
 const EXAMPLES: &str = "\
@@ -64,12 +64,11 @@ pub(super) fn run(args: AuditArgs) -> Result<ExitCode> {
         args.paths.iter().map(|path| args.drive.trial.program.launch_file(path)).chain(command).collect();
     let names = names_of(&launches);
     let is_alone = launches.len() == 1;
-    let entrants = names.into_iter().zip(launches).map(|(name, launch)| {
-        Ok(Entrant { profile: Arc::clone(&profile), ..args.drive.entrant(name, launch, setup.clone(), is_alone)? })
+    let specs = names.into_iter().zip(launches).map(|(name, launch)| {
+        Ok(ProgramSpec { profile: Arc::clone(&profile), ..args.drive.spec(name, launch, setup.clone(), is_alone)? })
     });
-    let audit = |entrant, venue| audit(entrant, args.strict, venue);
-    let batch =
-        drive::each(entrants.collect::<Result<_>>()?, &args.drive, audit, |report| passes(report, &args.fail_on))?;
+    let audit = |spec, context| audit(spec, args.strict, context);
+    let batch = drive::each(specs.collect::<Result<_>>()?, &args.drive, audit, |report| passes(report, &args.fail_on))?;
     args.results.publish(&batch, Kind::Audit, Shape::Many)
 }
 

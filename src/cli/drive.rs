@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::outcome::Report;
 use crate::process::{Orphanage, Watchdog, is_signal_ignored};
 use crate::report::Graded;
-use crate::session::{Entrant, Limits, Pool, Progress, Venue};
+use crate::session::{Limits, Pool, ProgramSpec, Progress, RunContext};
 use crate::text::marked;
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -80,7 +80,7 @@ pub(super) fn all<J, T: Send + 'static, F>(
     jobs: Vec<J>,
     titles: &[String],
     (pool, limits): (Arc<Pool>, Limits),
-    start: impl Fn(J, Venue) -> F,
+    start: impl Fn(J, RunContext) -> F,
 ) -> Result<(Vec<Option<T>>, Option<i32>)>
 where
     F: Future<Output = T> + Send + 'static,
@@ -98,7 +98,7 @@ where
             {
                 let progress = Arc::new(Progress::new(is_attended));
                 running.insert(index, (title.clone(), Arc::clone(&progress)));
-                let work = start(job, Venue::new(Arc::clone(&pool), limits, progress));
+                let work = start(job, RunContext::new(Arc::clone(&pool), limits, progress));
                 tasks.spawn(async move { (index, work.await) });
             }
             match tokio::time::timeout(REDRAW, tasks.join_next()).await {
@@ -122,21 +122,21 @@ where
     Ok((outcomes, signal))
 }
 
-/// Hunts or audits each entrant. The results keep their order.
+/// Hunts or audits each program. The results keep their order.
 ///
 /// The harness's failure with one program does not stop the others.
 pub(super) fn each<F>(
-    entrants: Vec<Entrant>,
+    specs: Vec<ProgramSpec>,
     flags: &DriveFlags,
-    start: impl Fn(Entrant, Venue) -> F,
+    start: impl Fn(ProgramSpec, RunContext) -> F,
     passes: impl Fn(&Report) -> bool,
 ) -> Result<Batch>
 where
     F: Future<Output = Result<Option<Report>>> + Send + 'static,
 {
-    entrants.iter().try_for_each(Entrant::check)?;
-    let titles: Vec<_> = entrants.iter().map(|entrant| marked(&entrant.name, entrant.stand_in)).collect();
-    let (outcomes, signal) = all(entrants, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
+    specs.iter().try_for_each(ProgramSpec::check)?;
+    let titles: Vec<_> = specs.iter().map(|spec| marked(&spec.name, spec.stand_in)).collect();
+    let (outcomes, signal) = all(specs, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
     let mut batch = Batch { signal, ..Batch::default() };
     for (title, outcome) in titles.into_iter().zip(outcomes) {
         match outcome {

@@ -12,7 +12,7 @@ use crate::dialect::{Dialect, Form, Source};
 use crate::error::{Error, Result};
 use crate::game::{Opening, Player, Rules};
 use crate::process::Launch;
-use crate::session::{Entrant, Limits};
+use crate::session::{Limits, ProgramSpec};
 use crate::store::{check_name, read_text};
 use crate::talk::Setup;
 
@@ -185,14 +185,14 @@ impl DriveFlags {
     }
 
     /// `is_alone` says that it is the only program of this run.
-    pub fn entrant(&self, name: String, launch: Launch, setup: Setup, is_alone: bool) -> Result<Entrant> {
+    pub fn spec(&self, name: String, launch: Launch, setup: Setup, is_alone: bool) -> Result<ProgramSpec> {
         self.name.as_deref().map(check_name).transpose()?;
         let file_name = match &self.name {
             Some(given) if is_alone => given.clone(),
             Some(prefix) => format!("{prefix}-{name}"),
             None => name.clone(),
         };
-        Ok(Entrant { file_name, out: Some(self.out.clone()), ..Entrant::new(name, launch, setup) })
+        Ok(ProgramSpec { file_name, out: Some(self.out.clone()), ..ProgramSpec::new(name, launch, setup) })
     }
 }
 

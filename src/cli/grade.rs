@@ -22,7 +22,7 @@ use crate::fit::StoredWording;
 use crate::process::Launch;
 use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
-use crate::session::{Entrant, Limits, Pool, Venue};
+use crate::session::{Limits, Pool, ProgramSpec, RunContext};
 use crate::store::{Kind, read_text};
 use crate::talk::Footing;
 use crate::text::{count, quote};
@@ -112,7 +112,7 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let titles: Vec<_> = places.iter().map(|place| place.title.clone()).collect();
     let limits = Limits { attempts: args.attempts.map(NonZeroU64::get), ..args.trial.limits() };
     let shared = Arc::new(Mutex::new(book));
-    let start = |job, venue| grade(Arc::clone(&marker), job, Arc::clone(&shared), venue);
+    let start = |job, context| grade(Arc::clone(&marker), job, Arc::clone(&shared), context);
     let ended = drive::all(jobs, &titles, (Pool::new(args.trial.jobs), limits), start);
 
     let mut book = shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -176,10 +176,10 @@ async fn grade(
     marker: Arc<Marker>,
     job: (Submission, Place, Option<Inputs>),
     book: Arc<Mutex<Gradebook>>,
-    venue: Venue,
+    context: RunContext,
 ) -> Result<bool> {
     let (submission, place, earlier) = job;
-    match marker.assess(submission, place, earlier, &venue).await {
+    match marker.assess(submission, place, earlier, &context).await {
         Assessment::New(record, recordings) => {
             book.lock().unwrap_or_else(PoisonError::into_inner).enter(*record, &recordings).map(|()| false)
         }
@@ -202,7 +202,7 @@ impl GradeArgs {
                 "grade takes no --cwd: each program runs in a copy of its submission".to_owned(),
             ));
         }
-        Entrant::new(String::new(), Launch { sandbox: false, ..launch.clone() }, setup.clone()).check()?;
+        ProgramSpec::new(String::new(), Launch { sandbox: false, ..launch.clone() }, setup.clone()).check()?;
         launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
         let ours = [Some(&self.out), self.rubric.as_ref(), self.gradescope.as_ref(), self.results.junit.as_ref()];
         let ours = ours.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();

@@ -15,7 +15,7 @@ use crate::advice;
 use crate::error::{Error, Result};
 use crate::record::SavedProfile;
 use crate::report::table::wrap;
-use crate::session::{Entrant, Pool, learn_entrant};
+use crate::session::{Pool, ProgramSpec, learn_program};
 use crate::store::{Kind, name_of};
 use crate::text::{count, inert};
 
@@ -62,10 +62,10 @@ pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
     args.save.as_deref().map(|path| Kind::Profile.check(path)).transpose()?;
     let program: Vec<_> = args.command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let launch = args.trial.program.launch(args.command);
-    let entrant = Entrant::new(name_of(&launch), launch, told.clone());
-    entrant.check()?;
-    let (titles, room) = ([entrant.name.clone()], (Pool::new(args.trial.jobs), args.trial.limits()));
-    let (outcomes, signal) = drive::all(vec![entrant], &titles, room, learn_entrant)?;
+    let spec = ProgramSpec::new(name_of(&launch), launch, told.clone());
+    spec.check()?;
+    let (titles, room) = ([spec.name.clone()], (Pool::new(args.trial.jobs), args.trial.limits()));
+    let (outcomes, signal) = drive::all(vec![spec], &titles, room, learn_program)?;
     let unfinished = || Error::io("finish a game", std::io::ErrorKind::Interrupted);
     let (learnt, other) = outcomes.into_iter().flatten().next().ok_or_else(unfinished)??;
     let contrast = other.as_ref().map(|seen| advice::contrast(seen, &told) + " ").unwrap_or_default();

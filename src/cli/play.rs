@@ -12,7 +12,7 @@ use super::results::{ResultFlags, Shape};
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::report::Kind;
-use crate::session::{Entrant, hunt};
+use crate::session::{ProgramSpec, hunt};
 use crate::store::name_of;
 
 const EXAMPLES: &str = "\
@@ -46,7 +46,7 @@ pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
     args.results.check()?;
     let launch = args.drive.trial.program.launch(args.command);
     let name = name_of(&launch);
-    let entrant = Entrant { profile, ..args.drive.entrant(name, launch, setup, true)? };
-    let batch = drive::each(vec![entrant], &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
+    let spec = ProgramSpec { profile, ..args.drive.spec(name, launch, setup, true)? };
+    let batch = drive::each(vec![spec], &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
     args.results.publish(&batch, Kind::Hunt, Shape::One)
 }

@@ -22,7 +22,7 @@ use crate::event::Reply;
 use crate::outcome::{Ending, Mistake, Report, Verdict};
 use crate::record::{Cast, Header, MAX_CAST_BYTES, Replay};
 use crate::report::{Graded, Kind, explain, map};
-use crate::session::{Entrant, Pool, replay_live};
+use crate::session::{Pool, ProgramSpec, replay_live};
 use crate::solver::Table;
 use crate::store::{self, read_text};
 use crate::text::inert;
@@ -103,13 +103,13 @@ struct Rematch {
     index: usize,
     header: Header,
     replies: Vec<Reply>,
-    entrant: Entrant,
+    spec: ProgramSpec,
 }
 
 async fn play_live(rematches: Vec<Rematch>, results: &mut [Graded], pool: &Pool, timeout: Duration) -> Result<()> {
-    for Rematch { index, header, replies, entrant } in rematches {
+    for Rematch { index, header, replies, spec } in rematches {
         let began = Instant::now();
-        let live = pool.unless_interrupted(replay_live(&header, replies, entrant, timeout)).await.transpose()?;
+        let live = pool.unless_interrupted(replay_live(&header, replies, spec, timeout)).await.transpose()?;
         let divergence = live.unwrap_or_else(|| Some("The live replay was interrupted.".to_owned()));
         let Graded { report, passed } = &mut results[index];
         report.duration += began.elapsed();
@@ -215,13 +215,13 @@ impl Verifier<'_> {
             }
             setup.form = args.program.reply.clone().or(setup.form);
             let (name, launch) = (header.game.clone(), args.program.launch(args.command.clone()));
-            let entrant = Entrant::new(name, launch, setup);
-            entrant.check()?;
+            let spec = ProgramSpec::new(name, launch, setup);
+            spec.check()?;
             self.rematches.push(Rematch {
                 index: self.batch.results.len(),
                 header: header.clone(),
                 replies: replay.replies,
-                entrant,
+                spec,
             });
         }
         Ok(report)

@@ -15,7 +15,7 @@ use crate::game::{Opening, Preset};
 use crate::outcome::Verdict;
 use crate::process::Launch;
 use crate::report::Kind;
-use crate::session::{Entrant, hunt};
+use crate::session::{ProgramSpec, hunt};
 use crate::strategy::Strength;
 
 const EXAMPLES: &str = "\
@@ -70,20 +70,20 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
         games.sort_by_key(|(preset, _)| args.only.iter().position(|wanted| wanted == preset));
     }
     let dialect = args.drive.trial.dialect()?;
-    let entrant = |&(preset, strength): &(Preset, Strength)| {
+    let spec = |&(preset, strength): &(Preset, Strength)| {
         let setup = args.drive.trial.setup(preset.rules()?, Opening::pile(Some(preset.sticks)), &dialect);
-        let entrant = |launch| args.drive.entrant(preset.name.to_owned(), launch, setup, games.len() == 1);
+        let spec = |launch| args.drive.spec(preset.name.to_owned(), launch, setup, games.len() == 1);
         match &folder {
-            Some(folder) => entrant(args.drive.trial.program.launch_file(&folder.join(preset.name))),
-            None => entrant(Launch { sandbox: args.drive.trial.program.sandbox, ..stand_in(preset, strength)? })
+            Some(folder) => spec(args.drive.trial.program.launch_file(&folder.join(preset.name))),
+            None => spec(Launch { sandbox: args.drive.trial.program.sandbox, ..stand_in(preset, strength)? })
                 .map(mark_as_stand_in),
         }
     };
-    let entrants = games.iter().map(entrant).collect::<Result<_>>()?;
+    let specs = games.iter().map(spec).collect::<Result<_>>()?;
     if folder.is_none() {
         console::tell("Playing the built-in stand-ins. For the original programs, use `nehmen run DIR`.");
     }
-    let batch = drive::each(entrants, &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
+    let batch = drive::each(specs, &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
     let status = args.results.publish(&batch, Kind::Hunt, Shape::Many)?;
     let sessions = if folder.is_none() { args.drive.out.join(STAND_INS) } else { args.drive.out };
     if let Some(page) = report::write_for_assignment(&sessions)? {
@@ -105,8 +105,8 @@ fn stand_in(preset: Preset, strength: Strength) -> Result<Launch> {
     })
 }
 
-fn mark_as_stand_in(mut entrant: Entrant) -> Entrant {
+fn mark_as_stand_in(mut spec: ProgramSpec) -> ProgramSpec {
     // Stand-ins ask no questions, so replies meant for the real programs would be read as moves.
-    entrant.setup.answers.clear();
-    Entrant { stand_in: true, out: entrant.out.map(|out| out.join(STAND_INS)), ..entrant }
+    spec.setup.answers.clear();
+    ProgramSpec { stand_in: true, out: spec.out.map(|out| out.join(STAND_INS)), ..spec }
 }

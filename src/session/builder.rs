@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Entrant, Limits, Pool, Venue, hunt};
+use super::{Limits, Pool, ProgramSpec, RunContext, hunt};
 use crate::dialect::{Dialect, Source};
 use crate::error::Error;
 use crate::game::{Opening, Player, Rules};
@@ -137,9 +137,9 @@ impl Hunt {
         let dialect = Arc::new(Dialect::compile(Source::built_in()?.with_file(&dialect)?)?);
         let name = name_of(&launch);
         let setup = Setup { first, answers, ..Setup::new(rules, Opening::pile(sticks), dialect) };
-        let entrant = Entrant { out, ..Entrant::new(name, launch, setup) };
-        entrant.check()?;
-        let report = hunt(entrant, Venue::new(Pool::new(jobs), limits, Arc::default())).await?;
+        let spec = ProgramSpec { out, ..ProgramSpec::new(name, launch, setup) };
+        spec.check()?;
+        let report = hunt(spec, RunContext::new(Pool::new(jobs), limits, Arc::default())).await?;
         report.ok_or_else(|| Error::io("finish a game", std::io::ErrorKind::Interrupted))
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::game::Played;
-use super::opponent::Opponent;
-use super::venue::Venue;
+use super::prepared_program::PreparedProgram;
+use super::run_context::RunContext;
 use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
@@ -19,25 +19,25 @@ const MOST_GAMES: usize = 12;
 /// Gives the game as it is then judged. If the program errs under the given ending and never under the other, the
 /// inner error is the report that says so, for `attempts` games.
 pub(super) async fn confirm(
-    opponent: &Opponent,
+    prepared: &PreparedProgram,
     mut played: Played,
     attempts: u64,
-    venue: &Venue,
+    context: &RunContext,
 ) -> Result<Result<Played, Report>> {
-    let (setup, mut rng) = (&opponent.entrant.setup, venue.limits.rng());
+    let (setup, mut rng) = (&prepared.spec.setup, context.limits.rng());
     let Some(won) = played.game.clone().filter(|_| !played.ending.conceded) else { return Ok(Ok(played)) };
     let (other, last) = (!setup.rules.is_misere(), played.offered.and_then(|bid| bid.as_move()));
     let mut games = vec![won];
     for _ in 0..MOST_GAMES {
         let is_ending_open = plays_for(&games, &setup.rules).is_err_and(|may_play| may_play[usize::from(other)]);
         let may_go_on =
-            if played.is_unproven { !venue.pool.is_interrupted() } else { is_ending_open && venue.has_time() };
+            if played.is_unproven { !context.pool.is_interrupted() } else { is_ending_open && context.has_time() };
         if !may_go_on {
             break;
         }
-        venue.announce(Some("checking a win that it did not concede".to_owned()));
-        let game = opponent.play(opponent.timeout.into(), |table, game, telling| {
-            let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, opponent));
+        context.announce(Some("checking a win that it did not concede".to_owned()));
+        let game = prepared.play(prepared.timeout.into(), |table, game, telling| {
+            let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, prepared));
             telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
         });
         let stopped = async {
@@ -45,23 +45,23 @@ pub(super) async fn confirm(
             child.stop().await;
             Ok(further)
         };
-        let Some(further) = venue.in_slot(stopped).await? else { break };
+        let Some(further) = context.in_slot(stopped).await? else { break };
         games.extend(further.understood().cloned());
         if played.is_unproven {
-            Arc::make_mut(&mut played.profile).habits = opponent.wording().habits;
+            Arc::make_mut(&mut played.profile).habits = prepared.wording().habits;
             played = played.rejudged(setup);
         }
     }
-    venue.announce(None);
+    context.announce(None);
     if played.ending.conceded || plays_for(&games, &setup.rules) != Ok(Some(other)) {
         return Ok(Ok(played));
     }
-    Ok(Err(Report { detail: advice::plays_other_ending(setup), ..opponent.conclude_unjudged(played, attempts)? }))
+    Ok(Err(Report { detail: advice::plays_other_ending(setup), ..prepared.conclude_unjudged(played, attempts)? }))
 }
 
 /// A legal move that is as large as `last`, or repeats the program's, if none has been seen yet.
-fn untried_move(game: &Game, last: Move, opponent: &Opponent) -> Option<Move> {
-    let (habits, repeat) = (opponent.wording().habits.after(game), game.moves().last().map(|chosen| chosen.take));
+fn untried_move(game: &Game, last: Move, prepared: &PreparedProgram) -> Option<Move> {
+    let (habits, repeat) = (prepared.wording().habits.after(game), game.moves().last().map(|chosen| chosen.take));
     let is_untried = |take| {
         if last.take > habits.largest_take { take >= last.take } else { !habits.has_repeated && Some(take) == repeat }
     };

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
-use super::attempts::{Attempt, Campaign, Next};
+use super::campaign::{Attempt, Campaign, Next};
 use super::confirm::confirm;
-use super::examine::examine;
-use super::fairness::Charge;
 use super::game::{Played, WithChild};
+use super::learn_then_play::learn_then_play;
 use super::lock;
-use super::opponent::{Entrant, Opponent};
-use super::venue::Venue;
+use super::prepared_program::PreparedProgram;
+use super::program_spec::ProgramSpec;
+use super::recheck_alone::SuspectedFault;
+use super::run_context::RunContext;
 use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
@@ -23,7 +24,7 @@ const FAULTS_IN_A_ROW: u64 = 3;
 const FAULTS_REMEMBERED: usize = 10_000;
 
 struct Hunter {
-    opponent: Opponent,
+    prepared: PreparedProgram,
     explorer: Mutex<Explorer>,
     tally: Mutex<Tally>,
 }
@@ -41,27 +42,27 @@ struct Tally {
 }
 
 /// `None` if it was interrupted before any game ended.
-pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report>> {
-    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
-    let explorer = || Mutex::new(Explorer::new(Goal::Win, venue.limits.rng()));
-    let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
-    let examined = examine(opponent, &venue, false, begin).await?;
-    let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
+pub(crate) async fn hunt(spec: ProgramSpec, context: RunContext) -> Result<Option<Report>> {
+    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let explorer = || Mutex::new(Explorer::new(Goal::Win, context.limits.rng()));
+    let begin = |prepared| Hunter { prepared, explorer: explorer(), tally: Mutex::default() };
+    let result = learn_then_play(prepared, &context, false, begin).await?;
+    let (hunter, attempts) = (&result.campaign, context.progress.attempts());
     let mut tally = std::mem::take(&mut *lock(&hunter.tally));
-    let report = if examined.may_play_other_rules() {
-        hunter.report_misfit(tally, attempts)?
+    let report = if result.may_play_other_rules() {
+        hunter.report_other_rules(tally, attempts)?
     } else {
         if let Some(win) = tally.decisive.take_if(|played| played.provisional_verdict() == Verdict::Won) {
-            match confirm(&hunter.opponent, win, attempts, &venue).await? {
+            match confirm(&hunter.prepared, win, attempts, &context).await? {
                 Ok(win) => tally.decisive = Some(win),
                 Err(other_ending) => return Ok(Some(other_ending)),
             }
         }
-        hunter.report(tally, attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
+        hunter.report(tally, attempts, context.pool.is_interrupted(), result.uncounted.clone())?
     };
-    let mut report = report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command()));
+    let mut report = report.map(|report| result.annotate(report, &hunter.prepared.spec.command()));
     if let Some(unread) = report.as_mut().filter(|report| report.verdict == Verdict::NotUnderstood)
-        && !examined.may_play_other_rules()
+        && !result.may_play_other_rules()
     {
         unread.detail = format!("{} {}", unread.detail, advice::BY_HAND);
     }
@@ -74,8 +75,8 @@ impl Campaign for Hunter {
     /// It takes a row of faults to end a hunt.
     const DOUBTS_FIRST_TIMEOUT: bool = false;
 
-    fn opponent(&self) -> &Opponent {
-        &self.opponent
+    fn prepared(&self) -> &PreparedProgram {
+        &self.prepared
     }
 
     fn explorer(&self) -> &Mutex<Explorer> {
@@ -84,22 +85,22 @@ impl Campaign for Hunter {
 
     async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<WithChild<Attempt<()>>> {
         let mut plan = Plan::default();
-        let played = self.opponent.play(self.opponent.timeout.into(), |table, game, telling| {
+        let played = self.prepared.play(self.prepared.timeout.into(), |table, game, telling| {
             let position = game.position();
             let own = || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
             model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
         });
         let (played, child) = played.await?;
-        self.opponent.teach(&mut lock(&self.explorer), &played, plan)?;
+        self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;
         Ok((Attempt { played, aim: () }, child))
     }
 
-    fn charge(&self, number: u64, attempt: &Attempt<()>) -> Option<Charge> {
+    fn suspected_fault(&self, number: u64, attempt: &Attempt<()>) -> Option<SuspectedFault> {
         let verdict = Some(attempt.played.provisional_verdict()).filter(|verdict| verdict.is_fault())?;
         // The fault that ends the hunt has to show alone, whatever has before.
-        let is_last_straw = lock(&self.tally).completes_row(number);
-        let label = if is_last_straw { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
-        Some(Charge { verdict, kind: verdict.to_string(), label })
+        let ends_hunt = lock(&self.tally).completes_row(number);
+        let label = if ends_hunt { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
+        Some(SuspectedFault { verdict, kind: verdict.to_string(), label })
     }
 
     fn enter(&self, number: u64, attempt: Attempt<()>) -> Result<Next> {
@@ -150,14 +151,14 @@ impl Tally {
 
 impl Hunter {
     /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
-    fn report_misfit(&self, tally: Tally, attempts: u64) -> Result<Option<Report>> {
+    fn report_other_rules(&self, tally: Tally, attempts: u64) -> Result<Option<Report>> {
         if tally.decisive.as_ref().is_some_and(|played| played.ending.conceded) {
             return self.report(Tally { decisive: tally.decisive, ..Tally::default() }, attempts, false, None);
         }
         let Some(played) = tally.faults.into_values().map(|(played, _)| played).next().or(tally.decisive) else {
             return Ok(None);
         };
-        self.opponent.conclude_unjudged(played, attempts).map(Some)
+        self.prepared.conclude_unjudged(played, attempts).map(Some)
     }
 
     fn report(
@@ -173,7 +174,7 @@ impl Hunter {
         };
         faults.remove(&played.ending.verdict);
         let coverage = lock(&self.explorer).coverage();
-        let mut report = self.opponent.conclude(&played, played.ending.clone(), attempts, coverage)?;
+        let mut report = self.prepared.conclude(&played, played.ending.clone(), attempts, coverage)?;
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
             (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.temper(), interrupted)),
@@ -183,7 +184,7 @@ impl Hunter {
         };
         for (verdict, (fault, games)) in faults {
             let saved =
-                self.opponent.save(&fault, verdict)?.map(|saved| format!("See {}.", saved.transcript.display()));
+                self.prepared.save(&fault, verdict)?.map(|saved| format!("See {}.", saved.transcript.display()));
             ending = ending
                 .but(format!("{} ended as {verdict}: {}", count(games, "other game"), fault.ending.detail))
                 .and(saved);

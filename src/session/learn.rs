@@ -6,11 +6,11 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
-use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
+use super::program_spec::ProgramSpec;
+use super::run_context::RunContext;
 use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
-use super::venue::Venue;
 use crate::error::Result;
 use crate::event::{Cue, Event};
 use crate::learn::{Entry, Experiment, Gap, Goal, Learnt, Need, Search, Study, Walker};
@@ -27,9 +27,9 @@ const LATER_STUDIES: usize = 2;
 /// The kernel's coarse clock, which `time` reads, lags by up to this.
 const CLOCK_LAG: Duration = Duration::from_millis(10);
 
-struct Laboratory<'a> {
+struct Learner<'a> {
     program: &'a Arc<dyn Program>,
-    venue: &'a Venue,
+    context: &'a RunContext,
     games: u64,
     /// How many games the next round has.
     width: usize,
@@ -37,15 +37,15 @@ struct Laboratory<'a> {
     refused_write: Option<String>,
 }
 
-/// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
+/// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
 /// are not those that were given.
-pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Learnt, Option<Learnt>)> {
-    let (told, program) = (&entrant.setup, entrant.program());
-    let learnt = venue.with_ending_asked(learn(&program, told, &Goal::win(told), &venue).await?).await;
+pub(crate) async fn learn_program(spec: ProgramSpec, context: RunContext) -> Result<(Learnt, Option<Learnt>)> {
+    let (told, program) = (&spec.setup, spec.program());
+    let learnt = context.with_ending_asked(learn(&program, told, &Goal::win(told), &context).await?).await;
     if told.basis == Basis::UNKNOWN || learnt.games == 0 {
         return Ok((learnt, None));
     }
-    let seen = learn_afresh(&program, told, learnt.asked.is_some(), &venue).await?;
+    let seen = learn_afresh(&program, told, learnt.asked.is_some(), &context).await?;
     let games = learnt.games + seen.games;
     Ok((Learnt { games, ..learnt }, Some(Learnt { games, ..seen }).filter(|seen| !seen.differences(told).is_empty())))
 }
@@ -56,15 +56,15 @@ pub(super) async fn learn_afresh(
     program: &Arc<dyn Program>,
     told: &Setup,
     has_played: bool,
-    venue: &Venue,
+    context: &RunContext,
 ) -> Result<Learnt> {
     let goal = Goal::find(told, has_played);
-    let seen = learn(program, &told.blank(), &goal, venue).await?;
+    let seen = learn(program, &told.blank(), &goal, context).await?;
     // Its moves may be as given, though experiments cannot prove it, and only its ending another.
     let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular) && seen.asked.is_some();
     if has_played && is_unproven && told.basis.is_complete() && seen.differences(told).is_empty() {
         let setup = Setup { basis: Basis { ending: Footing::Unknown, ..told.basis }, ..told.entered_like(&seen.setup) };
-        let by_ending = learn(program, &setup, &goal, &venue.with_half_the_time()).await?;
+        let by_ending = learn(program, &setup, &goal, &context.with_half_the_time()).await?;
         if !by_ending.differences(told).is_empty() {
             return Ok(by_ending);
         }
@@ -73,12 +73,16 @@ pub(super) async fn learn_afresh(
 }
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
-pub(super) async fn learn(program: &Arc<dyn Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
-    let mut laboratory =
-        Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: None };
-    let learnt = laboratory.learn(told, goal).await;
-    venue.announce(None);
-    learnt.map(|learnt| Learnt { games: laboratory.games, refused_write: laboratory.refused_write, ..learnt })
+pub(super) async fn learn(
+    program: &Arc<dyn Program>,
+    told: &Setup,
+    goal: &Goal,
+    context: &RunContext,
+) -> Result<Learnt> {
+    let mut learner = Learner { program, context, games: 0, width: 1, rng: context.limits.rng(), refused_write: None };
+    let learnt = learner.learn(told, goal).await;
+    context.announce(None);
+    learnt.map(|learnt| Learnt { games: learner.games, refused_write: learner.refused_write, ..learnt })
 }
 
 impl Seat for Walker {
@@ -98,7 +102,7 @@ fn rest_of_second() -> Duration {
     Duration::from_secs(1) + CLOCK_LAG - Duration::from_nanos(gone.into())
 }
 
-impl Laboratory<'_> {
+impl Learner<'_> {
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
         let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
         let mut studies = 0..MOST_STUDIES;
@@ -195,7 +199,7 @@ impl Laboratory<'_> {
     /// Plays a game for each seat, all at once. Gives each back with whether the program reads single keys, or with
     /// why it did not start. An interruption leaves some out.
     async fn play_round<S: Seat + Send + 'static>(&mut self, seats: Vec<S>) -> Result<Vec<(S, Result<bool, String>)>> {
-        let (pool, timeout) = (&self.venue.pool, self.venue.limits.timeout);
+        let (pool, timeout) = (&self.context.pool, self.context.limits.timeout);
         let width = Width { games: seats.len(), share_a_slot: seats.len() > pool.jobs() };
         let games = seats.into_iter().map(|mut seat| {
             let (pool, program) = (Arc::clone(pool), Arc::clone(self.program));
@@ -235,13 +239,13 @@ impl Laboratory<'_> {
 
     fn may_go_on(&self) -> bool {
         if self.games == 0 {
-            !self.venue.pool.is_interrupted()
+            !self.context.pool.is_interrupted()
         } else {
-            self.games < MOST_GAMES && self.venue.has_time()
+            self.games < MOST_GAMES && self.context.has_time()
         }
     }
 
     fn tell(&self, doing: &str) {
-        self.venue.announce(Some(format!("{doing} ({} so far)", count(self.games, "game"))));
+        self.context.announce(Some(format!("{doing} ({} so far)", count(self.games, "game"))));
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::opponent::{Entrant, Opponent};
+use super::prepared_program::PreparedProgram;
+use super::program_spec::ProgramSpec;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::game::Game;
@@ -13,11 +14,11 @@ use crate::record::Header;
 pub(crate) async fn replay_live(
     header: &Header,
     replies: Vec<Reply>,
-    entrant: Entrant,
+    spec: ProgramSpec,
     timeout: Duration,
 ) -> Result<Option<String>> {
-    let profile = Arc::new(header.profile(&entrant.setup.dialect));
-    let opponent = Opponent::prepare(Entrant { profile, ..entrant }, timeout)?;
+    let profile = Arc::new(header.profile(&spec.setup.dialect));
+    let prepared = PreparedProgram::prepare(ProgramSpec { profile, ..spec }, timeout)?;
     let same_start = |game: &Game| (Some(game.opening()), Some(game.first())) == (header.opening(), header.first);
     let is_on_course = |game: &Game| {
         game.moves().iter().zip(&header.moves).all(|(live, recorded)| live == recorded)
@@ -25,7 +26,7 @@ pub(crate) async fn replay_live(
     };
     let mut replies = replies.into_iter();
     let (played, child) =
-        opponent.play(timeout.into(), |_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
+        prepared.play(timeout.into(), |_, game, _| replies.next().filter(|_| is_on_course(game))).await?;
     child.stop().await;
     if played.events.is_empty() {
         return Ok(Some(format!("The live program cannot start: {}", played.ending.detail)));

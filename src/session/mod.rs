@@ -1,34 +1,35 @@
 //! The async loop for one game, and many attempts at once for a hunt or an audit.
 
-mod attempts;
 mod audit;
 mod builder;
+mod campaign;
 mod coach;
 mod confirm;
-mod examine;
-mod fairness;
 mod game;
 mod hunt;
 mod learn;
+mod learn_then_play;
 mod live;
-mod opponent;
 mod pool;
+mod prepared_program;
+mod program_spec;
+mod recheck_alone;
 mod refusal;
+mod run_context;
 mod scheduler;
 mod seat;
 #[cfg(test)]
 mod tests;
-mod venue;
 
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};
 pub use builder::Hunt;
-pub(crate) use coach::{Desk, coach};
+pub(crate) use coach::{UserTerminal, coach};
 pub(crate) use hunt::hunt;
-pub(crate) use learn::learn_entrant;
+pub(crate) use learn::learn_program;
 pub(crate) use live::replay_live;
-pub(crate) use opponent::Entrant;
 pub(crate) use pool::Pool;
-pub(crate) use venue::{EndingQuestion, Limits, Progress, Venue};
+pub(crate) use program_spec::ProgramSpec;
+pub(crate) use run_context::{EndingQuestion, Limits, Progress, RunContext};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -14,7 +14,7 @@ use crate::game::{Game, Player};
 use crate::host::Host;
 use crate::outcome::Verdict;
 use crate::process::{BoxFuture, Child, Launch, Patience, Program, Started};
-use crate::session::{Entrant, Limits, Pool, Venue};
+use crate::session::{Limits, Pool, ProgramSpec, RunContext};
 use crate::solver::Table;
 use crate::strategy::Engine;
 use crate::talk::Setup;
@@ -43,11 +43,11 @@ impl SimulatedProgram {
     }
 
     /// What `session` takes to play at most `attempts` games against it, in the same way each time.
-    pub fn job(self: &Arc<Self>, setup: Setup, attempts: u64) -> (Entrant, Venue) {
-        let entrant = Entrant::new("simulated".to_owned(), Launch::default(), setup);
+    pub fn job(self: &Arc<Self>, setup: Setup, attempts: u64) -> (ProgramSpec, RunContext) {
+        let spec = ProgramSpec::new("simulated".to_owned(), Launch::default(), setup);
         let limits = Limits { attempts: Some(attempts), budget: Limits::LONGEST, seed: Some(1), ..Limits::DEFAULT };
-        let venue = Venue::new(Pool::new(NonZeroUsize::new(2)), limits, Arc::default());
-        (Entrant { program: Some(Arc::clone(self) as _), ..entrant }, venue)
+        let context = RunContext::new(Pool::new(NonZeroUsize::new(2)), limits, Arc::default());
+        (ProgramSpec { program: Some(Arc::clone(self) as _), ..spec }, context)
     }
 
     /// Whether the human really won a game with these moves. A report may leave out a last move that was not shown.

@@ -8,8 +8,8 @@ use crate::strategy::Strength;
 /// Fails unless `failed` are failed and all the other checks are passed, with no review.
 async fn assert_fails_only(failed: &[Check], name: &str, design: &Design, rubric: &Rubric) {
     let program = SimulatedProgram::new(design);
-    let (entrant, venue) = program.job(design.audit_setup(), u64::MAX);
-    let summary = audit_for_marks(entrant, &[], &venue).await.unwrap().unwrap();
+    let (spec, context) = program.job(design.audit_setup(), u64::MAX);
+    let summary = audit_for_marks(spec, &[], &context).await.unwrap().unwrap();
     let mark = judge(&summary, &Language::default(), rubric);
     for check in &mark.checks {
         let wanted = if failed.contains(&check.name) { Status::Failed } else { Status::Passed };
@@ -48,8 +48,8 @@ async fn each_fault_costs_only_its_own_check() {
 async fn a_crash_before_any_question_fails_the_first_check_and_asks_for_a_review() {
     let [(_, design), ..] = every_family();
     let program = SimulatedProgram::new(&Design { crashes_at_start: true, ..design.clone() });
-    let (entrant, venue) = program.job(design.audit_setup(), u64::MAX);
-    let summary = audit_for_marks(entrant, &[], &venue).await.unwrap().unwrap();
+    let (spec, context) = program.job(design.audit_setup(), u64::MAX);
+    let summary = audit_for_marks(spec, &[], &context).await.unwrap().unwrap();
     let mark = judge(&summary, &Language::default(), &Rubric::built_in().unwrap());
     let statuses: Vec<_> = mark.checks.iter().map(|check| check.status).collect();
     assert_eq!(statuses, [Status::Failed, Status::Unknown, Status::Unknown, Status::Unknown, Status::Unknown]);

@@ -1,6 +1,6 @@
 //! `nehmen coach`: a person plays, with hints.
 
-mod desk;
+mod user_terminal;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -12,7 +12,7 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 use tokio::runtime::Handle;
 
-use self::desk::Terminal;
+use self::user_terminal::Terminal;
 use super::drive_flags::{DriveFlags, First};
 use super::game_flags::GameFlags;
 use super::keyboard::Keyboard;
@@ -26,7 +26,7 @@ use crate::learn::Gap;
 use crate::outcome::{Report, Verdict};
 use crate::report::table::wrap;
 use crate::report::{Graded, Kind};
-use crate::session::{Desk, Entrant, Pool, Venue, coach, learn_entrant};
+use crate::session::{Pool, ProgramSpec, RunContext, UserTerminal, coach, learn_program};
 use crate::solver::Table;
 use crate::store::name_of;
 use crate::text::inert;
@@ -72,20 +72,20 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     let (setup, profile) = args.game.setup(&args.drive.trial)?;
     args.results.check()?;
     let launch = args.drive.trial.program.launch(args.command.clone());
-    let mut entrant = Entrant { profile, ..args.drive.entrant(name_of(&launch), launch, setup, true)? };
-    entrant.check()?;
-    let (mut must_learn, mut lesson) = (entrant.needs_learning(), None);
+    let mut spec = ProgramSpec { profile, ..args.drive.spec(name_of(&launch), launch, setup, true)? };
+    spec.check()?;
+    let (mut must_learn, mut lesson) = (spec.needs_learning(), None);
     loop {
         if must_learn {
-            match learn(args, &mut entrant)? {
+            match learn(args, &mut spec)? {
                 Ok(words) => lesson = Some(words),
                 Err(signal) => return Ok(interrupted(signal)),
             }
         }
-        match play(args, entrant.clone(), lesson.clone())? {
+        match play(args, spec.clone(), lesson.clone())? {
             (Some(Coached::NeedsLearning), None) => must_learn = true,
             (Some(Coached::Done(report)), signal) => {
-                let learnt = || entrant.setup.learnt_plays().map(|plays| plays.words());
+                let learnt = || spec.setup.learnt_plays().map(|plays| plays.words());
                 let report = Report { plays: report.plays.clone().or_else(learnt), ..*report };
                 let results = vec![Graded { passed: report.verdict == Verdict::Won, report }];
                 return args.results.publish(&Batch { results, signal, ..Batch::default() }, Kind::Hunt, Shape::One);
@@ -96,40 +96,40 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
 }
 
 /// Gives what was learnt in words, or the signal that stopped it. Hints by other rules than the program's would mislead.
-fn learn(args: &CoachArgs, entrant: &mut Entrant) -> Result<Result<String, i32>> {
-    let (titles, room) = ([entrant.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits()));
-    let (outcomes, signal) = drive::all(vec![entrant.clone()], &titles, room, learn_entrant)?;
+fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>> {
+    let (titles, room) = ([spec.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits()));
+    let (outcomes, signal) = drive::all(vec![spec.clone()], &titles, room, learn_program)?;
     let Some((learnt, other)) = outcomes.into_iter().flatten().next().transpose()?.filter(|_| signal.is_none()) else {
         return signal.map(Err).ok_or_else(|| Error::io("finish a game", std::io::ErrorKind::Interrupted));
     };
     if let Some(other) = other {
         return Err(Error::Invalid(format!(
             "{} Change the flags, or leave them out.",
-            advice::contrast(&other, &entrant.setup)
+            advice::contrast(&other, &spec.setup)
         )));
     }
     // The result will say why a program cannot start.
     let has_started = !matches!(learnt.gap, Some(Gap::CannotStart(_)));
-    let words = if has_started { advice::learnt(&learnt, &entrant.setup) } else { String::new() };
-    (entrant.setup, entrant.profile) = (learnt.setup, learnt.profile);
+    let words = if has_started { advice::learnt(&learnt, &spec.setup) } else { String::new() };
+    (spec.setup, spec.profile) = (learnt.setup, learnt.profile);
     Ok(Ok(words))
 }
 
 /// `lesson` tells what was learnt, if that has been tried.
-fn play(args: &CoachArgs, entrant: Entrant, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
+fn play(args: &CoachArgs, spec: ProgramSpec, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
     let pool = Pool::new(Some(NonZeroUsize::MIN));
-    let venue = Venue::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
-    let (mut desk, own_pool) = (Terminal::new(args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
+    let context = RunContext::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
+    let (mut terminal, own_pool) = (Terminal::new(args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
     let game = async move || -> Result<_> {
-        lesson.iter().filter(|words| !words.is_empty()).for_each(|words| desk.say(words));
+        lesson.iter().filter(|words| !words.is_empty()).for_each(|words| terminal.say(words));
         let coached = tokio::select! {
             biased;
-            coached = coach(entrant, &venue, lesson.is_none(), &mut desk) => Some(coached?.map_or(Coached::NeedsLearning, |report| Coached::Done(report.into()))),
+            coached = coach(spec, &context, lesson.is_none(), &mut terminal) => Some(coached?.map_or(Coached::NeedsLearning, |report| Coached::Done(report.into()))),
             () = async { own_pool.interruption().await; tokio::time::sleep(GRACE).await } => None,
         };
-        desk.tidy();
+        terminal.tidy();
         if matches!(coached, Some(Coached::NeedsLearning)) {
-            desk.say("I have to learn this program first. Then we start again.");
+            terminal.say("I have to learn this program first. Then we start again.");
         }
         Ok(coached)
     };

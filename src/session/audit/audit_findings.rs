@@ -11,7 +11,7 @@ use crate::event::Event;
 use crate::game::{Game, Position};
 use crate::outcome::{Ending, Fault, Findings, Mistake, Recorded, Verdict};
 use crate::session::game::{Closing, Played};
-use crate::session::opponent::Opponent;
+use crate::session::prepared_program::PreparedProgram;
 use crate::strategy::ProbeKind;
 use crate::text::commas;
 
@@ -61,7 +61,7 @@ impl AuditFindings {
 
     pub fn enter(
         &mut self,
-        opponent: &Opponent,
+        prepared: &PreparedProgram,
         played: Played,
         probe: Option<Probe>,
         positions_seen: u64,
@@ -84,14 +84,14 @@ impl AuditFindings {
         if verdict == Verdict::NotUnderstood {
             self.undecided.push((played, probe));
         } else {
-            self.count(opponent, played, probe)?;
+            self.count(prepared, played, probe)?;
         }
         for (played, probe) in std::mem::take(&mut self.undecided) {
             match self.excuse(&played, positions_seen) {
                 Some(excuse) => _ = self.excuses.insert(excuse),
                 None if self.undecided.len() < MOST_FAULTS => self.undecided.push((played, probe)),
                 // Games that wait take memory, and so many are unlikely all to be excused.
-                None => self.count(opponent, played, probe)?,
+                None => self.count(prepared, played, probe)?,
             }
         }
         Ok(())
@@ -113,14 +113,14 @@ impl AuditFindings {
     }
 
     /// Once play has ended, nothing can excuse the unread games that are left.
-    pub fn count_unexcused_games(&mut self, opponent: &Opponent) -> Result<()> {
+    pub fn count_unexcused_games(&mut self, prepared: &PreparedProgram) -> Result<()> {
         let mut games = std::mem::take(&mut self.undecided);
         // The first becomes the example, and a legal game in known wording shows the obstacle best.
         games.sort_by_key(|(played, probe)| (probe.is_some(), played.is_first_contact(), played.closing.is_some()));
-        games.into_iter().try_for_each(|(played, probe)| self.count(opponent, played, probe))
+        games.into_iter().try_for_each(|(played, probe)| self.count(prepared, played, probe))
     }
 
-    fn count(&mut self, opponent: &Opponent, played: Played, probe: Option<Probe>) -> Result<()> {
+    fn count(&mut self, prepared: &PreparedProgram, played: Played, probe: Option<Probe>) -> Result<()> {
         let verdict = played.ending.verdict;
         let is_unread = verdict == Verdict::NotUnderstood || played.events.is_empty();
         match probe {
@@ -129,7 +129,7 @@ impl AuditFindings {
             None if verdict.is_fault() => self.tally.faulty += 1,
             None => self.tally.finished += 1,
         }
-        let has_erred = self.list(opponent, &played, fault_label(&played, probe))?;
+        let has_erred = self.list(prepared, &played, fault_label(&played, probe))?;
         let shows = match verdict {
             fault if fault.is_fault() => fault,
             _ if has_erred => Verdict::Flawed,
@@ -143,21 +143,21 @@ impl AuditFindings {
     }
 
     /// For a game whose fault does not count. Its moves were made all the same.
-    pub fn enter_mistakes(&mut self, opponent: &Opponent, played: &Played) -> Result<()> {
-        self.list(opponent, played, None).map(drop)
+    pub fn enter_mistakes(&mut self, prepared: &PreparedProgram, played: &Played) -> Result<()> {
+        self.list(prepared, played, None).map(drop)
     }
 
     /// Lists a game's mistakes, and its fault if that has a `label`. Tells whether it has a mistake.
     /// A game with a new finding is saved, if the program has a folder for that.
-    fn list(&mut self, opponent: &Opponent, played: &Played, label: Option<String>) -> Result<bool> {
+    fn list(&mut self, prepared: &PreparedProgram, played: &Played, label: Option<String>) -> Result<bool> {
         let mut thrown_away = Vec::new();
         if let Some(game) = played.understood() {
-            thrown_away.extend(Mistake::all(&*opponent.table_for(game)?, game));
+            thrown_away.extend(Mistake::all(&*prepared.table_for(game)?, game));
         }
         let mut saved: Option<PathBuf> = None;
         let mut recording = |label: &str| -> Result<_> {
-            if let Some(shelf) = opponent.shelf.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
-                saved = Some(shelf.save_finding(&opponent.recording(played), label)?.recording);
+            if let Some(shelf) = prepared.shelf.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
+                saved = Some(shelf.save_finding(&prepared.recording(played), label)?.recording);
             }
             Ok(saved.clone())
         };

@@ -8,7 +8,7 @@ use crate::game::{Family, Position};
 use crate::process::{Child, Patience};
 use crate::session::game::Played;
 use crate::session::lock;
-use crate::session::opponent::Opponent;
+use crate::session::prepared_program::PreparedProgram;
 use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
 
 /// A bad reply: where it was offered, and how many times in a row.
@@ -31,18 +31,18 @@ pub(super) enum GamePurpose<'a> {
 }
 
 pub(super) struct AuditPlayer {
-    pub opponent: Opponent,
+    pub prepared: PreparedProgram,
     pub explorer: Mutex<Explorer>,
 }
 
 impl AuditPlayer {
-    pub fn new(opponent: Opponent, rng: fastrand::Rng) -> Self {
-        Self { opponent, explorer: Mutex::new(Explorer::new(Goal::Survey, rng)) }
+    pub fn new(prepared: PreparedProgram, rng: fastrand::Rng) -> Self {
+        Self { prepared, explorer: Mutex::new(Explorer::new(Goal::Survey, rng)) }
     }
 
     /// The bad replies that its game has. A `strict` audit adds replies that are no amount.
     pub fn probe_kinds(&self, strict: bool) -> Vec<ProbeKind> {
-        let setup = &self.opponent.entrant.setup;
+        let setup = &self.prepared.spec.setup;
         ProbeKind::all(&setup.rules, setup.opening.has_heaps(), strict)
     }
 
@@ -58,7 +58,7 @@ impl AuditPlayer {
             GamePurpose::Repeat(played, probe) => (probe.map(|probe| probe.kind), Some((played, probe))),
         };
         let (mut plan, mut offer, mut probe) = (Plan::default(), None, None::<Probe>);
-        let played = self.opponent.play(patience, |table, game, telling| {
+        let played = self.prepared.play(patience, |table, game, telling| {
             let (mut explorer, position) = (lock(&self.explorer), game.position());
             if let Some(probe) = &mut probe {
                 // It refused. Some programs check only the first reply, so it gets the same once more.
@@ -83,7 +83,7 @@ impl AuditPlayer {
             offer.clone().or_else(|| random_move(table, position, rng).map(Reply::from))
         });
         let (played, child) = played.await?;
-        self.opponent.teach(&mut lock(&self.explorer), &played, plan)?;
+        self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;
         Ok((played, probe, child))
     }
 }

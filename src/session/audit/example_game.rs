@@ -7,7 +7,7 @@ use crate::game::Player;
 use crate::outcome::{Mistake, Verdict};
 use crate::record::passages;
 use crate::session::game::Played;
-use crate::session::opponent::Opponent;
+use crate::session::prepared_program::PreparedProgram;
 
 pub(crate) struct ExampleGame {
     pub verdict: Verdict,
@@ -27,10 +27,10 @@ impl ExampleGame {
     pub(super) fn new(
         played: &Played,
         mistake: Option<&Mistake>,
-        opponent: &Opponent,
+        prepared: &PreparedProgram,
         command: &[String],
     ) -> Result<Self> {
-        let (mut recording, mut cast) = (opponent.recording(played), Vec::new());
+        let (mut recording, mut cast) = (prepared.recording(played), Vec::new());
         (recording.header.command, recording.header.cwd) = (command.to_vec(), None);
         recording.write_cast(&mut cast).map_err(|error| Error::io("encode a recording", error))?;
         Ok(Self {

@@ -22,15 +22,15 @@ use tokio::time::Instant;
 use self::audit_findings::{AuditFindings, fault_label};
 use self::audit_game::{AuditPlayer, GamePurpose, Probe};
 use self::probe_schedule::ProbeSchedule;
-use super::attempts::{Attempt, Campaign, Next};
-use super::examine::{Examined, examine};
-use super::fairness::Charge;
+use super::campaign::{Attempt, Campaign, Next};
 use super::game::{Played, WithChild};
+use super::learn_then_play::{CampaignResult, learn_then_play};
 use super::lock;
-use super::opponent::Opponent;
 use super::pool::{MOST_SLEEPERS, Pool};
+use super::prepared_program::PreparedProgram;
+use super::recheck_alone::SuspectedFault;
+use super::run_context::RunContext;
 use super::scheduler::games_per_slot;
-use super::venue::Venue;
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::strategy::Explorer;
@@ -64,16 +64,16 @@ struct Aim {
 }
 
 impl Auditor {
-    async fn run(opponent: Opponent, settings: Settings, venue: &Venue) -> Result<Examined<Self>> {
-        let begin = |opponent| {
-            let player = AuditPlayer::new(opponent, venue.limits.rng());
+    async fn run(prepared: PreparedProgram, settings: Settings, context: &RunContext) -> Result<CampaignResult<Self>> {
+        let begin = |prepared| {
+            let player = AuditPlayer::new(prepared, context.limits.rng());
             let schedule = Mutex::new(ProbeSchedule::new(player.probe_kinds(settings.strict), settings.stops_early));
             let findings = Mutex::new(AuditFindings::new(settings));
-            Self { settings, player, schedule, findings, pool: Arc::clone(&venue.pool) }
+            Self { settings, player, schedule, findings, pool: Arc::clone(&context.pool) }
         };
-        let examined = examine(opponent, venue, true, begin).await?;
-        lock(&examined.campaign.findings).count_unexcused_games(examined.campaign.opponent())?;
-        Ok(examined)
+        let result = learn_then_play(prepared, context, true, begin).await?;
+        lock(&result.campaign.findings).count_unexcused_games(result.campaign.prepared())?;
+        Ok(result)
     }
 
     /// Whether more games would add nothing, whatever is left of the budget.
@@ -86,7 +86,7 @@ impl Auditor {
         match (self.settings.stops_early, mostly_slept) {
             _ if self.is_complete() => Next::Stop,
             (false, _) => Next::Continue,
-            (true, true) => Next::Drowsy,
+            (true, true) => Next::MostlySleeping,
             // Where play stops depends on the order of the games, which a seed has to repeat.
             (true, false) => Next::Alone,
         }
@@ -98,8 +98,8 @@ impl Campaign for Auditor {
 
     const DOUBTS_FIRST_TIMEOUT: bool = true;
 
-    fn opponent(&self) -> &Opponent {
-        &self.player.opponent
+    fn prepared(&self) -> &PreparedProgram {
+        &self.player.prepared
     }
 
     fn explorer(&self) -> &Mutex<Explorer> {
@@ -111,7 +111,7 @@ impl Campaign for Auditor {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
             None => lock(&self.schedule).purpose_of(number),
         };
-        let (patience, began) = (lock(&self.schedule).patience(purpose, self.opponent().timeout), Instant::now());
+        let (patience, began) = (lock(&self.schedule).patience(purpose, self.prepared().timeout), Instant::now());
         let (played, probe, child) = self.player.play(purpose, patience).await?;
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
@@ -119,34 +119,34 @@ impl Campaign for Auditor {
         Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, child))
     }
 
-    fn charge(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<Charge> {
+    fn suspected_fault(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<SuspectedFault> {
         let Some(label) = fault_label(played, aim.probe) else {
             // A breakdown after a bad reply is no fault, but it hides whether the reply would have been accepted.
             let (probe, verdict) = aim.probe.zip(played.breakdown())?;
             let label = format!("{verdict}-after-{}", probe.kind.name());
-            return Some(Charge { verdict, kind: label.clone(), label });
+            return Some(SuspectedFault { verdict, kind: label.clone(), label });
         };
         let verdict = played.ending.verdict;
         let names_position = matches!(verdict, Verdict::IllegalMove | Verdict::Misreport);
         let kind = if names_position { verdict.to_string() } else { label.clone() };
         // Where only one game of a kind is shown, it is enough that one has recurred alone.
-        Some(Charge { verdict, label: if self.settings.keeps_shortest { kind.clone() } else { label }, kind })
+        Some(SuspectedFault { verdict, label: if self.settings.keeps_shortest { kind.clone() } else { label }, kind })
     }
 
     fn enter(&self, _number: u64, Attempt { played, aim }: Attempt<Aim>) -> Result<Next> {
         {
             let positions_seen = lock(&self.player.explorer).coverage().seen;
             let (mut findings, mut schedule) = (lock(&self.findings), lock(&self.schedule));
-            let was_cut_short = played.ending.verdict == Verdict::Timeout && schedule.is_impatient();
+            let was_cut_short = played.ending.verdict == Verdict::Timeout && schedule.shortens_waits();
             match aim.probe {
                 Some(probe) => schedule.enter_offer(probe.kind, played.ending.verdict, played.breakdown()),
                 None => schedule.enter_legal_game(positions_seen, played.slowest_turn(), played.ending.verdict),
             }
             if was_cut_short {
                 // Its turn might yet have ended, so the hang that was waited for in full stays the example.
-                findings.enter_mistakes(self.opponent(), &played)?;
+                findings.enter_mistakes(self.prepared(), &played)?;
             } else {
-                findings.enter(self.opponent(), played, aim.probe, positions_seen)?;
+                findings.enter(self.prepared(), played, aim.probe, positions_seen)?;
             }
             schedule.has_mistake = findings.shortest_mistake.is_some();
         }
@@ -154,7 +154,7 @@ impl Campaign for Auditor {
     }
 
     fn set_aside(&self, played: &Played) -> Result<Next> {
-        lock(&self.findings).enter_mistakes(self.opponent(), played)?;
+        lock(&self.findings).enter_mistakes(self.prepared(), played)?;
         Ok(self.next(false))
     }
 }

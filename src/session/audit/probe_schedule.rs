@@ -25,7 +25,7 @@ const MOST_STALLS: u32 = 4;
 /// After a bad reply, so much more processor time than any legal turn took is an endless loop.
 const SPIN: Duration = Duration::from_secs(2);
 /// Once a hang has been shown, another is waited for only so much longer than any turn took.
-const HASTE: Duration = Duration::from_secs(1);
+const SHORT_WAIT: Duration = Duration::from_secs(1);
 
 struct Item {
     kind: ProbeKind,
@@ -85,14 +85,14 @@ impl ProbeSchedule {
 
     pub fn patience(&self, purpose: GamePurpose<'_>, timeout: Duration) -> Patience {
         match purpose {
-            GamePurpose::Explore if self.is_impatient() => timeout.min(HASTE + 2 * self.slowest_turn).into(),
+            GamePurpose::Explore if self.shortens_waits() => timeout.min(SHORT_WAIT + 2 * self.slowest_turn).into(),
             GamePurpose::Explore | GamePurpose::Repeat(_, None) => timeout.into(),
             _ => Patience { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
         }
     }
 
     /// Whether hangs in legal play are no longer waited for in full.
-    pub fn is_impatient(&self) -> bool {
+    pub fn shortens_waits(&self) -> bool {
         self.stops_early && self.stalls > 0
     }
 

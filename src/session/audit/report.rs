@@ -4,37 +4,37 @@ use super::audit_findings::{AuditFindings, MOST_FAULTS, MOST_MISTAKES};
 use super::{Auditor, Settings};
 use crate::error::Result;
 use crate::outcome::{Ending, Findings, Report, Verdict};
-use crate::session::opponent::Opponent;
-use crate::session::{Entrant, Venue, lock};
+use crate::session::prepared_program::PreparedProgram;
+use crate::session::{ProgramSpec, RunContext, lock};
 use crate::text::count;
 
 /// Closing words that vary from game to game would otherwise fill the detail.
 const MOST_EXCUSES: usize = 3;
 
 /// A `strict` audit also types replies that are no amount. `None` if it was interrupted before any game ended.
-pub(crate) async fn audit(entrant: Entrant, strict: bool, venue: Venue) -> Result<Option<Report>> {
-    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
-    let examined = Auditor::run(opponent, Settings { strict, ..Settings::default() }, &venue).await?;
-    let Auditor { player, findings, .. } = &*examined.campaign;
+pub(crate) async fn audit(spec: ProgramSpec, strict: bool, context: RunContext) -> Result<Option<Report>> {
+    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let result = Auditor::run(prepared, Settings { strict, ..Settings::default() }, &context).await?;
+    let Auditor { player, findings, .. } = &*result.campaign;
     let (mut findings, coverage) = (std::mem::take(&mut *lock(findings)), lock(&player.explorer).coverage());
-    let (opponent, attempts, was_interrupted) =
-        (&player.opponent, venue.progress.attempts(), venue.pool.is_interrupted());
+    let (prepared, attempts, was_interrupted) =
+        (&player.prepared, context.progress.attempts(), context.pool.is_interrupted());
     let Some((_, played)) = findings.examples.pop_first() else { return Ok(None) };
     let Findings { mistakes, faults } = &mut findings.listed;
     mistakes.sort_by(|a, b| (b.finding.sticks, &a.finding.last).cmp(&(a.finding.sticks, &b.finding.last)));
     faults.sort_by_key(|fault| fault.finding.verdict);
     let excuses = findings.excuses.iter().take(MOST_EXCUSES);
-    let caveats = examined.uncounted.iter().chain(&findings.breakdown).chain(excuses);
+    let caveats = result.uncounted.iter().chain(&findings.breakdown).chain(excuses);
     let limit = format!("The audit stopped at its limit of {MOST_FAULTS} faults or {MOST_MISTAKES} mistakes.");
     let ending = overall_ending(&findings, &played.ending, &coverage.describe(attempts))
         .but(caveats.cloned().reduce(|first, second| format!("{first} {second}")))
         .and(findings.is_full().then_some(limit))
         .and(was_interrupted.then(|| "The audit was interrupted.".to_owned()));
-    let report = Report { findings: Some(findings.listed), ..opponent.conclude(&played, ending, attempts, coverage)? };
+    let report = Report { findings: Some(findings.listed), ..prepared.conclude(&played, ending, attempts, coverage)? };
     if !was_interrupted {
-        opponent.replace_earlier_audits(&played, report.verdict);
+        prepared.replace_earlier_audits(&played, report.verdict);
     }
-    Ok(Some(examined.annotate(report, &opponent.entrant.command())))
+    Ok(Some(result.annotate(report, &prepared.spec.command())))
 }
 
 fn overall_ending(findings: &AuditFindings, gravest: &Ending, extent: &str) -> Ending {

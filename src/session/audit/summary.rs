@@ -9,10 +9,10 @@ use super::{Auditor, ExampleGame, ProbesTried, Settings};
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Verdict};
 use crate::referee::Fault;
-use crate::session::examine::Examined;
 use crate::session::game::Played;
-use crate::session::opponent::Opponent;
-use crate::session::{Entrant, Venue, lock};
+use crate::session::learn_then_play::CampaignResult;
+use crate::session::prepared_program::PreparedProgram;
+use crate::session::{ProgramSpec, RunContext, lock};
 use crate::talk::Setup;
 
 const FOR_MARKS: Settings = Settings { strict: true, stops_early: true, keeps_shortest: true };
@@ -47,30 +47,30 @@ pub(crate) struct AuditSummary {
 
 /// `command` is how the program's author would start it. `None` if it was interrupted.
 pub(crate) async fn audit_for_marks(
-    entrant: Entrant,
+    spec: ProgramSpec,
     command: &[String],
-    venue: &Venue,
+    context: &RunContext,
 ) -> Result<Option<AuditSummary>> {
-    let opponent = Opponent::prepare(entrant, venue.limits.timeout)?;
-    let examined = Auditor::run(opponent, FOR_MARKS, venue).await?;
-    let mut summary = summarize(&examined, command)?;
+    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let result = Auditor::run(prepared, FOR_MARKS, context).await?;
+    let mut summary = summarize(&result, command)?;
     // A wrong pile or starter fails one check, and would hide all that the others ask about.
-    if let Some(setup) = as_it_opens(&examined).filter(|_| summary.tally.finished == 0 && !venue.pool.is_interrupted())
+    if let Some(setup) = as_it_opens(&result).filter(|_| summary.tally.finished == 0 && !context.pool.is_interrupted())
     {
-        let opponent = examined.campaign.player.opponent.retold(setup, Arc::default())?;
-        venue.progress.attempts.store(0, Ordering::Relaxed);
-        let again = summarize(&Auditor::run(opponent, FOR_MARKS, venue).await?, command)?;
+        let prepared = result.campaign.player.prepared.with_setup(setup, Arc::default())?;
+        context.progress.attempts.store(0, Ordering::Relaxed);
+        let again = summarize(&Auditor::run(prepared, FOR_MARKS, context).await?, command)?;
         let AuditSummary { fault, plays, other_game, .. } = summary;
         summary = AuditSummary { fault, plays, other_game, ..again };
     }
-    Ok(Some(summary).filter(|_| !venue.pool.is_interrupted()))
+    Ok(Some(summary).filter(|_| !context.pool.is_interrupted()))
 }
 
-fn as_it_opens(examined: &Examined<Auditor>) -> Option<Setup> {
-    let Auditor { player, findings, .. } = &*examined.campaign;
+fn as_it_opens(result: &CampaignResult<Auditor>) -> Option<Setup> {
+    let Auditor { player, findings, .. } = &*result.campaign;
     let fault = shortest_fault(&lock(findings)).and_then(|played| played.fault);
-    let any_starter = || Setup { first: None, ..player.opponent.entrant.setup.clone() };
-    examined.own_opening().or_else(|| matches!(fault, Some(Fault::WrongStarter(_))).then(any_starter))
+    let any_starter = || Setup { first: None, ..player.prepared.spec.setup.clone() };
+    result.own_opening().or_else(|| matches!(fault, Some(Fault::WrongStarter(_))).then(any_starter))
 }
 
 /// The faults of legal play are the verdicts before `NotUnderstood`. A program that never ran is not to blame.
@@ -79,20 +79,20 @@ fn shortest_fault(findings: &AuditFindings) -> Option<&Played> {
     faulty.filter(|played| !played.events.is_empty()).min_by_key(|played| lines_to_type(played, None))
 }
 
-fn summarize(examined: &Examined<Auditor>, command: &[String]) -> Result<AuditSummary> {
-    let (auditor, opponent) = (&examined.campaign, &examined.campaign.player.opponent);
+fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<AuditSummary> {
+    let (auditor, prepared) = (&result.campaign, &result.campaign.player.prepared);
     let (is_complete, coverage) = (auditor.is_complete(), lock(&auditor.player.explorer).coverage());
     let (findings, schedule) = (lock(&auditor.findings), lock(&auditor.schedule));
     let example = |played: Option<&Played>, mistake| {
         let played = played.filter(|played| !played.events.is_empty());
-        played.map(|played| ExampleGame::new(played, mistake, opponent, command)).transpose()
+        played.map(|played| ExampleGame::new(played, mistake, prepared, command)).transpose()
     };
     let tried = |of_junk| schedule.tried(of_junk, |kind| findings.unread_probes.contains(kind));
     let (erred, mistake) = findings.shortest_mistake.as_ref().map(|(played, mistake)| (played, mistake)).unzip();
     let never_ran = findings.examples.values().find(|played| played.events.is_empty());
     let unread = findings.examples.get(&Verdict::NotUnderstood).or(never_ran);
     let ending = Ending::new(Verdict::NotUnderstood, unread.map_or("", |played| &played.ending.detail));
-    let report = examined.annotate(opponent.entrant.report(ending), command);
+    let report = result.annotate(prepared.spec.report(ending), command);
     Ok(AuditSummary {
         verdict: findings.examples.keys().next().copied(),
         fault: example(shortest_fault(&findings), None)?,
@@ -107,8 +107,8 @@ fn summarize(examined: &Examined<Auditor>, command: &[String]) -> Result<AuditSu
         amounts: tried(false),
         junk: tried(true),
         doubt: unread.map(|_| report.detail),
-        uncounted: examined.uncounted.clone(),
+        uncounted: result.uncounted.clone(),
         plays: report.plays,
-        other_game: examined.other_game(),
+        other_game: result.other_game(),
     })
 }

@@ -14,8 +14,8 @@ const FEW_GAMES: u64 = 6;
 
 async fn assert_audit_finds(verdict: Verdict, name: &str, design: &Design, games: u64) {
     let program = SimulatedProgram::new(design);
-    let (entrant, venue) = program.job(design.audit_setup(), games);
-    let report = audit(entrant, true, venue).await.unwrap().unwrap();
+    let (spec, context) = program.job(design.audit_setup(), games);
+    let report = audit(spec, true, context).await.unwrap().unwrap();
     assert_eq!(report.verdict, verdict, "{name}: {}\n{}", report.detail, program.story());
 }
 

@@ -9,8 +9,8 @@ use crate::talk::Setup;
 
 async fn assert_hunt_ends_as(verdict: Verdict, name: &str, design: &Design, setup: Setup, attempts: u64) {
     let program = SimulatedProgram::new(design);
-    let (entrant, venue) = program.job(setup, attempts);
-    let report = hunt(entrant, venue).await.unwrap().unwrap();
+    let (spec, context) = program.job(setup, attempts);
+    let report = hunt(spec, context).await.unwrap().unwrap();
     let is_true = program.has_lost(&report.moves) == (verdict == Verdict::Won);
     assert!(
         report.verdict == verdict && is_true,

@@ -2,15 +2,15 @@
 
 use crate::game::{Family, Opening};
 use crate::learn::Learnt;
-use crate::session::learn_entrant;
+use crate::session::learn_program;
 use crate::simulation::{Design, SimulatedProgram, in_several_voices, with_each_question};
 use crate::talk::Footing;
 
 /// Fails if any part that was settled is not that of the game which the learner's answers lead to.
 async fn learn_truly(name: &str, design: &Design) -> Learnt {
     let program = SimulatedProgram::new(design);
-    let (entrant, venue) = program.job(Design::unknown_setup(), 1);
-    let (learnt, _) = learn_entrant(entrant, venue).await.unwrap();
+    let (spec, context) = program.job(Design::unknown_setup(), 1);
+    let (learnt, _) = learn_program(spec, context).await.unwrap();
     let (seen, mut truth) = (&learnt.setup, design.clone());
     seen.answers.iter().for_each(|answer| truth.answer(answer));
     let is_known = |footing| footing != Footing::Unknown;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::attempts::{self, Campaign, Run};
+use super::campaign::{self, Campaign, Run};
 use super::learn::{learn, learn_afresh};
-use super::opponent::Opponent;
-use super::venue::{Limits, Venue};
+use super::prepared_program::PreparedProgram;
+use super::run_context::{Limits, RunContext};
 use crate::advice;
 use crate::error::Result;
 use crate::learn::{Gap, Goal, Learnt};
@@ -14,7 +14,7 @@ use crate::outcome::{Report, Verdict};
 use crate::talk::{Basis, Footing, Setup};
 
 /// A campaign that has ended.
-pub(super) struct Examined<C> {
+pub(super) struct CampaignResult<C> {
     pub campaign: Arc<C>,
     /// Tells of the faults that were not counted.
     pub uncounted: Option<String>,
@@ -28,74 +28,78 @@ pub(super) struct Examined<C> {
 }
 
 /// If `holds_to_rules`, the campaign goes on even where the program turns out to play others.
-pub(super) async fn examine<C: Campaign>(
-    opponent: Opponent,
-    venue: &Venue,
+pub(super) async fn learn_then_play<C: Campaign>(
+    prepared: PreparedProgram,
+    context: &RunContext,
     holds_to_rules: bool,
-    begin: impl Fn(Opponent) -> C,
-) -> Result<Examined<C>> {
-    let told = opponent.entrant.setup.clone();
-    let (mut opponent, mut learnt) = (opponent, None);
-    if opponent.entrant.needs_learning() {
-        let mut lessons = learn(&opponent.program, &told, &Goal::win(&told), venue).await?;
+    begin: impl Fn(PreparedProgram) -> C,
+) -> Result<CampaignResult<C>> {
+    let told = prepared.spec.setup.clone();
+    let (mut prepared, mut learnt) = (prepared, None);
+    if prepared.spec.needs_learning() {
+        let mut lessons = learn(&prepared.program, &told, &Goal::win(&told), context).await?;
         if !holds_to_rules {
-            lessons = venue.with_ending_asked(lessons).await;
+            lessons = context.with_ending_asked(lessons).await;
         }
-        opponent = opponent.retold(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
+        prepared = prepared.with_setup(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
         learnt = Some(lessons);
     }
-    let (campaign, may_be_wrong) = (Arc::new(begin(opponent)), told.basis != Basis::UNKNOWN);
-    let run = play(&campaign, venue, may_be_wrong).await?;
-    let Run { misfits, is_paused, .. } = run;
-    let mut examined =
-        Examined { campaign, uncounted: run.caveat, told, learnt, other: None, may_end_otherwise: false };
-    let has_read_nothing = misfits.unread > 0 && misfits.unread >= venue.progress.attempts();
-    let is_lost = examined.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
-        && examined.told.basis.opening == Footing::Unknown;
-    if !may_be_wrong || is_lost || !(misfits.are_telling() || has_read_nothing) || venue.pool.is_interrupted() {
-        return Ok(examined);
+    let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.basis != Basis::UNKNOWN);
+    let run = play(&campaign, context, may_be_wrong).await?;
+    let Run { mismatches, is_paused, .. } = run;
+    let mut result =
+        CampaignResult { campaign, uncounted: run.caveat, told, learnt, other: None, may_end_otherwise: false };
+    let has_read_nothing = mismatches.unread > 0 && mismatches.unread >= context.progress.attempts();
+    let is_lost = result.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
+        && result.told.basis.opening == Footing::Unknown;
+    if !may_be_wrong
+        || is_lost
+        || !(mismatches.suggest_other_rules() || has_read_nothing)
+        || context.pool.is_interrupted()
+    {
+        return Ok(result);
     }
 
-    let (opponent, told) = (examined.campaign.opponent(), &examined.told);
-    let share = if misfits.accusations > 0 { venue.with_half_the_time() } else { venue.clone() };
-    let seen = learn_afresh(&opponent.program, told, misfits.accusations > 0 || !has_read_nothing, &share).await?;
+    let (prepared, told) = (result.campaign.prepared(), &result.told);
+    let share = if mismatches.accusations > 0 { context.with_half_the_time() } else { context.clone() };
+    let seen = learn_afresh(&prepared.program, told, mismatches.accusations > 0 || !has_read_nothing, &share).await?;
     let differs = !seen.differences(told).is_empty();
-    examined.other = differs.then(|| seen.clone());
+    result.other = differs.then(|| seen.clone());
     let is_ending_open = seen.setup.basis.ending == Footing::Unknown && seen.gap != Some(Gap::Contradictory);
-    examined.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && misfits.other_winners > 0;
-    if (differs && !holds_to_rules) || examined.may_end_otherwise {
-        return Ok(examined);
+    result.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && mismatches.other_winners > 0;
+    if (differs && !holds_to_rules) || result.may_end_otherwise {
+        return Ok(result);
     }
-    let current = &opponent.entrant.setup;
+    let current = &prepared.spec.setup;
     // If our own answers led to other rules than those given, the fault is ours.
     let is_new_way = seen.asked.is_some()
-        && (misfits.accusations == 0 || (!differs && seen.plays().is_some() && !current.has_all_answers))
+        && (mismatches.accusations == 0 || (!differs && seen.plays().is_some() && !current.has_all_answers))
         && told.basis.is_complete()
         && seen.setup.opening.has_heaps() == told.opening.has_heaps();
     if is_new_way
         && (has_read_nothing || (&seen.setup.answers, seen.setup.form()) != (&current.answers, current.form()))
     {
         let setup = told.entered_like(&seen.setup);
-        examined.campaign = Arc::new(begin(opponent.retold(setup.clone(), Arc::clone(&seen.profile))?));
+        result.campaign = Arc::new(begin(prepared.with_setup(setup.clone(), Arc::clone(&seen.profile))?));
         // The games so far were spent on finding the way in.
-        venue.progress.attempts.store(0, Ordering::Relaxed);
-        examined.learnt = Some(Learnt { setup, gap: None, ..seen });
-        examined.uncounted = play(&examined.campaign, venue, false).await?.caveat;
+        context.progress.attempts.store(0, Ordering::Relaxed);
+        result.learnt = Some(Learnt { setup, gap: None, ..seen });
+        result.uncounted = play(&result.campaign, context, false).await?.caveat;
     } else if is_paused {
-        let later = play(&examined.campaign, venue, false).await?.caveat;
-        examined.uncounted = later.or(examined.uncounted);
+        let later = play(&result.campaign, context, false).await?.caveat;
+        result.uncounted = later.or(result.uncounted);
     }
-    Ok(examined)
+    Ok(result)
 }
 
 /// Where not even the moves are known, one game shows all that games can.
-async fn play<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: bool) -> Result<Run> {
-    let knows_moves = campaign.opponent().entrant.setup.basis.knows_moves();
-    let limits = if knows_moves { venue.limits } else { Limits { attempts: Some(1), ..venue.limits } };
-    attempts::run(campaign, &Venue { limits, ..venue.clone() }, pauses).await
+async fn play<C: Campaign>(campaign: &Arc<C>, context: &RunContext, pauses: bool) -> Result<Run> {
+    let knows_moves = campaign.prepared().spec.setup.basis.knows_moves();
+    let limits = if knows_moves { context.limits } else { Limits { attempts: Some(1), ..context.limits } };
+    campaign::run(campaign, &RunContext { limits, ..context.clone() }, pauses).await
 }
 
-impl<C> Examined<C> {
+impl<C> CampaignResult<C> {
     pub fn may_play_other_rules(&self) -> bool {
         self.other.is_some() || self.may_end_otherwise
     }

@@ -79,14 +79,14 @@ impl Progress {
 }
 
 #[derive(Clone)]
-pub(crate) struct Venue {
+pub(crate) struct RunContext {
     pub(super) pool: Arc<Pool>,
     pub(super) limits: Limits,
     pub(super) progress: Arc<Progress>,
     pub(super) clock: Arc<Clock>,
 }
 
-impl Venue {
+impl RunContext {
     pub fn new(pool: Arc<Pool>, limits: Limits, progress: Arc<Progress>) -> Self {
         Self { pool, limits, progress, clock: Arc::default() }
     }

@@ -1,7 +1,6 @@
 //! A program to play against, and the reports and recordings of games against it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -9,120 +8,23 @@ use tokio::time::Instant;
 
 use super::game::{self, Played, WithChild};
 use super::lock;
-use crate::dialect::untypable;
-use crate::error::{Error, Result};
+use super::program_spec::ProgramSpec;
+use crate::error::Result;
 use crate::event::Reply;
-use crate::fit::{MAX_STICKS, Wording};
+use crate::fit::Wording;
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Launch, Patience, Program, prepare};
+use crate::process::{Patience, Program};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
 use crate::store::{Saved, Shelf};
 use crate::strategy::{Explorer, Plan};
-use crate::talk::{Basis, Footing, Setup};
-use crate::text::quote;
+use crate::talk::{Basis, Setup};
 
-/// A program as the user described it.
-#[derive(Clone, Debug)]
-pub(crate) struct Entrant {
-    pub name: String,
-    /// What its saved files are called.
-    pub file_name: String,
-    pub launch: Launch,
-    /// With none, `launch` is run on a pty.
-    pub program: Option<Arc<dyn Program>>,
-    pub setup: Setup,
-    /// What is known of its wording already.
-    pub profile: Arc<Wording>,
-    pub stand_in: bool,
-    /// The folder for its sessions; with none, nothing is saved.
-    pub out: Option<PathBuf>,
-}
-
-impl Entrant {
-    /// One whose games are not saved.
-    pub fn new(name: String, launch: Launch, setup: Setup) -> Self {
-        Self {
-            file_name: name.clone(),
-            name,
-            launch,
-            program: None,
-            setup,
-            profile: Arc::default(),
-            stand_in: false,
-            out: None,
-        }
-    }
-
-    /// Refuses what cannot work, before any program is started.
-    pub fn check(&self) -> Result<()> {
-        if self.setup.opening.sticks().is_some_and(|sticks| sticks > MAX_STICKS) {
-            return Err(Error::Limit(format!("a game against a program is limited to a pile of {MAX_STICKS}")));
-        }
-        if self.setup.form.is_some() && self.setup.basis.opening != Footing::Unknown && !self.setup.has_form() {
-            let why = if self.setup.opening.has_heaps() {
-                "must name the heap, as in '{heap} {take}'"
-            } else {
-                "names a heap, but there is one pile"
-            };
-            return Err(Error::Invalid(format!("--reply {why}")));
-        }
-        for answer in &self.setup.answers {
-            if let Some(why) = untypable(answer) {
-                return Err(Error::Invalid(format!("the answer {} cannot be typed: {why}", quote(answer))));
-            }
-        }
-        if let Some(folder) = self.launch.cwd.as_ref().filter(|folder| !folder.is_dir()) {
-            return Err(Error::Invalid(format!("--cwd {} is not a folder", folder.display())));
-        }
-        self.launch.check().map_err(Error::Invalid)?;
-        self.shelf().map(drop)
-    }
-
-    /// Whether its rules, or how a move is typed, have to be learnt before a game can be judged.
-    pub fn needs_learning(&self) -> bool {
-        !self.setup.basis.is_complete() || !self.setup.has_form()
-    }
-
-    pub(super) fn program(&self) -> Arc<dyn Program> {
-        self.program.clone().unwrap_or_else(|| prepare(&self.launch))
-    }
-
-    fn shelf(&self) -> Result<Option<Shelf>> {
-        self.out.as_ref().map(|folder| Shelf::open(folder, &self.file_name, &self.launch)).transpose()
-    }
-
-    /// For a stand-in, without the path at which nehmen happens to be installed.
-    pub(super) fn command(&self) -> Vec<String> {
-        let mut words = self.launch.words();
-        if let Some(program) = words.first_mut().filter(|_| self.stand_in) {
-            "nehmen".clone_into(program);
-        }
-        words
-    }
-
-    /// With `--cwd` we make the program's path absolute, but a recording is passed on, and must not give that away.
-    fn recorded_command(&self) -> Vec<String> {
-        let mut words = self.command();
-        if let Some(program) = words.get_mut(self.launch.wrapper.len()).filter(|_| self.launch.cwd.is_some())
-            && let Ok(here) = std::env::current_dir()
-            && let Ok(typed) = Path::new(program).strip_prefix(here)
-        {
-            *program = format!("./{}", typed.display());
-        }
-        words
-    }
-
-    pub(super) fn report(&self, ending: Ending) -> Report {
-        Report { stand_in: self.stand_in, ..Report::new(self.name.clone(), self.command(), ending) }
-    }
-}
-
-/// An entrant that is ready to be played, many games at once.
-pub(super) struct Opponent {
-    pub entrant: Entrant,
+/// A program that is ready to be played, in many games at once.
+pub(super) struct PreparedProgram {
+    pub spec: ProgramSpec,
     pub shelf: Option<Arc<Shelf>>,
     pub program: Arc<dyn Program>,
     pub setup: Arc<Setup>,
@@ -134,25 +36,25 @@ pub(super) struct Opponent {
     began: Instant,
 }
 
-impl Opponent {
-    pub fn prepare(entrant: Entrant, timeout: Duration) -> Result<Self> {
+impl PreparedProgram {
+    pub fn prepare(spec: ProgramSpec, timeout: Duration) -> Result<Self> {
         Ok(Self {
             began: Instant::now(),
-            table: Mutex::new(Arc::new(first_table(&entrant.setup)?)),
-            shelf: entrant.shelf()?.map(Arc::new),
-            program: entrant.program(),
-            setup: Arc::new(entrant.setup.clone()),
-            profile: Mutex::new(Arc::clone(&entrant.profile)),
-            entrant,
+            table: Mutex::new(Arc::new(first_table(&spec.setup)?)),
+            shelf: spec.shelf()?.map(Arc::new),
+            program: spec.program(),
+            setup: Arc::new(spec.setup.clone()),
+            profile: Mutex::new(Arc::clone(&spec.profile)),
+            spec,
             timeout,
         })
     }
 
     /// The same program, to be played by other instructions.
-    pub fn retold(&self, setup: Setup, profile: Arc<Wording>) -> Result<Self> {
+    pub fn with_setup(&self, setup: Setup, profile: Arc<Wording>) -> Result<Self> {
         Ok(Self {
             table: Mutex::new(Arc::new(first_table(&setup)?)),
-            entrant: Entrant { setup: setup.clone(), ..self.entrant.clone() },
+            spec: ProgramSpec { setup: setup.clone(), ..self.spec.clone() },
             shelf: self.shelf.clone(),
             program: Arc::clone(&self.program),
             setup: Arc::new(setup),
@@ -210,13 +112,13 @@ impl Opponent {
         let (sticks, heaps) = game.map(|game| Opening::Fixed(game.opening()).fields()).unwrap_or_default();
         let header = Header {
             version: Header::VERSION,
-            game: self.entrant.name.clone(),
-            command: self.entrant.recorded_command(),
-            cwd: self.entrant.launch.cwd.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
+            game: self.spec.name.clone(),
+            command: self.spec.recorded_command(),
+            cwd: self.spec.launch.cwd.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
             identity: self.shelf.as_ref().map(|shelf| shelf.identity().to_owned()),
             finding: None,
             sha256: self.program.sha256().map(str::to_owned),
-            stand_in: self.entrant.stand_in,
+            stand_in: self.spec.stand_in,
             verdict: played.ending.verdict,
             detail: played.ending.detail.clone(),
             conceded: played.ending.conceded,
@@ -246,7 +148,7 @@ impl Opponent {
     pub fn conclude(&self, played: &Played, ending: Ending, attempts: u64, coverage: Coverage) -> Result<Report> {
         // A program that never ran has played no game.
         let attempts = attempts.saturating_sub(played.events.is_empty().into());
-        let mut report = Report { attempts, coverage, ..self.entrant.report(ending) };
+        let mut report = Report { attempts, coverage, ..self.spec.report(ending) };
         if let Some(Saved { transcript, recording }) = self.save(played, report.verdict)? {
             (report.transcript, report.recording) = (Some(transcript), Some(recording));
         }
@@ -258,9 +160,9 @@ impl Opponent {
 
     /// As [`Self::conclude`], for a game that was played by the wrong rules. The caller gives the detail.
     pub fn conclude_unjudged(&self, played: Played, attempts: u64) -> Result<Report> {
-        let setup = Setup { basis: Basis::UNKNOWN, ..self.entrant.setup.clone() };
+        let setup = Setup { basis: Basis::UNKNOWN, ..self.spec.setup.clone() };
         let (played, ending) = (played.rejudged(&setup), Ending::new(Verdict::NotUnderstood, ""));
-        self.retold(setup, Arc::default())?.conclude(&played, ending, attempts, Coverage::default())
+        self.with_setup(setup, Arc::default())?.conclude(&played, ending, attempts, Coverage::default())
     }
 
     /// For an audit that ran to its end, after `conclude`: removes what is left of the program's earlier audits.

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use crate::cli::keyboard::Keyboard;
 use crate::cli::results::text_width;
 use crate::report::table::wrap;
-use crate::session::{Desk, Pool};
+use crate::session::{Pool, UserTerminal};
 use crate::text::inert;
 use crate::view::{LEAVE_ALTERNATE, Mirror, RESET, Screen};
 
@@ -124,7 +124,7 @@ impl Terminal {
     }
 }
 
-impl Desk for Terminal {
+impl UserTerminal for Terminal {
     fn show(&mut self, output: &str) {
         self.step_back();
         self.screen.push(output);

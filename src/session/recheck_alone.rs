@@ -7,7 +7,7 @@ use crate::text::count;
 
 /// What a game would be held to.
 #[derive(Clone, Debug)]
-pub(super) struct Charge {
+pub(super) struct SuspectedFault {
     pub verdict: Verdict,
     /// What a game alone has to show again. A program that plays at random may do so in another position.
     pub kind: String,
@@ -16,7 +16,7 @@ pub(super) struct Charge {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Fairness {
+pub(super) struct Rechecks {
     proven_labels: HashSet<String>,
     proven_kinds: HashSet<String>,
     /// For each kind, its verdict and how many games with it were not counted.
@@ -25,31 +25,31 @@ pub(super) struct Fairness {
     unrepeated: BTreeSet<String>,
 }
 
-impl Fairness {
-    pub fn prove(&mut self, charge: Charge) {
-        self.unrepeated.remove(&charge.kind);
-        self.proven_kinds.insert(charge.kind);
-        self.proven_labels.insert(charge.label);
+impl Rechecks {
+    pub fn prove(&mut self, suspected: SuspectedFault) {
+        self.unrepeated.remove(&suspected.kind);
+        self.proven_kinds.insert(suspected.kind);
+        self.proven_labels.insert(suspected.label);
     }
 
-    pub fn is_proven(&self, charge: &Charge) -> bool {
-        self.proven_labels.contains(&charge.label) && !self.is_unrepeated(charge)
+    pub fn is_proven(&self, suspected: &SuspectedFault) -> bool {
+        self.proven_labels.contains(&suspected.label) && !self.is_unrepeated(suspected)
     }
 
-    pub fn set_aside(&mut self, charge: &Charge) {
-        self.set_aside.entry(charge.kind.clone()).or_insert((charge.verdict, 0)).1 += 1;
+    pub fn set_aside(&mut self, suspected: &SuspectedFault) {
+        self.set_aside.entry(suspected.kind.clone()).or_insert((suspected.verdict, 0)).1 += 1;
     }
 
-    pub fn has_set_aside(&self, charge: &Charge) -> bool {
-        self.set_aside.contains_key(&charge.kind)
+    pub fn has_set_aside(&self, suspected: &SuspectedFault) -> bool {
+        self.set_aside.contains_key(&suspected.kind)
     }
 
-    pub fn did_not_recur(&mut self, charge: &Charge) {
-        self.unrepeated.insert(charge.kind.clone());
+    pub fn did_not_recur(&mut self, suspected: &SuspectedFault) {
+        self.unrepeated.insert(suspected.kind.clone());
     }
 
-    pub fn is_unrepeated(&self, charge: &Charge) -> bool {
-        self.unrepeated.contains(&charge.kind)
+    pub fn is_unrepeated(&self, suspected: &SuspectedFault) -> bool {
+        self.unrepeated.contains(&suspected.kind)
     }
 
     /// Whether some fault shows only in company, so that the program's copies may disturb each other.
@@ -87,22 +87,22 @@ impl Fairness {
 mod tests {
     use super::*;
 
-    fn crash(kind: &str) -> Charge {
-        Charge { verdict: Verdict::Crash, kind: kind.to_owned(), label: kind.to_owned() }
+    fn crash(kind: &str) -> SuspectedFault {
+        SuspectedFault { verdict: Verdict::Crash, kind: kind.to_owned(), label: kind.to_owned() }
     }
 
     #[test]
     fn a_proven_crash_does_not_vouch_for_another() {
-        let mut fairness = Fairness::default();
-        fairness.prove(crash("status-3"));
-        fairness.set_aside(&crash("signal-11"));
-        assert!(fairness.caveat().unwrap().contains("before it could be tried alone"));
+        let mut rechecks = Rechecks::default();
+        rechecks.prove(crash("status-3"));
+        rechecks.set_aside(&crash("signal-11"));
+        assert!(rechecks.caveat().unwrap().contains("before it could be tried alone"));
 
-        fairness.did_not_recur(&crash("signal-11"));
-        assert!(fairness.is_disturbed());
-        assert!(fairness.caveat().unwrap().starts_with("It ended 1 game as crash, but did not do so again alone"));
+        rechecks.did_not_recur(&crash("signal-11"));
+        assert!(rechecks.is_disturbed());
+        assert!(rechecks.caveat().unwrap().starts_with("It ended 1 game as crash, but did not do so again alone"));
 
-        fairness.prove(crash("signal-11"));
-        assert_eq!((fairness.is_disturbed(), fairness.caveat()), (false, None));
+        rechecks.prove(crash("signal-11"));
+        assert_eq!((rechecks.is_disturbed(), rechecks.caveat()), (false, None));
     }
 }

@@ -7,13 +7,13 @@ use std::time::Duration;
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
-use super::fairness::{Charge, Fairness};
 use super::game::{Played, WithChild};
 use super::lock;
-use super::opponent::Opponent;
 use super::pool::Slot;
+use super::prepared_program::PreparedProgram;
+use super::recheck_alone::{Rechecks, SuspectedFault};
+use super::run_context::RunContext;
 use super::scheduler::{Width, run_all};
-use super::venue::Venue;
 use crate::error::Result;
 use crate::event::Event;
 use crate::outcome::Verdict;
@@ -26,7 +26,7 @@ const STALE_GAMES: u64 = 2000;
 const LONGEST_REST: Duration = Duration::from_millis(50);
 
 /// The most games that are played alone to see a fault again. A program may fail only now and then.
-const RETRIALS: usize = 40;
+const MOST_RECHECKS: usize = 40;
 
 /// What one attempt means for the next.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +35,7 @@ pub(super) enum Next {
     /// While no attempt has yet said otherwise, they run one at a time.
     Alone,
     /// The program mostly sleeps, so several of its games may share a slot.
-    Drowsy,
+    MostlySleeping,
     Continue,
 }
 
@@ -51,7 +51,7 @@ pub(super) trait Campaign: Send + Sync + 'static {
     /// Whether a program's first time-out has to recur even if it came alone. The machine has other loads than ours.
     const DOUBTS_FIRST_TIMEOUT: bool;
 
-    fn opponent(&self) -> &Opponent;
+    fn prepared(&self) -> &PreparedProgram;
 
     fn explorer(&self) -> &Mutex<Explorer>;
 
@@ -63,7 +63,7 @@ pub(super) trait Campaign: Send + Sync + 'static {
     ) -> impl Future<Output = Result<WithChild<Attempt<Self::Aim>>>> + Send;
 
     /// What would be held against the program if this game were entered.
-    fn charge(&self, number: u64, attempt: &Attempt<Self::Aim>) -> Option<Charge>;
+    fn suspected_fault(&self, number: u64, attempt: &Attempt<Self::Aim>) -> Option<SuspectedFault>;
 
     fn enter(&self, number: u64, attempt: Attempt<Self::Aim>) -> Result<Next>;
 
@@ -73,16 +73,16 @@ pub(super) trait Campaign: Send + Sync + 'static {
 
 /// The games that went against the rules or could not be read, which may mean that we were told wrong.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Misfits {
+pub(super) struct Mismatches {
     pub accusations: u64,
     /// Those of the accusations that the opposite ending would explain.
     pub other_winners: u64,
     pub unread: u64,
 }
 
-impl Misfits {
+impl Mismatches {
     /// One game that was not understood may be settled by the next.
-    pub fn are_telling(self) -> bool {
+    pub fn suggest_other_rules(self) -> bool {
         self.accusations > 0 || self.unread > 1
     }
 }
@@ -92,48 +92,48 @@ impl Misfits {
 pub(super) struct Run {
     /// Tells of the faults that were not counted.
     pub caveat: Option<String>,
-    pub misfits: Misfits,
-    /// It stopped for its misfits, and could go on.
+    pub mismatches: Mismatches,
+    /// It stopped because of its mismatches, and could go on.
     pub is_paused: bool,
     is_over: bool,
 }
 
-struct Schedule<C> {
+struct CampaignRunner<C> {
     campaign: Arc<C>,
-    venue: Venue,
+    context: RunContext,
     pauses: bool,
     run: Mutex<Run>,
-    fairness: Mutex<Fairness>,
+    rechecks: Mutex<Rechecks>,
     /// Held for each game of a program whose copies disturb each other.
-    single_file: tokio::sync::Mutex<()>,
+    one_at_a_time: tokio::sync::Mutex<()>,
 }
 
-/// Returns once no process of the campaign is left. If it `pauses`, misfits end it early.
-pub(super) async fn run<C: Campaign>(campaign: &Arc<C>, venue: &Venue, pauses: bool) -> Result<Run> {
-    let schedule = Arc::new(Schedule {
+/// Returns once no process of the campaign is left. If it `pauses`, mismatches end it early.
+pub(super) async fn run<C: Campaign>(campaign: &Arc<C>, context: &RunContext, pauses: bool) -> Result<Run> {
+    let runner = Arc::new(CampaignRunner {
         campaign: Arc::clone(campaign),
-        venue: venue.clone(),
+        context: context.clone(),
         pauses,
         run: Mutex::default(),
-        fairness: Mutex::default(),
-        single_file: tokio::sync::Mutex::default(),
+        rechecks: Mutex::default(),
+        one_at_a_time: tokio::sync::Mutex::default(),
     });
-    if let Some(width) = venue.pool.unless_interrupted(schedule.play_alone()).await.transpose()?.flatten() {
-        let workers = (0..width.games).map(|_| Arc::clone(&schedule).work(width)).collect();
-        run_all(&venue.pool, workers, |&has_stopped| has_stopped).await?;
+    if let Some(width) = context.pool.unless_interrupted(runner.play_alone()).await.transpose()?.flatten() {
+        let workers = (0..width.games).map(|_| Arc::clone(&runner).work(width)).collect();
+        run_all(&context.pool, workers, |&has_stopped| has_stopped).await?;
     }
-    Ok(Run { caveat: lock(&schedule.fairness).caveat(), ..std::mem::take(&mut lock(&schedule.run)) })
+    Ok(Run { caveat: lock(&runner.rechecks).caveat(), ..std::mem::take(&mut lock(&runner.run)) })
 }
 
-impl<C: Campaign> Schedule<C> {
+impl<C: Campaign> CampaignRunner<C> {
     /// Plays one game at a time until the campaign allows more, and tells how many. `None` if play is over.
     async fn play_alone(&self) -> Result<Option<Width>> {
         loop {
             match self.attempt(Width::ONE).await? {
                 None | Some(Next::Stop) => return Ok(None),
                 Some(Next::Alone) => {}
-                Some(Next::Drowsy) => return Ok(Some(Width::SLEEPERS)),
-                Some(Next::Continue) => return Ok(Some(Width::whole_pool(&self.venue.pool))),
+                Some(Next::MostlySleeping) => return Ok(Some(Width::SLEEPERS)),
+                Some(Next::Continue) => return Ok(Some(Width::whole_pool(&self.context.pool))),
             }
         }
     }
@@ -147,7 +147,7 @@ impl<C: Campaign> Schedule<C> {
                 None => return Ok(false),
                 Some(Next::Stop) => return Ok(true),
                 // Full coverage proves nothing, so go on, but spare the machine. A set count is wanted promptly.
-                Some(Next::Continue) if self.venue.limits.attempts.is_none() && is_stale() => {
+                Some(Next::Continue) if self.context.limits.attempts.is_none() && is_stale() => {
                     tokio::time::sleep((2 * began.elapsed()).min(LONGEST_REST)).await;
                 }
                 Some(_) => {}
@@ -157,10 +157,10 @@ impl<C: Campaign> Schedule<C> {
 
     /// A slot of the pool, and the lock on playing at all if the program's copies disturb each other.
     async fn wait_for_turn(&self, width: Width) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
-        let is_disturbed = || lock(&self.fairness).is_disturbed();
+        let is_disturbed = || lock(&self.rechecks).is_disturbed();
         loop {
-            let turn = if is_disturbed() { Some(self.single_file.lock().await) } else { None };
-            let slot = width.slot(&self.venue.pool).await?;
+            let turn = if is_disturbed() { Some(self.one_at_a_time.lock().await) } else { None };
+            let slot = width.slot(&self.context.pool).await?;
             if turn.is_some() || !is_disturbed() {
                 return Some((turn, slot));
             }
@@ -171,63 +171,64 @@ impl<C: Campaign> Schedule<C> {
     async fn attempt(&self, width: Width) -> Result<Option<Next>> {
         let Some((turn, slot)) = self.wait_for_turn(width).await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
-        let span = debug_span!("game", name = ?self.campaign.opponent().entrant.name, attempt = number);
+        let span = debug_span!("game", name = ?self.campaign.prepared().spec.name, attempt = number);
         let (attempt, child) = self.campaign.play(number, None).instrument(span.clone()).await?;
         if let [.., (at, Event::TimedOut)] = attempt.played.events[..] {
-            slot.book_stall(&self.venue.clock, at.min(self.venue.limits.timeout));
+            slot.book_stall(&self.context.clock, at.min(self.context.limits.timeout));
         }
-        let next = if let Some(charge) = self.doubtful_charge(number, &attempt, slot.has_been_alone()) {
-            lock(&self.fairness).set_aside(&charge);
+        let next = if let Some(suspected) = self.fault_to_recheck(number, &attempt, slot.has_been_alone()) {
+            lock(&self.rechecks).set_aside(&suspected);
             let next = self.campaign.set_aside(&attempt.played)?;
             child.stop().await;
             drop(slot);
-            self.retry(number, &attempt, &charge, turn.is_none()).instrument(span).await?.unwrap_or(next)
+            self.recheck(number, &attempt, &suspected, turn.is_none()).instrument(span).await?.unwrap_or(next)
         } else {
             self.enter(number, attempt, child).await?
         };
-        *lock(&self.venue.progress.coverage) = lock(self.campaign.explorer()).coverage();
+        *lock(&self.context.progress.coverage) = lock(self.campaign.explorer()).coverage();
         Ok(Some(next))
     }
 
     /// The number of the next game, if the limits allow one.
     fn next_number(&self) -> Option<u64> {
-        let (has_time, most) = (self.venue.has_time(), self.venue.limits.attempts.unwrap_or(u64::MAX));
+        let (has_time, most) = (self.context.has_time(), self.context.limits.attempts.unwrap_or(u64::MAX));
         let allowed = |played: u64| (played == 0 || (has_time && played < most)).then_some(played + 1);
-        let played = self.venue.progress.attempts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed);
+        let played = self.context.progress.attempts.fetch_update(Ordering::Relaxed, Ordering::Relaxed, allowed);
         played.ok().map(|played| played + 1)
     }
 
-    fn charge(&self, number: u64, attempt: &Attempt<C::Aim>) -> Option<Charge> {
-        self.campaign.charge(number, attempt).filter(|_| attempt.played.may_be_disturbed())
+    fn suspected_fault(&self, number: u64, attempt: &Attempt<C::Aim>) -> Option<SuspectedFault> {
+        self.campaign.suspected_fault(number, attempt).filter(|_| attempt.played.may_be_disturbed())
     }
 
     /// The game's fault, if that cannot count as it stands.
-    fn doubtful_charge(&self, number: u64, attempt: &Attempt<C::Aim>, was_alone: bool) -> Option<Charge> {
-        let (charge, mut fairness) = (self.charge(number, attempt)?, lock(&self.fairness));
-        let is_first_timeout = attempt.played.ending.verdict == Verdict::Timeout && !fairness.has_set_aside(&charge);
+    fn fault_to_recheck(&self, number: u64, attempt: &Attempt<C::Aim>, was_alone: bool) -> Option<SuspectedFault> {
+        let (suspected, mut rechecks) = (self.suspected_fault(number, attempt)?, lock(&self.rechecks));
+        let is_first_timeout = attempt.played.ending.verdict == Verdict::Timeout && !rechecks.has_set_aside(&suspected);
         if was_alone && !(is_first_timeout && C::DOUBTS_FIRST_TIMEOUT) {
-            fairness.prove(charge);
+            rechecks.prove(suspected);
             return None;
         }
-        Some(charge).filter(|charge| !fairness.is_proven(charge))
+        Some(suspected).filter(|suspected| !rechecks.is_proven(suspected))
     }
 
     /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, child: Box<dyn Child>) -> Result<Next> {
         let verdict = attempt.played.provisional_verdict();
-        lock(&self.run).misfits.other_winners += u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
+        lock(&self.run).mismatches.other_winners +=
+            u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));
         child.stop().await;
         next
     }
 
-    /// Counts a misfit, and pauses if they have become telling.
+    /// Counts a mismatch, and pauses once they suggest that the program plays other rules.
     fn note(&self, verdict: Verdict, next: Next) -> Next {
         let mut run = lock(&self.run);
-        run.misfits.accusations += u64::from(matches!(verdict, Verdict::IllegalMove | Verdict::Misreport));
-        run.misfits.unread += u64::from(verdict == Verdict::NotUnderstood);
+        run.mismatches.accusations += u64::from(matches!(verdict, Verdict::IllegalMove | Verdict::Misreport));
+        run.mismatches.unread += u64::from(verdict == Verdict::NotUnderstood);
         let is_over = matches!(next, Next::Stop);
-        run.is_paused = !is_over && !run.is_over && self.pauses && run.misfits.are_telling();
+        run.is_paused = !is_over && !run.is_over && self.pauses && run.mismatches.suggest_other_rules();
         run.is_over |= is_over;
         if run.is_paused { Next::Stop } else { next }
     }
@@ -235,31 +236,33 @@ impl<C: Campaign> Schedule<C> {
     /// Plays like `model` with no other game running, until its fault recurs. These games count in its place.
     ///
     /// `None` if a game that ended beside it has settled the matter meanwhile.
-    async fn retry(
+    async fn recheck(
         &self,
         number: u64,
         model: &Attempt<C::Aim>,
-        charge: &Charge,
+        suspected: &SuspectedFault,
         had_copies: bool,
     ) -> Result<Option<Next>> {
         let is_settled = || {
-            let fairness = lock(&self.fairness);
-            fairness.is_proven(charge) || (had_copies && fairness.is_unrepeated(charge))
+            let rechecks = lock(&self.rechecks);
+            rechecks.is_proven(suspected) || (had_copies && rechecks.is_unrepeated(suspected))
         };
-        let Some(_alone) = self.venue.pool.reserve(&self.venue.clock, || !is_settled()).await else { return Ok(None) };
+        let Some(_alone) = self.context.pool.reserve(&self.context.clock, || !is_settled()).await else {
+            return Ok(None);
+        };
         debug!("playing again, with no other game running");
         let (began, mut next) = (Instant::now(), None);
-        for _ in (0..RETRIALS).take_while(|_| began.elapsed() < self.venue.limits.timeout) {
+        for _ in (0..MOST_RECHECKS).take_while(|_| began.elapsed() < self.context.limits.timeout) {
             let (again, child) = self.campaign.play(number, Some(model)).await?;
-            let shown = self.charge(number, &again);
-            let has_recurred = shown.as_ref().is_some_and(|shown| shown.kind == charge.kind);
-            shown.into_iter().for_each(|charge| lock(&self.fairness).prove(charge));
+            let shown = self.suspected_fault(number, &again);
+            let has_recurred = shown.as_ref().is_some_and(|shown| shown.kind == suspected.kind);
+            shown.into_iter().for_each(|suspected| lock(&self.rechecks).prove(suspected));
             next = Some(self.enter(number, again, child).await?);
             if has_recurred || matches!(next, Some(Next::Stop)) {
                 return Ok(next);
             }
         }
-        lock(&self.fairness).did_not_recur(charge);
+        lock(&self.rechecks).did_not_recur(suspected);
         Ok(next)
     }
 }
