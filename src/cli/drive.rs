@@ -18,7 +18,7 @@ use super::progress::Display;
 use super::results::Batch;
 use crate::error::{Error, Result};
 use crate::outcome::Report;
-use crate::process::{Orphanage, Watchdog, is_signal_ignored};
+use crate::process::{OrphanReaper, Watchdog, is_signal_ignored};
 use crate::report::Graded;
 use crate::session::{Limits, Pool, ProgramSpec, Progress, RunContext};
 use crate::text::marked;
@@ -34,7 +34,7 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
     let _watchdog = Watchdog::start()
         .inspect_err(|error| console::tell(&format!("warning: programs may outlive a `kill -9` of nehmen: {error}")));
     // Some sandboxes refuse this. Process groups are still killed there.
-    let orphanage = Orphanage::open().ok();
+    let reaper = OrphanReaper::open().ok();
     let threads = pool.jobs().min(std::thread::available_parallelism().map_or(1, usize::from));
     let mut builder = if threads == 1 {
         tokio::runtime::Builder::new_current_thread()
@@ -67,7 +67,7 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
                     caught = Some(number);
                     pool.interrupt();
                 }
-                _ = tidy.tick() => orphanage.iter().for_each(Orphanage::tidy),
+                _ = tidy.tick() => reaper.iter().for_each(OrphanReaper::tidy),
             }
         }
     })

@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 
 use rustix::process::Pid;
 
-use super::family::Family;
+use super::process_tree::ProcessTree;
 use super::procfs;
 use super::syscall::Call;
 use super::waiting::{Awaited, Terminal};
@@ -31,13 +31,13 @@ pub(super) struct Watcher {
     main_thread: Option<File>,
     /// The descriptor on which the leader's main thread has been seen to read the terminal.
     input: Option<u64>,
-    family: Family,
+    tree: ProcessTree,
     is_hidden: bool,
 }
 
 /// What some processes' threads are doing.
 #[derive(Clone, Copy, Default)]
-struct Survey {
+struct ThreadStates {
     threads: usize,
     running: bool,
     reading: bool,
@@ -46,9 +46,9 @@ struct Survey {
     hidden: bool,
 }
 
-impl Survey {
+impl ThreadStates {
     /// Whether it has found the process whose turn we want to know.
-    fn is_telling(self) -> bool {
+    fn has_found_game(self) -> bool {
         self.running || self.reading || self.polling
     }
 
@@ -65,8 +65,8 @@ impl Survey {
 impl Watcher {
     pub fn new(leader: Pid, terminal: &CStr) -> Self {
         let main_thread = File::open(format!("/proc/{leader}/syscall")).ok();
-        let (terminal, family) = (Terminal::new(terminal, leader), Family::new(leader));
-        Self { leader, terminal, main_thread, input: None, family, is_hidden: false }
+        let (terminal, tree) = (Terminal::new(terminal, leader), ProcessTree::new(leader));
+        Self { leader, terminal, main_thread, input: None, tree, is_hidden: false }
     }
 
     /// A `thorough` look goes on to the other threads and processes even where the first settles it.
@@ -84,9 +84,9 @@ impl Watcher {
             Some(_) if self.input.is_some() => return Activity::Resting,
             _ => {}
         }
-        let survey = self.survey_family();
-        self.is_hidden = survey.hidden && !survey.is_telling();
-        survey.activity()
+        let states = self.look_at_tree();
+        self.is_hidden = states.hidden && !states.has_found_game();
+        states.activity()
     }
 
     /// Whether the last look was uncertain only because the kernel would not say.
@@ -95,61 +95,61 @@ impl Watcher {
     }
 
     /// A counter that grows whenever any process of the last full look wakes.
-    pub fn stirrings(&self) -> u64 {
-        self.family.near().iter().chain(self.family.far()).map(|&pid| procfs::stirrings(pid)).sum()
+    pub fn wakeups(&self) -> u64 {
+        self.tree.near().iter().chain(self.tree.far()).map(|&pid| procfs::wakeups(pid)).sum()
     }
 
     /// Notes what a wrapper has started, which cannot be traced to it once it has ended.
-    pub fn trace_family(&mut self) {
+    pub fn trace_tree(&mut self) {
         if self.input.is_none() {
-            self.family.list_near();
-            self.family.list_far();
-            self.family.find_branches();
+            self.tree.list_near();
+            self.tree.list_far();
+            self.tree.find_branches();
         }
     }
 
-    pub fn kill_family(&self) {
-        self.family.kill();
+    pub fn kill_tree(&self) {
+        self.tree.kill();
     }
 
     /// Goes further afield only while nothing is found. So a plain program pays for no search, and a
     /// daemon that it has started is not taken for the game.
-    fn survey_family(&mut self) -> Survey {
-        self.family.list_near();
-        let mut near = self.survey(self.family.near(), Survey::default());
+    fn look_at_tree(&mut self) -> ThreadStates {
+        self.tree.list_near();
+        let mut near = self.look_at(self.tree.near(), ThreadStates::default());
         near.hidden |= near.threads == 0;
-        if near.is_telling() {
+        if near.has_found_game() {
             return near;
         }
-        self.family.list_far();
-        let mut all = self.survey(self.family.far(), near);
-        if !all.is_telling() && self.family.find_branches() {
-            all = self.survey(self.family.far(), near);
+        self.tree.list_far();
+        let mut all = self.look_at(self.tree.far(), near);
+        if !all.has_found_game() && self.tree.find_branches() {
+            all = self.look_at(self.tree.far(), near);
         }
         // The hidden process may be the game, and the busy one its daemon.
         if near.hidden && all.running { near } else { all }
     }
 
-    fn survey(&self, members: &[Pid], mut survey: Survey) -> Survey {
+    fn look_at(&self, members: &[Pid], mut states: ThreadStates) -> ThreadStates {
         for &pid in members {
             for thread in procfs::threads_of(pid) {
-                survey.threads += 1;
+                states.threads += 1;
                 let file = File::open(format!("/proc/{pid}/task/{thread}/syscall"));
                 // Runtimes keep side threads busy or asleep, so only main threads count for that.
                 match file.ok().as_ref().and_then(read_call) {
-                    Some(Call::Running) if thread == pid => return Survey { running: true, ..survey },
-                    Some(Call::Sleep) => survey.sleeping |= thread == pid,
+                    Some(Call::Running) if thread == pid => return ThreadStates { running: true, ..states },
+                    Some(Call::Sleep) => states.sleeping |= thread == pid,
                     Some(call) => match self.terminal.awaited_by(pid, call) {
-                        Some(Awaited::Only) => survey.reading = true,
-                        Some(Awaited::Perhaps) => survey.polling = true,
+                        Some(Awaited::Only) => states.reading = true,
+                        Some(Awaited::Perhaps) => states.polling = true,
                         None => {}
                     },
                     // The files of a process that is ending belong to root.
-                    None => survey.hidden |= thread == pid && procfs::stat(pid).is_some_and(|stat| !stat.is_ending),
+                    None => states.hidden |= thread == pid && procfs::stat(pid).is_some_and(|stat| !stat.is_ending),
                 }
             }
         }
-        survey
+        states
     }
 }
 

@@ -14,13 +14,13 @@ use super::diagnose;
 use super::ffi::SpawnError;
 use super::interface::{BoxFuture, Child, Started};
 use super::leader::Leader;
-use super::lull::Lull;
-use super::patience::{Allowance, Patience};
 use super::procfs;
 use super::program::{Place, PtyProgram};
 use super::pty::Pty;
 use super::queries::Queries;
+use super::quiet_timer::QuietTimer;
 use super::sandbox::Refusal;
+use super::turn_limit::{TurnLimit, TurnTimer};
 use super::workdir::{GameFiles, Lease};
 use crate::error::{Error, Result};
 use crate::event::{Event, Wait};
@@ -38,7 +38,7 @@ pub(super) struct PtyChild {
     watcher: Watcher,
     decoder: Decoder,
     queries: Queries,
-    lull: Lull,
+    quiet: QuietTimer,
     last_seen: Activity,
     /// The kernel has shown it reading, so it need not be suspected of polling in secret.
     reads_openly: bool,
@@ -49,12 +49,12 @@ pub(super) struct PtyChild {
     /// The replies that it took with no Enter, less those that needed one.
     bare_keys: i64,
     timer: Pin<Box<Sleep>>,
-    allowance: Allowance,
+    turn: TurnTimer,
     queued: Option<Event>,
 }
 
 impl PtyChild {
-    pub async fn start(program: &PtyProgram, patience: Patience) -> Result<Started> {
+    pub async fn start(program: &PtyProgram, turn_limit: TurnLimit) -> Result<Started> {
         let pty = Pty::open().map_err(|error| Error::io("open a terminal (fewer --jobs may help)", error))?;
         let (lease, real) = match &program.place {
             Place::Private(folders) => {
@@ -79,7 +79,7 @@ impl PtyChild {
                 _ => return Ok(Err(diagnose::failed_start(&program.executable, &error))),
             }
         };
-        let allowance = Allowance::new(patience);
+        let turn = TurnTimer::new(turn_limit);
         Ok(Ok(Box::new(Self {
             watcher: Watcher::new(leader.pid(), pty.path()),
             leader,
@@ -87,14 +87,14 @@ impl PtyChild {
             pty,
             decoder: Decoder::default(),
             queries: Queries::default(),
-            lull: Lull::after_input(),
+            quiet: QuietTimer::after_input(),
             last_seen: Activity::Running,
             reads_openly: false,
             enter_withheld: false,
             keys: Keys::default(),
             bare_keys: 0,
-            timer: Box::pin(tokio::time::sleep_until(allowance.deadline)),
-            allowance,
+            timer: Box::pin(tokio::time::sleep_until(turn.deadline)),
+            turn,
             queued: None,
         })))
     }
@@ -102,8 +102,8 @@ impl PtyChild {
     /// Waits for anything to happen. Appends the output, and returns the event that follows it.
     async fn advance(&mut self, output: &mut String) -> io::Result<Option<Event>> {
         let (mut readable, mut may_have_exited) = (None, false);
-        if let Some(at) = self.lull.next_look(self.last_seen) {
-            self.timer.as_mut().reset(at.min(self.allowance.deadline));
+        if let Some(at) = self.quiet.next_look(self.last_seen) {
+            self.timer.as_mut().reset(at.min(self.turn.deadline));
             tokio::select! {
                 biased;
                 () = self.leader.exited() => may_have_exited = true,
@@ -118,11 +118,11 @@ impl PtyChild {
         // The order matters: no input is left, then a thread is blocked, then the output is drained.
         // Only so is all that the program wrote before it blocked or ended in hand.
         let exit = if may_have_exited { self.leader.exit()? } else { None };
-        let thorough = may_have_exited && self.lull.is_long();
+        let thorough = may_have_exited && self.quiet.is_long();
         let mut activity =
             if exit.is_some() || self.pty.has_unread_input() { Activity::Running } else { self.watcher.look(thorough) };
         let drained = self.pty.drain(|bytes| {
-            self.lull = Lull::after_output();
+            self.quiet = QuietTimer::after_output();
             self.decoder.push(bytes, output);
         })?;
         match readable {
@@ -136,11 +136,11 @@ impl PtyChild {
 
         self.reads_openly |= matches!(activity, Activity::Reading { .. });
         let may_poll = thorough && !self.reads_openly && activity != Activity::Uncertain;
-        if may_poll && !self.pty.has_unread_input() && self.lull.keeps_waking(self.watcher.stirrings()) {
+        if may_poll && !self.pty.has_unread_input() && self.quiet.keeps_waking(self.watcher.wakeups()) {
             activity = Activity::Uncertain;
         }
         self.last_seen = activity;
-        let wait = if drained { self.lull.news(activity, self.allowance.patience.time) } else { None };
+        let wait = if drained { self.quiet.news(activity, self.turn.turn_limit.time) } else { None };
         if wait.is_some() {
             self.decoder.flush(output);
         }
@@ -156,7 +156,7 @@ impl PtyChild {
             return Ok(Some(Event::Waiting(wait)));
         }
         let work = || thorough.then(|| procfs::work_of(self.leader.pid())).flatten();
-        if !self.allowance.is_spent(work) {
+        if !self.turn.is_spent(work) {
             return Ok(None);
         }
         self.decoder.flush(output);
@@ -182,7 +182,7 @@ impl PtyChild {
     }
 
     fn write(&mut self, text: &str) -> io::Result<()> {
-        self.lull = Lull::after_input();
+        self.quiet = QuietTimer::after_input();
         self.pty.write(text.as_bytes())
     }
 }
@@ -198,7 +198,7 @@ impl Child for PtyChild {
             (true, true) => "",
         };
         self.bare_keys += if enter.is_empty() { 1 } else { -1 };
-        self.allowance = Allowance::new(self.allowance.patience);
+        self.turn = TurnTimer::new(self.turn.turn_limit);
         self.write(&[text, enter].concat())
     }
 
@@ -240,7 +240,7 @@ impl Child for PtyChild {
     fn stop(mut self: Box<Self>) -> BoxFuture<'static, ()> {
         Box::pin(async move {
             if matches!(self.leader.exit(), Ok(None)) {
-                self.watcher.trace_family();
+                self.watcher.trace_tree();
                 self.leader.ask_to_stop().await;
             }
         })
@@ -250,9 +250,9 @@ impl Child for PtyChild {
 impl Drop for PtyChild {
     fn drop(&mut self) {
         if matches!(self.leader.exit(), Ok(None)) {
-            self.watcher.trace_family();
+            self.watcher.trace_tree();
         }
-        self.watcher.kill_family();
+        self.watcher.kill_tree();
     }
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use std::pin::Pin;
 use std::time::Duration;
 
-use super::{GameFiles, Patience, Refusal};
+use super::{GameFiles, Refusal, TurnLimit};
 use crate::error::Result;
 use crate::event::Event;
 
@@ -17,7 +17,7 @@ pub(crate) type Started = Result<Box<dyn Child>, String>;
 
 /// A program that can be started many times, also at once.
 pub(crate) trait Program: Debug + Send + Sync {
-    fn start(&self, patience: Patience) -> BoxFuture<'_, Result<Started>>;
+    fn start(&self, turn_limit: TurnLimit) -> BoxFuture<'_, Result<Started>>;
 
     /// The digest of the game's own file, if that can be read.
     fn sha256(&self) -> Option<&str> {
@@ -76,7 +76,7 @@ pub(crate) trait Child: Send + Sync {
 pub(super) struct Unstartable(pub String);
 
 impl Program for Unstartable {
-    fn start(&self, _patience: Patience) -> BoxFuture<'_, Result<Started>> {
+    fn start(&self, _patience: TurnLimit) -> BoxFuture<'_, Result<Started>> {
         Box::pin(async { Ok(Err(self.0.clone())) })
     }
 }

@@ -46,12 +46,12 @@ impl Drop for Claim {
 }
 
 /// Adopts orphans while it lives, and kills them all when dropped.
-pub(crate) struct Orphanage {
+pub(crate) struct OrphanReaper {
     /// Children that a shell left us by `exec`, such as the far end of a pipe. They are not ours to kill.
     inherited: Vec<Pid>,
 }
 
-impl Orphanage {
+impl OrphanReaper {
     pub fn open() -> io::Result<Self> {
         let inherited = procfs::children().into_iter().map(|child| child.pid).collect();
         set_child_subreaper(Some(getpid()))?;
@@ -91,7 +91,7 @@ impl Orphanage {
     }
 }
 
-impl Drop for Orphanage {
+impl Drop for OrphanReaper {
     fn drop(&mut self) {
         // Each one killed may leave children of its own. The bound is for those that fork for ever.
         let _ = (0..1000).find(|_| self.sweep(0) == 0);

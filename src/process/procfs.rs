@@ -79,7 +79,7 @@ pub(super) fn children() -> Vec<Descendant> {
 }
 
 /// Grows whenever the process's main thread goes to sleep or any of it tries to read.
-pub(super) fn stirrings(pid: Pid) -> u64 {
+pub(super) fn wakeups(pid: Pid) -> u64 {
     let counter = |file: &str, name: &str| {
         let text = fs::read_to_string(format!("/proc/{pid}/{file}")).ok()?;
         text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse::<u64>().ok())

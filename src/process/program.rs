@@ -16,9 +16,9 @@ use super::ffi::{self, Exec};
 use super::interface::{BoxFuture, Program, Started, Unstartable};
 use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
-use super::patience::Patience;
 use super::sandbox::{Confinement, Reach, is_passed_on};
 use super::scratch::Scratch;
+use super::turn_limit::TurnLimit;
 use super::workdir::{Layout, Room, Workdirs};
 use crate::digest;
 use crate::error::Result;
@@ -161,8 +161,8 @@ impl PtyProgram {
 }
 
 impl Program for PtyProgram {
-    fn start(&self, patience: Patience) -> BoxFuture<'_, Result<Started>> {
-        Box::pin(PtyChild::start(self, patience))
+    fn start(&self, turn_limit: TurnLimit) -> BoxFuture<'_, Result<Started>> {
+        Box::pin(PtyChild::start(self, turn_limit))
     }
 
     fn sha256(&self) -> Option<&str> {

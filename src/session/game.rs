@@ -13,7 +13,7 @@ use crate::event::{Cue, Event, Exit, Reply};
 use crate::fit::Wording;
 use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, GameFiles, NoChild, Patience, Program};
+use crate::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::record::Chooser;
 use crate::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
 use crate::talk::{Setup, Step};
@@ -152,7 +152,7 @@ pub(super) async fn play(
     program: &dyn Program,
     setup: &Arc<Setup>,
     profile: Arc<Wording>,
-    patience: Patience,
+    turn_limit: TurnLimit,
     mut choose: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
     mut watch: impl FnMut(&Event),
 ) -> Result<(Played, Option<Wording>, Box<dyn Child>)> {
@@ -178,7 +178,7 @@ pub(super) async fn play(
             }
         })
     };
-    let talk = converse(program, patience, &mut react).await?;
+    let talk = converse(program, turn_limit, &mut react).await?;
     let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
     played.replies = replies;
     let (Ok((events, child)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Box::new(NoChild))) };
@@ -204,6 +204,6 @@ pub(super) async fn play(
     }
     played.ending = played.ending.and(cure).and(breach);
     played.files = child.files();
-    excuse_refused_write(program, patience, &mut played, &*child).await?;
+    excuse_refused_write(program, turn_limit, &mut played, &*child).await?;
     Ok((played, lesson, child))
 }

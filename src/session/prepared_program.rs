@@ -14,7 +14,7 @@ use crate::event::Reply;
 use crate::fit::Wording;
 use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Patience, Program};
+use crate::process::{Program, TurnLimit};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
@@ -78,7 +78,7 @@ impl PreparedProgram {
     /// `seat` gives our replies. Where the referee's accounts differ, it is also told the move that would tell them apart.
     pub async fn play(
         &self,
-        patience: Patience,
+        turn_limit: TurnLimit,
         mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<WithChild<Played>> {
         let reply = |game: &Game, referee: &Referee| {
@@ -89,7 +89,7 @@ impl PreparedProgram {
             Ok(seat(&table, game, telling.iter().find(wins).or(any).copied()))
         };
         let known = self.wording();
-        let (played, lesson, child) = game::play(&*self.program, &self.setup, known, patience, reply, |_| {}).await?;
+        let (played, lesson, child) = game::play(&*self.program, &self.setup, known, turn_limit, reply, |_| {}).await?;
         // A game that began before another's lesson would undo it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {

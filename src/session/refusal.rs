@@ -5,12 +5,12 @@ use super::seat::converse;
 use crate::error::Result;
 use crate::event::{Cue, Event};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, Patience, Program, Refusal};
+use crate::process::{Child, Program, Refusal, TurnLimit};
 
 /// Withdraws the game's verdict if a refused write may be its cause.
 pub(super) async fn excuse_refused_write(
     program: &dyn Program,
-    patience: Patience,
+    turn_limit: TurnLimit,
     played: &mut Played,
     child: &dyn Child,
 ) -> Result<()> {
@@ -21,7 +21,7 @@ pub(super) async fn excuse_refused_write(
     }
     program.keep_watching();
     let refusal = match child.refusal() {
-        Refusal::Unwatched if verdict != NotUnderstood => repeat(program, patience, played).await?,
+        Refusal::Unwatched if verdict != NotUnderstood => repeat(program, turn_limit, played).await?,
         known => known,
     };
     if let Refusal::Of(why) = refusal {
@@ -33,19 +33,19 @@ pub(super) async fn excuse_refused_write(
 }
 
 /// Types the same lines again, with the program's writes watched.
-async fn repeat(program: &dyn Program, patience: Patience, played: &Played) -> Result<Refusal> {
+async fn repeat(program: &dyn Program, turn_limit: TurnLimit, played: &Played) -> Result<Refusal> {
     let mut lines = played.events.iter().filter_map(|(_, event)| event.typed());
     // The bound is for a program that floods.
-    let mut patience_in_events = 0..2 * played.events.len() + 100;
+    let mut events_left = 0..2 * played.events.len() + 100;
     let mut react = |event: &Event| {
         Ok(match event {
-            _ if patience_in_events.next().is_none() => Cue::End,
+            _ if events_left.next().is_none() => Cue::End,
             Event::Waiting(_) => lines.next().map_or(Cue::End, |line| Cue::Give(Event::Answer(line.to_owned()))),
             Event::Exited(_) | Event::TimedOut => Cue::End,
             _ => Cue::Listen,
         })
     };
-    let Ok((_, child)) = converse(program, patience, &mut react).await? else { return Ok(Refusal::None) };
+    let Ok((_, child)) = converse(program, turn_limit, &mut react).await? else { return Ok(Refusal::None) };
     let refusal = child.refusal();
     child.stop().await;
     Ok(refusal)

@@ -7,7 +7,7 @@ use tracing::debug;
 
 use crate::error::{Error, Result};
 use crate::event::{Cue, Event};
-use crate::process::{Child, Patience, Program};
+use crate::process::{Child, Program, TurnLimit};
 use crate::text::inert;
 
 /// What passed between us and a program, each with the time since the conversation began.
@@ -28,11 +28,11 @@ impl<F: FnMut(&Event) -> Result<Cue>> Seat for F {
 /// Starts the program, and runs it until `seat` ends the conversation. The inner error says why it cannot start.
 pub(super) async fn converse(
     program: &dyn Program,
-    patience: Patience,
+    turn_limit: TurnLimit,
     seat: &mut impl Seat,
 ) -> Result<Result<(Events, Box<dyn Child>), String>> {
     let began = Instant::now();
-    Ok(match program.start(patience).await? {
+    Ok(match program.start(turn_limit).await? {
         Ok(mut child) => Ok((resume(&mut *child, began, Cue::Listen, seat).await?, child)),
         Err(cause) => Err(cause),
     })

@@ -13,7 +13,7 @@ use crate::event::{Event, Exit, Wait};
 use crate::game::{Game, Player};
 use crate::host::Host;
 use crate::outcome::Verdict;
-use crate::process::{BoxFuture, Child, Launch, Patience, Program, Started};
+use crate::process::{BoxFuture, Child, Launch, Program, Started, TurnLimit};
 use crate::session::{Limits, Pool, ProgramSpec, RunContext};
 use crate::solver::Table;
 use crate::strategy::Engine;
@@ -68,7 +68,7 @@ impl SimulatedProgram {
 }
 
 impl Program for SimulatedProgram {
-    fn start(&self, patience: Patience) -> BoxFuture<'_, Result<Started>> {
+    fn start(&self, turn_limit: TurnLimit) -> BoxFuture<'_, Result<Started>> {
         let (mut logs, log) = (self.logs.lock().unwrap(), Arc::default());
         logs.push(Arc::clone(&log));
         let mut child = SimulatedChild {
@@ -77,7 +77,7 @@ impl Program for SimulatedProgram {
             stage: Stage::Asking,
             output: String::new(),
             waits: 0,
-            timeout: patience.time,
+            timeout: turn_limit.time,
             log,
         };
         child.ask_or_begin();

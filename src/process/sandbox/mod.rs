@@ -8,7 +8,7 @@ mod bounds;
 mod bpf;
 mod calls;
 mod installation;
-mod patrol;
+mod monitor;
 mod reach;
 mod supervisor;
 mod system;
@@ -26,7 +26,7 @@ use rustix::process::Pid;
 use super::channel::Channel;
 use super::ffi::{self, Exec, Restraints, SpawnError};
 use crate::text::quote;
-use patrol::Patrolled;
+use monitor::Monitored;
 pub(super) use reach::Reach;
 use supervisor::{Places, Supervisor};
 pub(super) use system::is_passed_on;
@@ -44,7 +44,7 @@ pub(super) enum Confinement {
 #[derive(Default)]
 pub(super) struct Watch {
     supervisor: Option<Supervisor>,
-    patrolled: Option<Patrolled>,
+    monitored: Option<Monitored>,
     can_hide_refusals: bool,
 }
 
@@ -158,7 +158,7 @@ impl Confinement {
         let places = Places { writable, originals: self.originals() };
         Ok(Watch {
             supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, places)).transpose()?,
-            patrolled: own.map(|own| Patrolled::new(leader, own)).transpose()?,
+            monitored: own.map(|own| Monitored::new(leader, own)).transpose()?,
             can_hide_refusals: self.can_hide_refusals(),
         })
     }
@@ -167,13 +167,13 @@ impl Confinement {
 impl Watch {
     /// Why the program was killed, if that was for going past a bound.
     pub fn breach(&self) -> Option<String> {
-        self.patrolled.as_ref()?.breach()
+        self.monitored.as_ref()?.breach()
     }
 
     pub fn refusal(&self) -> Refusal {
         match self.supervisor.as_ref().map(Supervisor::refusal) {
             Some(Some(path)) => {
-                let cure = match self.patrolled {
+                let cure = match self.monitored {
                     Some(_) => "The sandbox lets it write only in its working folder.",
                     None => "To let it, add `--cwd .`, which runs it in the real folder.",
                 };

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::game::{Family, Position};
-use crate::process::{Child, Patience};
+use crate::process::{Child, TurnLimit};
 use crate::session::game::Played;
 use crate::session::lock;
 use crate::session::prepared_program::PreparedProgram;
@@ -50,7 +50,7 @@ impl AuditPlayer {
     pub async fn play(
         &self,
         purpose: GamePurpose<'_>,
-        patience: Patience,
+        turn_limit: TurnLimit,
     ) -> Result<(Played, Option<Probe>, Box<dyn Child>)> {
         let (kind, model) = match purpose {
             GamePurpose::Explore => (None, None),
@@ -58,7 +58,7 @@ impl AuditPlayer {
             GamePurpose::Repeat(played, probe) => (probe.map(|probe| probe.kind), Some((played, probe))),
         };
         let (mut plan, mut offer, mut probe) = (Plan::default(), None, None::<Probe>);
-        let played = self.prepared.play(patience, |table, game, telling| {
+        let played = self.prepared.play(turn_limit, |table, game, telling| {
             let (mut explorer, position) = (lock(&self.explorer), game.position());
             if let Some(probe) = &mut probe {
                 // It refused. Some programs check only the first reply, so it gets the same once more.

@@ -111,8 +111,8 @@ impl Campaign for Auditor {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
             None => lock(&self.schedule).purpose_of(number),
         };
-        let (patience, began) = (lock(&self.schedule).patience(purpose, self.prepared().timeout), Instant::now());
-        let (played, probe, child) = self.player.play(purpose, patience).await?;
+        let (turn_limit, began) = (lock(&self.schedule).turn_limit(purpose, self.prepared().timeout), Instant::now());
+        let (played, probe, child) = self.player.play(purpose, turn_limit).await?;
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
         let mostly_slept = is_slow && games_per_slot(&self.pool, time, child.work()) == MOST_SLEEPERS;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::audit_game::GamePurpose;
 use crate::outcome::Verdict;
-use crate::process::Patience;
+use crate::process::TurnLimit;
 use crate::strategy::ProbeKind;
 
 /// Every other game offers a bad reply at first, and one in this many later on.
@@ -83,11 +83,11 @@ impl ProbeSchedule {
         (0..self.items.len()).filter(|&at| is_due(&self.items[at])).min_by_key(|&at| self.items[at].begun)
     }
 
-    pub fn patience(&self, purpose: GamePurpose<'_>, timeout: Duration) -> Patience {
+    pub fn turn_limit(&self, purpose: GamePurpose<'_>, timeout: Duration) -> TurnLimit {
         match purpose {
             GamePurpose::Explore if self.shortens_waits() => timeout.min(SHORT_WAIT + 2 * self.slowest_turn).into(),
             GamePurpose::Explore | GamePurpose::Repeat(_, None) => timeout.into(),
-            _ => Patience { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
+            _ => TurnLimit { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
         }
     }
 

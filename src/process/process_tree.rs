@@ -26,7 +26,7 @@ impl Branch {
     }
 }
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     leader: Pid,
     /// The processes of the leader's session at the last listing.
     near: Vec<Pid>,
@@ -35,7 +35,7 @@ pub(super) struct Family {
     branches: Vec<Branch>,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn new(leader: Pid) -> Self {
         Self { leader, near: vec![leader], far: Vec::new(), branches: Vec::new() }
     }

@@ -27,12 +27,12 @@ fn games() -> MutexGuard<'static, Vec<Arc<Game>>> {
 }
 
 /// Must be dropped before the leader is reaped, after which its id could name another group.
-pub(super) struct Patrolled(Arc<Game>);
+pub(super) struct Monitored(Arc<Game>);
 
-impl Patrolled {
+impl Monitored {
     pub fn new(leader: Pid, folder: &Path) -> io::Result<Self> {
         static THREAD: OnceLock<io::Result<()>> = OnceLock::new();
-        let started = THREAD.get_or_init(|| std::thread::Builder::new().spawn(patrol).map(drop));
+        let started = THREAD.get_or_init(|| std::thread::Builder::new().spawn(monitor).map(drop));
         started.as_ref().map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))?;
         // If memory runs out between two looks, the program is to go first.
         let _best_effort = fs::write(format!("/proc/{leader}/oom_score_adj"), "1000");
@@ -46,14 +46,14 @@ impl Patrolled {
     }
 }
 
-impl Drop for Patrolled {
+impl Drop for Monitored {
     fn drop(&mut self) {
         games().retain(|game| !Arc::ptr_eq(game, &self.0));
     }
 }
 
 /// One look at every process serves all games.
-fn patrol() {
+fn monitor() {
     loop {
         std::thread::sleep(INTERVAL);
         let watched = games().clone();

@@ -5,35 +5,35 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Patience {
+pub(crate) struct TurnLimit {
     /// By the clock.
     pub time: Duration,
     /// In processor time, which tells an endless loop from a pause long before the clock does.
     pub work: Option<Duration>,
 }
 
-impl From<Duration> for Patience {
+impl From<Duration> for TurnLimit {
     fn from(time: Duration) -> Self {
         Self { time, work: None }
     }
 }
 
-/// What is left of the patience for one turn.
-pub(super) struct Allowance {
-    pub patience: Patience,
+/// Tracks one turn against its limit.
+pub(super) struct TurnTimer {
+    pub turn_limit: TurnLimit,
     pub deadline: Instant,
     /// The program's processor time when the turn first seemed long.
     work_before: Option<Duration>,
 }
 
-impl Allowance {
-    pub fn new(patience: Patience) -> Self {
-        Self { patience, deadline: Instant::now() + patience.time, work_before: None }
+impl TurnTimer {
+    pub fn new(turn_limit: TurnLimit) -> Self {
+        Self { turn_limit, deadline: Instant::now() + turn_limit.time, work_before: None }
     }
 
     /// `work` gives the program's processor time so far, if that is worth a look.
     pub fn is_spent(&mut self, work: impl FnOnce() -> Option<Duration>) -> bool {
-        let spent = self.patience.work.and_then(|most| Some((work()?, most)));
+        let spent = self.turn_limit.work.and_then(|most| Some((work()?, most)));
         let is_overworked = spent.is_some_and(|(work, most)| work >= *self.work_before.get_or_insert(work) + most);
         is_overworked || Instant::now() >= self.deadline
     }

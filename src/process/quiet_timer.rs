@@ -20,27 +20,27 @@ const LONGEST_GAP: Duration = Duration::from_millis(25);
 const SETTLE_ALONE: Duration = Duration::from_millis(50);
 const SETTLE_IN_COMPANY: Duration = Duration::from_millis(1000);
 
-/// So many wakings with nothing written are a loop that polls, not one long sleep.
-const POLLING_WAKINGS: u8 = 5;
+/// A program that wakes this often without writing is polling, and not in one long sleep.
+const POLLING_WAKEUPS: u8 = 5;
 
-pub(super) struct Lull {
+pub(super) struct QuietTimer {
     since: Instant,
     quick_looks: u8,
     shortest_gap: Duration,
     reported: Option<Wait>,
-    stirrings: u64,
-    wakings: u8,
+    wakeups: u64,
+    times_woken: u8,
 }
 
-impl Lull {
+impl QuietTimer {
     pub fn after_input() -> Self {
         Self {
             since: Instant::now(),
             quick_looks: 0,
             shortest_gap: GAP_AFTER_INPUT,
             reported: None,
-            stirrings: 0,
-            wakings: 0,
+            wakeups: 0,
+            times_woken: 0,
         }
     }
 
@@ -64,10 +64,10 @@ impl Lull {
     }
 
     /// Notes a counter that grows when the program wakes, and tells whether it keeps waking.
-    pub fn keeps_waking(&mut self, stirrings: u64) -> bool {
-        self.wakings = self.wakings.saturating_add(u8::from(stirrings != self.stirrings));
-        self.stirrings = stirrings;
-        self.wakings >= POLLING_WAKINGS
+    pub fn keeps_waking(&mut self, wakeups: u64) -> bool {
+        self.times_woken = self.times_woken.saturating_add(u8::from(wakeups != self.wakeups));
+        self.wakeups = wakeups;
+        self.times_woken >= POLLING_WAKEUPS
     }
 
     /// What the referee has not been told yet. `timeout` shortens the wait for a blocked program to settle.
