@@ -3,10 +3,10 @@
 use crate::game::{Family, Game, Player, Turn};
 use crate::outcome::Report;
 use crate::solver::Table;
-use crate::strategy::Temper;
+use crate::strategy::Randomness;
 use crate::text::list;
 
-pub(crate) fn loss(report: &Report, temper: Option<Temper>, was_interrupted: bool) -> String {
+pub(crate) fn loss(report: &Report, temper: Option<Randomness>, was_interrupted: bool) -> String {
     let theory = match report.forced_win {
         Some(true) => "Perfect play wins from this start, yet no game was won; check the rules.",
         _ => "Perfect play beats the human from this start, so a win needs a mistake by the program.",
@@ -14,18 +14,18 @@ pub(crate) fn loss(report: &Report, temper: Option<Temper>, was_interrupted: boo
     let has_tried_all = report.coverage.seen >= report.coverage.total;
     let looks = match temper {
         None => "That is too few to tell how it chooses its moves.",
-        Some(Temper::Steady) => "It looked perfect, and always answered a game in the same way.",
-        Some(Temper::Random) => "It looked perfect, though it chooses among good moves at random.",
-        Some(Temper::Clocked) => {
+        Some(Randomness::Steady) => "It looked perfect, and always answered a game in the same way.",
+        Some(Randomness::Random) => "It looked perfect, though it chooses among good moves at random.",
+        Some(Randomness::Clocked) => {
             "Its choices change only from one second to the next, so it seems to be seeded by the clock."
         }
     };
     let advice = match (temper, has_tried_all) {
         _ if was_interrupted => "The hunt was interrupted.",
-        (Some(Temper::Clocked), _) => "A larger --budget can help, as each second is a new chance.",
+        (Some(Randomness::Clocked), _) => "A larger --budget can help, as each second is a new chance.",
         (None, _) | (_, false) => "Trying longer can help: raise --budget or --attempts.",
-        (Some(Temper::Random), true) => "Trying longer helps only if it slips by rare chance.",
-        (Some(Temper::Steady), true) => "Trying longer is unlikely to help.",
+        (Some(Randomness::Random), true) => "Trying longer helps only if it slips by rare chance.",
+        (Some(Randomness::Steady), true) => "Trying longer is unlikely to help.",
     };
     format!("{theory} None led to a win in {}. {looks} {advice}", report.coverage.describe(report.attempts))
 }

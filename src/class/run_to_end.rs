@@ -21,7 +21,7 @@ pub(super) async fn run_to_end(program: &dyn Program, limit: Duration) -> Result
         Ok(child) => child,
         Err(cause) => return Ok(Finished { exit: Err(cause), lines: Vec::new() }),
     };
-    let (mut screen, mut lines, mut written) = (Screen::teleprinter(), Vec::new(), 0);
+    let (mut screen, mut lines, mut written) = (Screen::without_grid(), Vec::new(), 0);
     let exit = loop {
         match child.next().await.map_err(|error| Error::io("read from a build", error))? {
             Event::Output(output) if written < MOST_OUTPUT => {

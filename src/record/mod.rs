@@ -73,7 +73,7 @@ impl<'a> Recording<'a> {
 /// What the terminal would have shown of a reply that `later` follows. Echo is off, so we supply it,
 /// unless the program shows the reply itself, as line editors do.
 fn echo<'a>(typed: &str, later: impl Iterator<Item = &'a Event>) -> String {
-    let mut screen = Screen::teleprinter();
+    let mut screen = Screen::without_grid();
     for event in later.filter(|event| !matches!(event, Event::Waiting(_))) {
         let Event::Output(output) = event else { break };
         screen.push(output);

@@ -84,6 +84,6 @@ impl Cast {
             (own != given).then(|| 1 + own.iter().zip(&given).take_while(|(own, given)| own == given).count())
         };
         // Format 1 has no grid, so its transcripts scroll whatever the program drew.
-        difference(Screen::default).filter(|_| self.has_grid || difference(Screen::teleprinter).is_some())
+        difference(Screen::default).filter(|_| self.has_grid || difference(Screen::without_grid).is_some())
     }
 }

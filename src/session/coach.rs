@@ -191,9 +191,9 @@ async fn keep_by_hand(
 ) -> Result<()> {
     let files = child.files();
     child.stop().await;
-    let Some(shelf) = prepared.shelf.as_ref().filter(|_| !rest.is_empty()) else { return Ok(()) };
+    let Some(folder) = prepared.folder.as_ref().filter(|_| !rest.is_empty()) else { return Ok(()) };
     let events = judged.into_iter().flat_map(|played| &played.events).chain(rest).map(|(_, event)| event);
-    let path = shelf.save_unjudged(&passages(events, false).concat(), &files)?;
+    let path = folder.save_unjudged(&passages(events, false).concat(), &files)?;
     report.detail += &format!(" All that you played by hand is in {}.", path.display());
     report.transcript = Some(path);
     Ok(())

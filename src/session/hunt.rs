@@ -177,7 +177,7 @@ impl Hunter {
         let mut report = self.prepared.conclude(&played, played.ending.clone(), attempts, coverage)?;
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
-            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.temper(), interrupted)),
+            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.randomness(), interrupted)),
             (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {}.", mistake.in_words())),
             (Verdict::Won, None) => won("The win was forced from the start.".to_owned()),
             _ => played.ending,

@@ -18,14 +18,14 @@ use crate::process::{Program, TurnLimit};
 use crate::record::{Header, Recording};
 use crate::referee::Referee;
 use crate::solver::Table;
-use crate::store::{Saved, Shelf};
+use crate::store::{Saved, SessionFolder};
 use crate::strategy::{Explorer, Plan};
 use crate::talk::{Basis, Setup};
 
 /// A program that is ready to be played, in many games at once.
 pub(super) struct PreparedProgram {
     pub spec: ProgramSpec,
-    pub shelf: Option<Arc<Shelf>>,
+    pub folder: Option<Arc<SessionFolder>>,
     pub program: Arc<dyn Program>,
     pub setup: Arc<Setup>,
     pub timeout: Duration,
@@ -41,7 +41,7 @@ impl PreparedProgram {
         Ok(Self {
             began: Instant::now(),
             table: Mutex::new(Arc::new(first_table(&spec.setup)?)),
-            shelf: spec.shelf()?.map(Arc::new),
+            folder: spec.folder()?.map(Arc::new),
             program: spec.program(),
             setup: Arc::new(spec.setup.clone()),
             profile: Mutex::new(Arc::clone(&spec.profile)),
@@ -55,7 +55,7 @@ impl PreparedProgram {
         Ok(Self {
             table: Mutex::new(Arc::new(first_table(&setup)?)),
             spec: ProgramSpec { setup: setup.clone(), ..self.spec.clone() },
-            shelf: self.shelf.clone(),
+            folder: self.folder.clone(),
             program: Arc::clone(&self.program),
             setup: Arc::new(setup),
             profile: Mutex::new(profile),
@@ -115,7 +115,7 @@ impl PreparedProgram {
             game: self.spec.name.clone(),
             command: self.spec.recorded_command(),
             cwd: self.spec.launch.cwd.as_ref().map(|folder| folder.to_string_lossy().into_owned()),
-            identity: self.shelf.as_ref().map(|shelf| shelf.identity().to_owned()),
+            identity: self.folder.as_ref().map(|folder| folder.identity().to_owned()),
             finding: None,
             sha256: self.program.sha256().map(str::to_owned),
             stand_in: self.spec.stand_in,
@@ -140,8 +140,8 @@ impl PreparedProgram {
 
     /// Saves a game whose program has been stopped under the name for `verdict`, if there is a folder and anything to save.
     pub fn save(&self, played: &Played, verdict: Verdict) -> Result<Option<Saved>> {
-        let shelf = self.shelf.as_ref().filter(|_| !played.events.is_empty());
-        shelf.map(|shelf| shelf.save(&self.recording(played), &played.files, verdict)).transpose()
+        let folder = self.folder.as_ref().filter(|_| !played.events.is_empty());
+        folder.map(|folder| folder.save(&self.recording(played), &played.files, verdict)).transpose()
     }
 
     /// Saves `played`, and reports it with `ending` as the result of all the games.
@@ -168,8 +168,8 @@ impl PreparedProgram {
     /// For an audit that ran to its end, after `conclude`: removes what is left of the program's earlier audits.
     pub fn replace_earlier_audits(&self, played: &Played, verdict: Verdict) {
         // A program that could not start has shown nothing to take their place.
-        if let Some(shelf) = self.shelf.as_ref().filter(|_| verdict != Verdict::CannotStart) {
-            shelf.remove_earlier_audits(&self.recording(played).header);
+        if let Some(folder) = self.folder.as_ref().filter(|_| verdict != Verdict::CannotStart) {
+            folder.remove_earlier_audits(&self.recording(played).header);
         }
     }
 }

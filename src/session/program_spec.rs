@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::fit::{MAX_STICKS, Wording};
 use crate::outcome::{Ending, Report};
 use crate::process::{Launch, Program, prepare};
-use crate::store::Shelf;
+use crate::store::SessionFolder;
 use crate::talk::{Footing, Setup};
 use crate::text::quote;
 
@@ -65,7 +65,7 @@ impl ProgramSpec {
             return Err(Error::Invalid(format!("--cwd {} is not a folder", folder.display())));
         }
         self.launch.check().map_err(Error::Invalid)?;
-        self.shelf().map(drop)
+        self.folder().map(drop)
     }
 
     /// Whether its rules, or how a move is typed, have to be learnt before a game can be judged.
@@ -77,8 +77,8 @@ impl ProgramSpec {
         self.program.clone().unwrap_or_else(|| prepare(&self.launch))
     }
 
-    pub(super) fn shelf(&self) -> Result<Option<Shelf>> {
-        self.out.as_ref().map(|folder| Shelf::open(folder, &self.file_name, &self.launch)).transpose()
+    pub(super) fn folder(&self) -> Result<Option<SessionFolder>> {
+        self.out.as_ref().map(|folder| SessionFolder::open(folder, &self.file_name, &self.launch)).transpose()
     }
 
     /// For a stand-in, without the path at which nehmen happens to be installed.

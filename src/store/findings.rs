@@ -7,13 +7,13 @@ use super::pair::{Saved, names_in, stems_in};
 use crate::record::Header;
 
 /// The folder that holds this program's findings, or else the first that holds no other's.
-pub(super) fn folder_for(shelf: &Path, stem: &str, is_own: impl Fn(&Header) -> bool) -> PathBuf {
+pub(super) fn folder_for(out: &Path, stem: &str, is_own: impl Fn(&Header) -> bool) -> PathBuf {
     let base = format!("{stem}.findings");
     let owner = |folder: &Path| all_in(folder).next().map(|(_, header)| header);
     let is_free = |folder: &PathBuf| folder.symlink_metadata().is_err() || (folder.is_dir() && owner(folder).is_none());
-    let mut present = names_in(shelf, |name| is_numbered(name, &base)).into_iter().map(|name| shelf.join(name));
+    let mut present = names_in(out, |name| is_numbered(name, &base)).into_iter().map(|name| out.join(name));
     (present.find(|folder| owner(folder).is_some_and(|header| is_own(&header))))
-        .or_else(|| numbered(&base).map(|name| shelf.join(name)).find(is_free))
+        .or_else(|| numbered(&base).map(|name| out.join(name)).find(is_free))
         .unwrap_or_default()
 }
 

@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 
 use crate::record::Header;
 
-/// A digest of the command with its paths resolved. They are taken from the `shelf` folder, so that the digest
+/// A digest of the command with its paths resolved. They are made relative to the `out` folder, so that the digest
 /// tells nothing of the folders above, and still holds when the programs and their sessions are moved together.
-pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, shelf: &Path) -> String {
-    let shelf = real(shelf);
+pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, out: &Path) -> String {
+    let out = real(out);
     let home = real(cwd.unwrap_or(Path::new("")));
     let mut parts = Vec::new();
     let mut add = |part: &OsStr| parts.extend([part.as_bytes(), b"\0"].concat());
     // A program may read its settings from the folder it runs in, but that counts only where it was chosen.
-    add(cwd.filter(|_| home != real(Path::new(""))).map(|_| relative(&home, &shelf)).unwrap_or_default().as_os_str());
+    add(cwd.filter(|_| home != real(Path::new(""))).map(|_| relative(&home, &out)).unwrap_or_default().as_os_str());
     for (index, word) in command.iter().map(Path::new).enumerate() {
         // A bare first word is looked for on the PATH before anywhere else.
         let is_bare = index == 0 && !word.as_os_str().as_bytes().contains(&b'/');
@@ -25,7 +25,7 @@ pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, shelf: &
             places.filter(|_| !is_installed && word != Path::new("")).find_map(|path| fs::canonicalize(path).ok());
         match file {
             Some(file) => {
-                add(relative(&file, &shelf).as_os_str());
+                add(relative(&file, &out).as_os_str());
                 // One file may play several games, and choose by the name of the link that it was started by.
                 add(word.file_name().filter(|_| file.is_file()).unwrap_or_default());
             }
@@ -35,8 +35,8 @@ pub(super) fn digest(command: &[impl AsRef<OsStr>], cwd: Option<&Path>, shelf: &
     crate::digest::of(parts).chars().take(32).collect()
 }
 
-/// Whether `old`, found in `shelf`, was recorded from the program of `new`.
-pub(super) fn is_same_program(old: &Header, new: &Header, shelf: &Path) -> bool {
+/// Whether `old`, found in `out`, was recorded from the program of `new`.
+pub(super) fn is_same_program(old: &Header, new: &Header, out: &Path) -> bool {
     // A stand-in is the same wherever nehmen is installed.
     if old.stand_in && new.stand_in {
         return old.command == new.command;
@@ -46,7 +46,7 @@ pub(super) fn is_same_program(old: &Header, new: &Header, shelf: &Path) -> bool 
     }
     // The old words may have been typed in another folder, where they meant another file.
     // Where no identity says so, or the file is the same, they are read as if typed here.
-    let read_here = |header: &Header| digest(&header.command, header.cwd.as_deref().map(Path::new), shelf);
+    let read_here = |header: &Header| digest(&header.command, header.cwd.as_deref().map(Path::new), out);
     (old.identity.is_none() || (old.sha256.is_some() && old.sha256 == new.sha256)) && read_here(old) == read_here(new)
 }
 

@@ -10,7 +10,7 @@ use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 
 /// A run holds the lock for milliseconds. A longer holder is suspended, or is `flock sessions nehmen …`.
-const PATIENCE: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_millis(1);
 
 static HAS_WAITED_IN_VAIN: AtomicBool = AtomicBool::new(false);
@@ -38,7 +38,7 @@ impl FolderLock {
                 Err(Busy) if !HAS_WAITED_IN_VAIN.load(Ordering::Relaxed) => sleep(RETRY),
                 taken => return taken.ok().flatten(),
             }
-            HAS_WAITED_IN_VAIN.fetch_or(began.elapsed() > PATIENCE, Ordering::Relaxed);
+            HAS_WAITED_IN_VAIN.fetch_or(began.elapsed() > LONGEST_WAIT, Ordering::Relaxed);
         }
     }
 }

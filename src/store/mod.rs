@@ -9,7 +9,7 @@ mod lock;
 mod names;
 mod pair;
 mod replace;
-mod shelf;
+mod session_folder;
 
 use std::fs::File;
 use std::io::Read;
@@ -20,7 +20,7 @@ pub(crate) use lock::FolderLock;
 pub(crate) use names::{check_name, name_of, names_of, numbered};
 pub(crate) use pair::Saved;
 pub(crate) use replace::{Kind, Renamed, is_as_written, put, put_page};
-pub(crate) use shelf::Shelf;
+pub(crate) use session_folder::SessionFolder;
 
 use crate::error::{Error, Result};
 use crate::view::decode_file;

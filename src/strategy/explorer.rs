@@ -34,7 +34,7 @@ pub(crate) enum Goal {
     /// Play perfectly once the game can be won.
     Win,
     /// See the program in as many positions as possible, whoever wins.
-    Survey,
+    Cover,
 }
 
 struct Fork {

@@ -2,13 +2,13 @@
 
 mod explorer;
 mod probes;
+mod randomness;
 mod strength;
-mod temper;
 
 pub(crate) use explorer::{Explorer, Goal, Plan};
 pub(crate) use probes::ProbeKind;
+pub(crate) use randomness::{Observer, Randomness};
 pub(crate) use strength::{Engine, Strength};
-pub(crate) use temper::{Observer, Temper};
 
 use crate::game::{Family, Move, Position};
 use crate::solver::Table;

@@ -3,11 +3,11 @@
 mod decode;
 mod grid;
 mod keys;
-mod mirror;
 mod news;
-mod paper;
+mod passthrough;
 mod row;
 mod screen;
+mod scrolling_text;
 
 #[cfg(test)]
 mod tests;
@@ -15,7 +15,7 @@ mod tests;
 pub(crate) use decode::{Decoder, decode_file, encoding_of};
 pub(crate) use grid::{Frame, Grid};
 pub(crate) use keys::Keys;
-pub(crate) use mirror::{LEAVE_ALTERNATE, Mirror, RESET};
+pub(crate) use passthrough::{LEAVE_ALTERNATE, Passthrough, RESET};
 pub(crate) use screen::Screen;
 
 /// The size of the terminal that programs are given.

@@ -1,9 +1,9 @@
-//! A program's terminal: paper while it scrolls, and a grid once it addresses the cursor.
+//! A program's terminal: scrolling text at first, and a grid once it addresses the cursor.
 
 use vte::Parser;
 
 use super::grid::Grid;
-use super::paper::Paper;
+use super::scrolling_text::ScrollingText;
 
 /// More than a screenful of colourful text.
 const BACKLOG_BYTES: usize = 16 << 10;
@@ -14,8 +14,8 @@ const REPLY: char = '\u{ffff}';
 #[derive(Default)]
 pub(crate) struct Screen {
     parser: Parser,
-    paper: Paper,
-    /// The latest output on paper, from which a grid learns what is on the screen.
+    scrolling: ScrollingText,
+    /// The latest scrolling output, from which a grid learns what is on the screen.
     backlog: String,
     /// Echo is off, but a program that reads lines counts on the newline that Enter would have shown.
     /// So there is a grid with that newline and one without, until a turn tells which the program draws for.
@@ -23,64 +23,64 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    /// One that stays on paper whatever it is sent, as releases before the grid did.
-    pub fn teleprinter() -> Self {
-        Self { paper: Paper::endless(), ..Self::default() }
+    /// One that treats all output as scrolling text, as releases before the grid did.
+    pub fn without_grid() -> Self {
+        Self { scrolling: ScrollingText::without_grid(), ..Self::default() }
     }
 
     pub fn push(&mut self, mut text: &str) {
         if self.grids.is_empty() {
-            let read = self.parser.advance_until_terminated(&mut self.paper, text.as_bytes());
-            let (on_paper, rest) = text.split_at_checked(read).unwrap_or((text, ""));
+            let read = self.parser.advance_until_terminated(&mut self.scrolling, text.as_bytes());
+            let (scrolled, rest) = text.split_at_checked(read).unwrap_or((text, ""));
             if self.backlog.len() > 2 * BACKLOG_BYTES {
                 self.backlog = tail(&self.backlog).to_owned();
             }
-            self.backlog.push_str(on_paper);
-            if !self.paper.is_outgrown() {
+            self.backlog.push_str(scrolled);
+            if !self.scrolling.needs_grid() {
                 return;
             }
-            self.paper.leave_row();
+            self.scrolling.leave_row();
             self.grids = [true, false].map(|echoes| Grid::showing(tail(&self.backlog).split(REPLY), echoes)).into();
-            self.drop_rival_on_alternate();
+            self.keep_one_grid_on_alternate();
             text = rest;
         }
         self.grids.iter_mut().for_each(|grid| grid.push(text));
     }
 
-    /// The grid, if the program has addressed the cursor. No more lines come on paper then.
+    /// The grid, if the program has addressed the cursor. No more scrolling lines come then.
     pub fn grid(&self) -> Option<&Grid> {
         self.grids.iter().find(|grid| grid.is_back_at_prompt()).or(self.grids.first())
     }
 
-    /// The lines finished on paper since the last call.
+    /// The scrolling lines finished since the last call.
     pub fn take_lines(&mut self) -> std::vec::Drain<'_, String> {
-        self.paper.take_lines()
+        self.scrolling.take_lines()
     }
 
-    /// The line of paper that the cursor is on.
+    /// The scrolling line that the cursor is on.
     pub fn unfinished(&self) -> String {
-        self.paper.unfinished()
+        self.scrolling.unfinished()
     }
 
-    /// Forgets the line of paper that the cursor is on.
+    /// Forgets the scrolling line that the cursor is on.
     pub fn clear_line(&mut self) {
-        self.paper.clear_line();
+        self.scrolling.clear_line();
     }
 
     /// We typed something. That ends the cursor's line, and all that a grid shows is no longer news.
     pub fn replied(&mut self) {
         if self.grids.is_empty() {
-            self.paper.replied();
+            self.scrolling.replied();
             self.backlog.push(REPLY);
         } else if self.grids.iter().any(Grid::is_back_at_prompt) {
             self.grids.retain(Grid::is_back_at_prompt);
         }
-        self.drop_rival_on_alternate();
+        self.keep_one_grid_on_alternate();
         self.grids.iter_mut().for_each(Grid::replied);
     }
 
     /// No program counts on an echo on the alternate screen.
-    fn drop_rival_on_alternate(&mut self) {
+    fn keep_one_grid_on_alternate(&mut self) {
         if self.grids.iter().all(Grid::is_alternate) {
             self.grids.truncate(1);
         }

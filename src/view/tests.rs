@@ -21,7 +21,7 @@ fn news(opening: &str, turn: &str) -> Vec<String> {
     after(&[&format!("{ALTERNATE}{opening}"), turn]).grid().unwrap().frame(|_| false).news
 }
 
-fn on_paper(text: &str) -> Vec<String> {
+fn scrolled(text: &str) -> Vec<String> {
     let mut screen = after(&[text]);
     assert!(screen.grid().is_none());
     let mut lines: Vec<_> = screen.take_lines().collect();
@@ -31,23 +31,23 @@ fn on_paper(text: &str) -> Vec<String> {
 
 #[test]
 fn colours_and_titles_leave_no_trace() {
-    assert_eq!(on_paper("\x1b]0;game 7\x07\x1b[1;32m1\x1b[0m0 left\x07\x7f\r\n> "), ["10 left", "> "]);
+    assert_eq!(scrolled("\x1b]0;game 7\x07\x1b[1;32m1\x1b[0m0 left\x07\x7f\r\n> "), ["10 left", "> "]);
 }
 
 #[test]
 fn clearing_the_screen_keeps_what_was_shown() {
-    assert_eq!(on_paper("I take 3\x1b[2J\x1b[1;1H9 left"), ["I take 3", "9 left"]);
+    assert_eq!(scrolled("I take 3\x1b[2J\x1b[1;1H9 left"), ["I take 3", "9 left"]);
 }
 
 #[test]
 fn overwriting_is_applied() {
-    assert_eq!(on_paper("thinking 99%\r\x1b[KI take 4\x085"), ["I take 5"]);
-    assert_eq!(on_paper("\x1b[1G\x1b[0JMove? \x1b[7G2\r\r\n|\x1b[3b"), ["Move? 2", "||||"]);
+    assert_eq!(scrolled("thinking 99%\r\x1b[KI take 4\x085"), ["I take 5"]);
+    assert_eq!(scrolled("\x1b[1G\x1b[0JMove? \x1b[7G2\r\r\n|\x1b[3b"), ["Move? 2", "||||"]);
 }
 
 #[test]
-fn whole_lines_drawn_again_stay_on_paper() {
-    assert_eq!(on_paper("9 left\r\n\x1b[A\x1b[2K7 left\r\n"), ["9 left", "7 left", ""]);
+fn whole_lines_drawn_again_need_no_grid() {
+    assert_eq!(scrolled("9 left\r\n\x1b[A\x1b[2K7 left\r\n"), ["9 left", "7 left", ""]);
 }
 
 #[test]

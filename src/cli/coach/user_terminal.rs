@@ -11,7 +11,7 @@ use crate::cli::results::text_width;
 use crate::report::table::wrap;
 use crate::session::{Pool, UserTerminal};
 use crate::text::inert;
-use crate::view::{LEAVE_ALTERNATE, Mirror, RESET, Screen};
+use crate::view::{LEAVE_ALTERNATE, Passthrough, RESET, Screen};
 
 const OURS: Style = AnsiColor::Cyan.on_default();
 const CLEAR: &str = "\x1b[H\x1b[2J";
@@ -25,7 +25,7 @@ pub(super) struct Terminal {
     is_live: bool,
     echoes: bool,
     keyboard: Keyboard,
-    mirror: Mirror,
+    passthrough: Passthrough,
     /// The program's own idea of the screen.
     screen: Screen,
     /// What a full-screen program has drawn, to be drawn again where our lines have been.
@@ -52,7 +52,7 @@ impl Terminal {
             is_live,
             echoes: is_live && io::stdin().is_terminal(),
             keyboard: Keyboard::new(pool),
-            mirror: Mirror::default(),
+            passthrough: Passthrough::default(),
             screen: Screen::default(),
             drawn: String::new(),
             typed: None,
@@ -64,13 +64,13 @@ impl Terminal {
     /// Makes ready for another start of the program, or for the report.
     pub fn tidy(&mut self) {
         if self.is_live {
-            let leave = if self.mirror.is_alternate() { LEAVE_ALTERNATE } else { "" };
-            let below = if self.is_full_screen() && !self.mirror.is_alternate() { TO_BOTTOM } else { "" };
+            let leave = if self.passthrough.is_alternate() { LEAVE_ALTERNATE } else { "" };
+            let below = if self.is_full_screen() && !self.passthrough.is_alternate() { TO_BOTTOM } else { "" };
             self.write(&[RESET, leave, below].concat());
         }
         self.end_line();
-        (self.mirror, self.screen, self.drawn, self.is_in_place) =
-            (Mirror::default(), Screen::default(), String::new(), true);
+        (self.passthrough, self.screen, self.drawn, self.is_in_place) =
+            (Passthrough::default(), Screen::default(), String::new(), true);
     }
 
     fn is_full_screen(&self) -> bool {
@@ -129,7 +129,7 @@ impl UserTerminal for Terminal {
         self.step_back();
         self.screen.push(output);
         self.screen.take_lines();
-        let passed = self.mirror.pass(output);
+        let passed = self.passthrough.pass(output);
         self.drawn += &passed;
         if let Some(cleared) =
             self.drawn.rfind("\x1b[2J").or((self.drawn.len() > MOST_DRAWN).then_some(self.drawn.len()))

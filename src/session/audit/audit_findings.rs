@@ -156,8 +156,8 @@ impl AuditFindings {
         }
         let mut saved: Option<PathBuf> = None;
         let mut recording = |label: &str| -> Result<_> {
-            if let Some(shelf) = prepared.shelf.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
-                saved = Some(shelf.save_finding(&prepared.recording(played), label)?.recording);
+            if let Some(folder) = prepared.folder.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
+                saved = Some(folder.save_finding(&prepared.recording(played), label)?.recording);
             }
             Ok(saved.clone())
         };

@@ -37,7 +37,7 @@ pub(super) struct AuditPlayer {
 
 impl AuditPlayer {
     pub fn new(prepared: PreparedProgram, rng: fastrand::Rng) -> Self {
-        Self { prepared, explorer: Mutex::new(Explorer::new(Goal::Survey, rng)) }
+        Self { prepared, explorer: Mutex::new(Explorer::new(Goal::Cover, rng)) }
     }
 
     /// The bad replies that its game has. A `strict` audit adds replies that are no amount.

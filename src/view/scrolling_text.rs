@@ -1,6 +1,6 @@
 //! Terminal text to plain lines: colours and titles go, and overwriting within a line is applied.
 //!
-//! This is a teleprinter, not a screen: clearing or jumping to another row starts a new line, so
+//! Nothing is ever taken off: clearing or jumping to another row starts a new line, so
 //! that nothing the program showed is lost.
 
 use vte::{Params, Perform};
@@ -11,33 +11,33 @@ use super::ROWS;
 const WIDEST_JUMP: usize = 200;
 
 #[derive(Default)]
-pub(super) struct Paper {
+pub(super) struct ScrollingText {
     finished: Vec<String>,
     line: Vec<char>,
     column: usize,
-    climb: Climb,
+    cursor_up: CursorUp,
     is_addressed: bool,
-    is_endless: bool,
+    has_no_grid: bool,
 }
 
 /// Whether the cursor has gone up since our last reply.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Climb {
+enum CursorUp {
     #[default]
     None,
     Arrived,
     Written,
 }
 
-impl Paper {
-    /// Paper that is never outgrown.
-    pub fn endless() -> Self {
-        Self { is_endless: true, ..Self::default() }
+impl ScrollingText {
+    /// One that never asks for a grid.
+    pub fn without_grid() -> Self {
+        Self { has_no_grid: true, ..Self::default() }
     }
 
     /// Whether the program has begun to draw in a way that only a grid can follow.
-    pub fn is_outgrown(&self) -> bool {
-        self.is_addressed && !self.is_endless
+    pub fn needs_grid(&self) -> bool {
+        self.is_addressed && !self.has_no_grid
     }
 
     pub fn take_lines(&mut self) -> std::vec::Drain<'_, String> {
@@ -55,17 +55,17 @@ impl Paper {
 
     pub fn replied(&mut self) {
         self.clear_line();
-        self.climb = Climb::None;
+        self.cursor_up = CursorUp::None;
     }
 
-    /// Going home is part of clearing the screen, and lines that are written again in full read well on paper.
+    /// Going home is part of clearing the screen, and lines that are written again in full read well as scrolling text.
     fn watch_cursor(&mut self, action: char, first: usize) {
         match (action, first) {
             ('h', 47 | 1047 | 1049) => self.is_addressed = true,
             ('H' | 'f' | 'd', 2..) => self.is_addressed |= first <= ROWS.into(),
-            ('A' | 'F', _) => self.climb = Climb::Arrived,
-            ('C', _) | ('G', 2..) => self.is_addressed |= self.climb == Climb::Arrived,
-            ('B' | 'E' | 'u', _) => self.is_addressed |= self.climb == Climb::Written,
+            ('A' | 'F', _) => self.cursor_up = CursorUp::Arrived,
+            ('C', _) | ('G', 2..) => self.is_addressed |= self.cursor_up == CursorUp::Arrived,
+            ('B' | 'E' | 'u', _) => self.is_addressed |= self.cursor_up == CursorUp::Written,
             _ => {}
         }
     }
@@ -88,7 +88,7 @@ impl Paper {
     }
 }
 
-impl Perform for Paper {
+impl Perform for ScrollingText {
     fn print(&mut self, c: char) {
         if c.is_control() {
             return;
@@ -98,13 +98,13 @@ impl Perform for Paper {
         }
         self.line[self.column] = c;
         self.column += 1;
-        if self.climb == Climb::Arrived {
-            self.climb = Climb::Written;
+        if self.cursor_up == CursorUp::Arrived {
+            self.cursor_up = CursorUp::Written;
         }
     }
 
     fn terminated(&self) -> bool {
-        self.is_outgrown()
+        self.needs_grid()
     }
 
     fn execute(&mut self, byte: u8) {

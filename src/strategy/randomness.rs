@@ -13,7 +13,7 @@ const ENOUGH: u32 = 8;
 const RARER_BY: u64 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Temper {
+pub(crate) enum Randomness {
     Steady,
     Random,
     Clocked,
@@ -22,7 +22,7 @@ pub(crate) enum Temper {
 #[derive(Debug, Default)]
 pub(crate) struct Observer {
     /// For each game so far, hashed: when it was last seen, and what came next.
-    sequels: FxHashMap<u64, (Option<u64>, u64)>,
+    continuations: FxHashMap<u64, (Option<u64>, u64)>,
     within_second: Repeats,
     across_seconds: Repeats,
 }
@@ -49,10 +49,10 @@ impl Observer {
     }
 
     fn compare(&mut self, before: u64, after: u64, second: Option<u64>) {
-        if self.sequels.len() >= MOST_REMEMBERED && !self.sequels.contains_key(&before) {
+        if self.continuations.len() >= MOST_REMEMBERED && !self.continuations.contains_key(&before) {
             return;
         }
-        if let Some((then, earlier)) = self.sequels.insert(before, (second, after)) {
+        if let Some((then, earlier)) = self.continuations.insert(before, (second, after)) {
             let repeats =
                 if then == second && then.is_some() { &mut self.within_second } else { &mut self.across_seconds };
             repeats.all = repeats.all.saturating_add(1);
@@ -61,15 +61,15 @@ impl Observer {
     }
 
     /// `None` if too little was seen.
-    pub fn temper(&self) -> Option<Temper> {
+    pub fn randomness(&self) -> Option<Randomness> {
         let (within, across) = (&self.within_second, &self.across_seconds);
         let is_far_rarer_within = RARER_BY * u64::from(within.changed) * u64::from(across.all)
             < u64::from(across.changed) * u64::from(within.all);
         match (within.changed, across.changed) {
-            (0, 0) => (within.all.saturating_add(across.all) >= ENOUGH && across.all > 0).then_some(Temper::Steady),
+            (0, 0) => (within.all.saturating_add(across.all) >= ENOUGH && across.all > 0).then_some(Randomness::Steady),
             _ if within.all < ENOUGH => None,
-            _ if is_far_rarer_within => Some(Temper::Clocked),
-            _ => Some(Temper::Random),
+            _ if is_far_rarer_within => Some(Randomness::Clocked),
+            _ => Some(Randomness::Random),
         }
     }
 }
@@ -80,22 +80,22 @@ mod tests {
     use crate::game::Rules;
 
     /// Twenty games a second, in which the program opens with what `choose` gives for that second.
-    fn temper(seconds: u64, mut choose: impl FnMut(u64) -> u32) -> Option<Temper> {
+    fn randomness(seconds: u64, mut choose: impl FnMut(u64) -> u32) -> Option<Randomness> {
         let mut observer = Observer::default();
         for second in (0..20 * seconds).map(|game| game / 20) {
             let mut game = Game::new(Rules::up_to(5).unwrap(), 30, Player::Computer);
             game.play(choose(second).into()).unwrap();
             observer.note(&game, Some(second));
         }
-        observer.temper()
+        observer.randomness()
     }
 
     #[test]
-    fn the_three_tempers_are_told_apart_once_a_second_has_passed() {
+    fn fixed_random_and_clocked_play_are_told_apart_once_a_second_has_passed() {
         let mut rng = fastrand::Rng::with_seed(1);
-        assert_eq!(temper(4, |_| 2), Some(Temper::Steady));
-        assert_eq!(temper(4, |_| rng.u32(1..=3)), Some(Temper::Random));
-        assert_eq!(temper(4, |second| 1 + second as u32), Some(Temper::Clocked));
-        assert_eq!(temper(1, |second| 1 + second as u32), None);
+        assert_eq!(randomness(4, |_| 2), Some(Randomness::Steady));
+        assert_eq!(randomness(4, |_| rng.u32(1..=3)), Some(Randomness::Random));
+        assert_eq!(randomness(4, |second| 1 + second as u32), Some(Randomness::Clocked));
+        assert_eq!(randomness(1, |second| 1 + second as u32), None);
     }
 }

@@ -9,12 +9,12 @@ const DRAWING: &str = "mABCDEFGHJKLMPSTX@`bdfr";
 /// The cursor's visibility, and the alternate screen.
 const MODES: [u16; 4] = [25, 47, 1047, 1049];
 
-/// Undoes all that a mirror lets through, but for the alternate screen. Resetting the margins would move the cursor.
+/// Undoes all that is passed through, but for the alternate screen. Resetting the margins would move the cursor.
 pub(crate) const RESET: &str = "\x1b[0m\x1b(B\x1b[?25h\x1b7\x1b[r\x1b8";
 pub(crate) const LEAVE_ALTERNATE: &str = "\x1b[?1049l";
 
 #[derive(Default)]
-pub(crate) struct Mirror {
+pub(crate) struct Passthrough {
     parser: Parser,
     filter: Filter,
 }
@@ -25,7 +25,7 @@ struct Filter {
     is_alternate: bool,
 }
 
-impl Mirror {
+impl Passthrough {
     pub fn pass(&mut self, output: &str) -> String {
         self.parser.advance(&mut self.filter, output.as_bytes());
         std::mem::take(&mut self.filter.passed)
@@ -77,11 +77,11 @@ mod tests {
 
     #[test]
     fn drawing_passes_and_titles_clipboards_and_queries_do_not() {
-        let mut mirror = Mirror::default();
-        let passed = mirror
+        let mut passthrough = Passthrough::default();
+        let passed = passthrough
             .pass("\x1b]0;title\x07\x1b]52;c;aGk=\x07\x1b[6n\x1b[c\x1b[?1000h\x1b[3J\x07\x1b[1;31mhi\x1b[2;3H\r\n");
         assert_eq!(passed, "\x1b[1;31mhi\x1b[2;3H\r\n");
-        assert_eq!([mirror.pass("\x1b[?10"), mirror.pass("49h")], ["", "\x1b[?1049h"]);
-        assert!(mirror.is_alternate());
+        assert_eq!([passthrough.pass("\x1b[?10"), passthrough.pass("49h")], ["", "\x1b[?1049h"]);
+        assert!(passthrough.is_alternate());
     }
 }

@@ -16,7 +16,7 @@ use crate::process::{GameFiles, Launch};
 use crate::record::{Header, Recording};
 
 #[derive(Debug)]
-pub(crate) struct Shelf {
+pub(crate) struct SessionFolder {
     folder: PathBuf,
     stem: String,
     identity: String,
@@ -26,7 +26,7 @@ pub(crate) struct Shelf {
     findings: OnceLock<PathBuf>,
 }
 
-impl Shelf {
+impl SessionFolder {
     /// Fails now, before any game is played, if nothing could be saved.
     pub fn open(folder: &Path, name: &str, launch: &Launch) -> Result<Self> {
         let stem = file_stem(name);
