@@ -80,7 +80,7 @@ impl Watcher {
             }
             Some(Call::Running) => return Activity::Running,
             Some(Call::Sleep) => return Activity::Resting,
-            // It reads by itself and is not reading now: most likely it is on its way out.
+            // The main thread has read the terminal before and is not reading now, so it is most likely exiting.
             Some(_) if self.input.is_some() => return Activity::Resting,
             _ => {}
         }
@@ -112,7 +112,7 @@ impl Watcher {
         self.tree.kill();
     }
 
-    /// Goes further afield only while nothing is found. So a plain program pays for no search, and a
+    /// Looks at other sessions only if the game is not in this one. So a plain program pays for no search, and a
     /// daemon that it has started is not taken for the game.
     fn look_at_tree(&mut self) -> ThreadStates {
         self.tree.list_near();
@@ -135,7 +135,7 @@ impl Watcher {
             for thread in procfs::threads_of(pid) {
                 states.threads += 1;
                 let file = File::open(format!("/proc/{pid}/task/{thread}/syscall"));
-                // Runtimes keep side threads busy or asleep, so only main threads count for that.
+                // Runtimes keep side threads busy or asleep, so only a main thread counts as running or sleeping.
                 match file.ok().as_ref().and_then(read_call) {
                     Some(Call::Running) if thread == pid => return ThreadStates { running: true, ..states },
                     Some(Call::Sleep) => states.sleeping |= thread == pid,

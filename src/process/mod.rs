@@ -1,4 +1,4 @@
-//! One child on a pty: start, read, write, stop, and why it would not start.
+//! What a game needs of a program, and one child on a pty: start, read, write, stop, and why it would not start.
 
 mod activity;
 mod channel;
@@ -39,5 +39,5 @@ pub(crate) use turn_limit::TurnLimit;
 pub(crate) use watchdog::{Watchdog, run_as_watchdog};
 pub(crate) use workdir::GameFiles;
 
-/// Still this build, even if its file has been replaced since.
+/// This path leads to the running build, even if its file has been replaced since.
 const OWN_FILE: &str = "/proc/self/exe";

@@ -30,7 +30,7 @@ pub(super) struct ProcessTree {
     leader: Pid,
     /// The processes of the leader's session at the last listing.
     near: Vec<Pid>,
-    /// Those of the branches.
+    /// The processes of the branches at the last listing.
     far: Vec<Pid>,
     branches: Vec<Branch>,
 }

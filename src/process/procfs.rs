@@ -39,7 +39,7 @@ pub(crate) fn work_so_far() -> Option<Duration> {
     work_of(rustix::process::getpid())
 }
 
-/// The same for any process.
+/// The processor time of a process, and of the children that it has waited for.
 pub(super) fn work_of(pid: Pid) -> Option<Duration> {
     const TICK: Duration = Duration::from_millis(10);
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;

@@ -16,13 +16,14 @@ use super::{OWN_FILE, procfs, scratch};
 
 const AS_WATCHDOG: &str = "--as-watchdog";
 
-/// The second is for a system that has put a hard limit on the first. A sandboxed program can change neither.
+/// The limits that can hold the mark. The second is for a system that has put a hard limit on the first. A sandboxed
+/// program can change neither.
 pub(super) const UNENFORCED: [Resource; 2] = [Resource::Locks, Resource::Rss];
 
 /// Too large to be anyone's real limit, and small enough for the kernel's word.
 pub(super) static MARK: LazyLock<u64> = LazyLock::new(|| fastrand::usize(usize::MAX / 4..usize::MAX / 2) as u64);
 
-/// Only for programs that fork faster than they can be killed.
+/// This bound is reached only by programs that fork faster than they can be killed.
 const MOST_ROUNDS: usize = 1000;
 
 /// Dropping it dismisses the watchdog, so it must outlive every program.
@@ -55,7 +56,7 @@ impl Drop for Watchdog {
     }
 }
 
-/// Is the watchdog, if that is what this process was started for.
+/// Runs as the watchdog, if that is what this process was started for.
 pub(crate) fn run_as_watchdog() -> Option<ExitCode> {
     let mut words = std::env::args_os().skip(1);
     words.next().filter(|word| word == AS_WATCHDOG)?;

@@ -21,25 +21,25 @@ use crate::process::Child;
 use crate::referee::Fault;
 use crate::strategy::Explorer;
 
-/// After so many games with nothing new, the program is probably waiting for the clock or for luck.
+/// After this many games with nothing new, only the clock or luck can change the program's play.
 const STALE_GAMES: u64 = 2000;
 const LONGEST_REST: Duration = Duration::from_millis(50);
 
 /// The most games that are played alone to see a fault again. A program may fail only now and then.
 const MOST_RECHECKS: usize = 40;
 
-/// What one attempt means for the next.
+/// How play goes on after a game.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Next {
     Stop,
-    /// While no attempt has yet said otherwise, they run one at a time.
+    /// Games keep running one at a time, unless an earlier one has already started parallel play.
     Alone,
     /// The program mostly sleeps, so several of its games may share a slot.
     MostlySleeping,
     Continue,
 }
 
-/// A game, with what the campaign meant by it.
+/// A game, with the campaign's own notes on what it was played for.
 pub(super) struct Attempt<Aim> {
     pub played: Played,
     pub aim: Aim,
@@ -48,7 +48,8 @@ pub(super) struct Attempt<Aim> {
 pub(super) trait Campaign: Send + Sync + 'static {
     type Aim: Send + Sync;
 
-    /// Whether a program's first time-out has to recur even if it came alone. The machine has other loads than ours.
+    /// Whether a program's first time-out has to recur even if no other game ran, since other work may load the
+    /// machine.
     const DOUBTS_FIRST_TIMEOUT: bool;
 
     fn prepared(&self) -> &PreparedProgram;
@@ -67,11 +68,11 @@ pub(super) trait Campaign: Send + Sync + 'static {
 
     fn enter(&self, number: u64, attempt: Attempt<Self::Aim>) -> Result<Next>;
 
-    /// Takes what it can from a game whose fault does not count.
+    /// Notes what a game showed although its fault does not count.
     fn set_aside(&self, played: &Played) -> Result<Next>;
 }
 
-/// The games that went against the rules or could not be read, which may mean that we were told wrong.
+/// The games that went against the rules or could not be read, which may mean that the given rules are wrong.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mismatches {
     pub accusations: u64,
@@ -81,7 +82,7 @@ pub(super) struct Mismatches {
 }
 
 impl Mismatches {
-    /// One game that was not understood may be settled by the next.
+    /// One unread game is not enough, since the next may be read with what it taught.
     pub fn suggest_other_rules(self) -> bool {
         self.accusations > 0 || self.unread > 1
     }
@@ -138,7 +139,8 @@ impl<C: Campaign> CampaignRunner<C> {
         }
     }
 
-    /// Tells whether the campaign said to stop, as opposed to the limits, which let running games finish.
+    /// Plays until told to stop, and gives `true` if the campaign said so. At a limit it gives `false`, so that running
+    /// games finish.
     async fn work(self: Arc<Self>, width: Width) -> Result<bool> {
         let is_stale = || lock(self.campaign.explorer()).games_without_news() > STALE_GAMES;
         loop {
@@ -146,7 +148,8 @@ impl<C: Campaign> CampaignRunner<C> {
             match self.attempt(width).await? {
                 None => return Ok(false),
                 Some(Next::Stop) => return Ok(true),
-                // Full coverage proves nothing, so go on, but spare the machine. A set count is wanted promptly.
+                // Full coverage proves nothing, so play goes on, at a slower pace. With `--attempts` it keeps full
+                // speed.
                 Some(Next::Continue) if self.context.limits.attempts.is_none() && is_stale() => {
                     tokio::time::sleep((2 * began.elapsed()).min(LONGEST_REST)).await;
                 }
@@ -155,7 +158,7 @@ impl<C: Campaign> CampaignRunner<C> {
         }
     }
 
-    /// A slot of the pool, and the lock on playing at all if the program's copies disturb each other.
+    /// Waits for a slot of the pool, and for the program's other games to end if its copies disturb each other.
     async fn wait_for_turn(&self, width: Width) -> Option<(Option<tokio::sync::MutexGuard<'_, ()>>, Slot<'_>)> {
         let is_disturbed = || lock(&self.rechecks).is_disturbed();
         loop {
@@ -201,7 +204,7 @@ impl<C: Campaign> CampaignRunner<C> {
         self.campaign.suspected_fault(number, attempt).filter(|_| attempt.played.may_be_disturbed())
     }
 
-    /// The game's fault, if that cannot count as it stands.
+    /// The game's fault, if that has to recur alone before it counts.
     fn fault_to_recheck(&self, number: u64, attempt: &Attempt<C::Aim>, was_alone: bool) -> Option<SuspectedFault> {
         let (suspected, mut rechecks) = (self.suspected_fault(number, attempt)?, lock(&self.rechecks));
         let is_first_timeout = attempt.played.ending.verdict == Verdict::Timeout && !rechecks.has_set_aside(&suspected);
@@ -212,7 +215,7 @@ impl<C: Campaign> CampaignRunner<C> {
         Some(suspected).filter(|suspected| !rechecks.is_proven(suspected))
     }
 
-    /// Entered first, so that an interruption while the program is being stopped cannot lose a win.
+    /// Enters the game before it stops the program, so that an interruption cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, child: Box<dyn Child>) -> Result<Next> {
         let verdict = attempt.played.provisional_verdict();
         lock(&self.run).mismatches.other_winners +=
@@ -235,7 +238,7 @@ impl<C: Campaign> CampaignRunner<C> {
 
     /// Plays like `model` with no other game running, until its fault recurs. These games count in its place.
     ///
-    /// `None` if a game that ended beside it has settled the matter meanwhile.
+    /// Gives `None` if the recheck of a parallel game has settled the same fault meanwhile.
     async fn recheck(
         &self,
         number: u64,

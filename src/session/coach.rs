@@ -23,7 +23,7 @@ use crate::record::passages;
 use crate::referee::Referee;
 use crate::talk::Setup;
 
-/// Where the person sits.
+/// The terminal of the person who is coached.
 pub(crate) trait UserTerminal {
     fn show(&mut self, output: &str);
     /// Shows what the program was sent, unless the person has just typed it.
@@ -57,7 +57,7 @@ pub(crate) async fn coach(
     let needs_learning = is_unread && may_learn && played.chosen_by.is_empty();
     let is_running = matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
     if needs_learning || !is_unread || played.is_unproven || !is_running {
-        // Only once it has stopped are the files that it wrote known.
+        // The files that it wrote are known only once it has stopped.
         child.stop().await;
         return if needs_learning {
             Ok(None)

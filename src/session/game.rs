@@ -39,15 +39,16 @@ pub(super) struct Played {
     pub events: Events,
     pub files: GameFiles,
     pub timestamp: u64,
-    /// That second, if the program had asked for our first reply before it ended.
+    /// The second in which the program could have seeded its choices, if it asked for our first reply within
+    /// `timestamp`.
     pub seeded_in: Option<u64>,
     /// The lines that show its moves and its verdict.
     pub evidence: Vec<Evidence>,
     /// It was won by the rules, but only other games can show that the program took our last move.
     pub is_unproven: bool,
-    /// What it is surely to blame for.
+    /// The fault that the program is surely to blame for.
     pub fault: Option<Fault>,
-    /// Its last turn, if the human won by the rules and that either concedes or may dispute it.
+    /// Its last turn, if the human won by the rules and that turn concedes the win or may dispute it.
     pub closing: Option<Closing>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
@@ -55,7 +56,7 @@ pub(super) struct Played {
     replies: Vec<(Position, Reply)>,
 }
 
-/// The line that names the result, among the others of its turn, one of which might name another winner.
+/// The line that names the result, and the shapes of its turn's lines, since another of them might name another winner.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Closing {
     pub words: String,

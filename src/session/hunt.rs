@@ -20,7 +20,7 @@ use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
 const FAULTS_IN_A_ROW: u64 = 3;
-/// More than can be running at once.
+/// This is more games than can run at once.
 const FAULTS_REMEMBERED: usize = 10_000;
 
 struct Hunter {
@@ -31,12 +31,13 @@ struct Hunter {
 
 #[derive(Default)]
 struct Tally {
-    /// The game that ended the hunt: a win, or the last straw.
+    /// The game that ended the hunt: a win, or the last of several faults in a row.
     decisive: Option<Played>,
     last_loss: Option<Played>,
     /// The first game with each kind of fault, and how many there were.
     faults: BTreeMap<Verdict, (Played, u64)>,
-    /// The numbers of the latest games with a fault. Faults end early, so the order of ending would bunch them.
+    /// The numbers of the latest games with a fault. A row goes by these numbers, since faulty games end early and
+    /// would seem consecutive if taken as they end.
     faulty: BTreeSet<u64>,
     observer: Observer,
 }
@@ -72,7 +73,7 @@ pub(crate) async fn hunt(spec: ProgramSpec, context: RunContext) -> Result<Optio
 impl Campaign for Hunter {
     type Aim = ();
 
-    /// It takes a row of faults to end a hunt.
+    /// One time-out does no harm here, since only several faults in a row end a hunt.
     const DOUBTS_FIRST_TIMEOUT: bool = false;
 
     fn prepared(&self) -> &PreparedProgram {
@@ -97,7 +98,7 @@ impl Campaign for Hunter {
 
     fn suspected_fault(&self, number: u64, attempt: &Attempt<()>) -> Option<SuspectedFault> {
         let verdict = Some(attempt.played.provisional_verdict()).filter(|verdict| verdict.is_fault())?;
-        // The fault that ends the hunt has to show alone, whatever has before.
+        // The fault that ends the hunt has to recur alone, even if its kind has been proven before.
         let ends_hunt = lock(&self.tally).completes_row(number);
         let label = if ends_hunt { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
         Some(SuspectedFault { verdict, kind: verdict.to_string(), label })
@@ -150,7 +151,8 @@ impl Tally {
 }
 
 impl Hunter {
-    /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
+    /// The report for a program that plays other rules than those given. No game is held against it, and only a
+    /// conceded win stands.
     fn report_other_rules(&self, tally: Tally, attempts: u64) -> Result<Option<Report>> {
         if tally.decisive.as_ref().is_some_and(|played| played.ending.conceded) {
             return self.report(Tally { decisive: tally.decisive, ..Tally::default() }, attempts, false, None);

@@ -18,11 +18,11 @@ use crate::process::{Program, Refusal, work_so_far};
 use crate::talk::{Basis, Footing, Setup};
 use crate::text::{count, quote};
 
-/// Games that take less than this are played one by one, each in the light of the last.
+/// Games that take less than this are played one by one, so that each uses what the last one showed.
 const QUICK: Duration = Duration::from_millis(120);
 const MOST_GAMES: u64 = 300;
 const MOST_STUDIES: usize = 8;
-/// Once the moves are known, other set-ups can only be a little better.
+/// How many more set-ups are studied once the moves are known. They can only be a little better.
 const LATER_STUDIES: usize = 2;
 /// The kernel's coarse clock, which `time` reads, lags by up to this.
 const CLOCK_LAG: Duration = Duration::from_millis(10);
@@ -60,7 +60,7 @@ pub(super) async fn learn_afresh(
 ) -> Result<Learnt> {
     let goal = Goal::find(told, has_played);
     let seen = learn(program, &told.blank(), &goal, context).await?;
-    // Its moves may be as given, though experiments cannot prove it, and only its ending another.
+    // Experiments could not settle its moves. They may still be as given, so test the ending alone.
     let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular) && seen.asked.is_some();
     if has_played && is_unproven && told.basis.is_complete() && seen.differences(told).is_empty() {
         let setup = Setup { basis: Basis { ending: Footing::Unknown, ..told.basis }, ..told.entered_like(&seen.setup) };
@@ -164,7 +164,7 @@ impl Learner<'_> {
         }
     }
 
-    /// The entry without the answers that were refused.
+    /// Tries the entry again without the answers that were refused, and keeps the shorter one if it works.
     async fn shortened(&mut self, entry: Entry, search: &Search) -> Result<Entry> {
         let walked = self.walk(search.shortcut(&entry).into_iter().collect()).await?;
         Ok(walked.iter().flatten().find_map(|walker| search.after_shortcut(walker, &entry)).unwrap_or(entry))

@@ -1,4 +1,4 @@
-//! From what we were told to a campaign: learn what is missing first, and look again at what does not fit.
+//! Running a campaign: learn what was not given first, and learn afresh if the games do not fit the given rules.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -92,7 +92,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
     Ok(result)
 }
 
-/// Where not even the moves are known, one game shows all that games can.
+/// If the moves are unknown no game can be judged, so only one is played.
 async fn play<C: Campaign>(campaign: &Arc<C>, context: &RunContext, pauses: bool) -> Result<Run> {
     let knows_moves = campaign.prepared().spec.setup.basis.knows_moves();
     let limits = if knows_moves { context.limits } else { Limits { attempts: Some(1), ..context.limits } };
@@ -116,7 +116,7 @@ impl<C> CampaignResult<C> {
         })
     }
 
-    /// For the program's author, if it plays other rules than those that were given.
+    /// A sentence for the program's author, if it plays other rules than those that were given.
     pub fn other_game(&self) -> Option<String> {
         self.other.as_ref().map(|other| advice::other_game(other, &self.told))
     }

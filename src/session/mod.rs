@@ -1,4 +1,4 @@
-//! The async loop for one game, and many attempts at once for a hunt or an audit.
+//! Games against a program: one at a time for a person, or many at once for learning, a hunt, an audit or marks.
 
 mod audit;
 mod builder;

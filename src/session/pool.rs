@@ -24,7 +24,7 @@ pub(crate) struct Pool {
     slots: Semaphore,
     begun: AtomicU64,
     ended: AtomicU64,
-    /// Reservations take turns, so that each moment of them is one program's doing.
+    /// Only one reservation is made at a time, so that its time can be booked to one program.
     reservations: tokio::sync::Mutex<()>,
     reserved: Mutex<Duration>,
     interrupted: watch::Sender<bool>,
@@ -38,7 +38,8 @@ pub(super) struct Slot<'a> {
     permit: SemaphorePermit<'a>,
 }
 
-/// What one program has spent of its budget. Time for which others reserve the pool, or hang in it, is not its loss.
+/// What one program has spent of its budget. Time in which other programs reserve the pool, or hang in it, is not
+/// counted.
 #[derive(Default)]
 pub(super) struct Clock {
     /// When it was first read, and for how long the pool had been reserved by then.
@@ -46,7 +47,7 @@ pub(super) struct Clock {
     reserved: Mutex<Duration>,
 }
 
-/// The whole pool, for games that must have no company.
+/// The whole pool, held for games that must run with no other.
 pub(super) struct Reservation<'a> {
     pool: &'a Pool,
     since: Instant,
@@ -121,7 +122,8 @@ impl Pool {
 
     /// Waits until no game is running, and keeps it so. Only `clock` runs meanwhile.
     ///
-    /// `None` if the reservations before it have made it needless, since emptying the pool can take a whole time-out.
+    /// Gives `None` if earlier reservations have made this one needless, since emptying the pool can take a whole
+    /// time-out.
     pub(super) async fn reserve<'a>(
         &'a self,
         clock: &'a Clock,
@@ -172,7 +174,7 @@ impl Drop for Slot<'_> {
     }
 }
 
-/// The time is booked before the permits go, so that whoever gets one sees it.
+/// The time is booked before the permits are released, so that the next game sees it.
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         self.clock.book(self.pool, self.since.elapsed());

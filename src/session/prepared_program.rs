@@ -50,7 +50,7 @@ impl PreparedProgram {
         })
     }
 
-    /// The same program, to be played by other instructions.
+    /// The same program with another setup and profile.
     pub fn with_setup(&self, setup: Setup, profile: Arc<Wording>) -> Result<Self> {
         Ok(Self {
             table: Mutex::new(Arc::new(first_table(&setup)?)),
@@ -75,22 +75,23 @@ impl PreparedProgram {
         Ok(Arc::clone(&table))
     }
 
-    /// `seat` gives our replies. Where the referee's accounts differ, it is also told the move that would tell them apart.
+    /// Plays one game, in which `choose` gives our replies. Where the referee's readings differ, it is also told the
+    /// move that would tell them apart.
     pub async fn play(
         &self,
         turn_limit: TurnLimit,
-        mut seat: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
+        mut choose: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<WithChild<Played>> {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
             // A won position is not given up to tell readings apart.
             let any = telling.first().filter(|_| !table.wins(game.position()));
-            Ok(seat(&table, game, telling.iter().find(wins).or(any).copied()))
+            Ok(choose(&table, game, telling.iter().find(wins).or(any).copied()))
         };
         let known = self.wording();
         let (played, lesson, child) = game::play(&*self.program, &self.setup, known, turn_limit, reply, |_| {}).await?;
-        // A game that began before another's lesson would undo it.
+        // If another game has changed the profile since this one began, this one's older profile must not replace it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {
             *profile = Arc::new(lesson);
@@ -138,7 +139,8 @@ impl PreparedProgram {
         Recording::new(header, played.timestamp, &played.events)
     }
 
-    /// Saves a game whose program has been stopped under the name for `verdict`, if there is a folder and anything to save.
+    /// Saves a game under the name for `verdict`, if there is a folder and anything to save. Its program must have been
+    /// stopped.
     pub fn save(&self, played: &Played, verdict: Verdict) -> Result<Option<Saved>> {
         let folder = self.folder.as_ref().filter(|_| !played.events.is_empty());
         folder.map(|folder| folder.save(&self.recording(played), &played.files, verdict)).transpose()

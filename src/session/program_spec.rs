@@ -18,7 +18,7 @@ pub(crate) struct ProgramSpec {
     /// What its saved files are called.
     pub file_name: String,
     pub launch: Launch,
-    /// With none, `launch` is run on a pty.
+    /// The program to play. If there is none, `launch` is run on a pty.
     pub program: Option<Arc<dyn Program>>,
     pub setup: Setup,
     /// What is known of its wording already.
@@ -29,7 +29,7 @@ pub(crate) struct ProgramSpec {
 }
 
 impl ProgramSpec {
-    /// One whose games are not saved.
+    /// A spec with no folder, so that its games are not saved.
     pub fn new(name: String, launch: Launch, setup: Setup) -> Self {
         Self {
             file_name: name.clone(),
@@ -81,7 +81,7 @@ impl ProgramSpec {
         self.out.as_ref().map(|folder| SessionFolder::open(folder, &self.file_name, &self.launch)).transpose()
     }
 
-    /// For a stand-in, without the path at which nehmen happens to be installed.
+    /// The command for a report. A stand-in's leaves out the path at which nehmen is installed.
     pub(super) fn command(&self) -> Vec<String> {
         let mut words = self.launch.words();
         if let Some(program) = words.first_mut().filter(|_| self.stand_in) {
@@ -90,7 +90,8 @@ impl ProgramSpec {
         words
     }
 
-    /// With `--cwd` we make the program's path absolute, but a recording is passed on, and must not give that away.
+    /// The command for a recording. `--cwd` makes the program's path absolute, and a recording that is shared must not
+    /// reveal that path.
     pub(super) fn recorded_command(&self) -> Vec<String> {
         let mut words = self.command();
         if let Some(program) = words.get_mut(self.launch.wrapper.len()).filter(|_| self.launch.cwd.is_some())

@@ -1,17 +1,18 @@
-//! Which of a program's faults count. One that was met while other games ran has to show again alone.
+//! Which of a program's faults count. A fault that was met while other games ran has to recur in a game that runs
+//! alone.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::outcome::Verdict;
 use crate::text::count;
 
-/// What a game would be held to.
+/// A game's fault, before it is known to count.
 #[derive(Clone, Debug)]
 pub(super) struct SuspectedFault {
     pub verdict: Verdict,
-    /// What a game alone has to show again. A program that plays at random may do so in another position.
+    /// What has to recur in a game that runs alone. It names no position, since a random program may fail in another.
     pub kind: String,
-    /// Once a label has shown alone, it counts in company too.
+    /// Once a fault with this label has been seen alone, it counts in parallel games too.
     pub label: String,
 }
 
@@ -21,7 +22,7 @@ pub(super) struct Rechecks {
     proven_kinds: HashSet<String>,
     /// For each kind, its verdict and how many games with it were not counted.
     set_aside: BTreeMap<String, (Verdict, u64)>,
-    /// The kinds that games alone failed to bring back, and have not shown since.
+    /// The kinds that did not recur in games that ran alone, and have not been proven since.
     unrepeated: BTreeSet<String>,
 }
 
@@ -52,7 +53,7 @@ impl Rechecks {
         self.unrepeated.contains(&suspected.kind)
     }
 
-    /// Whether some fault shows only in company, so that the program's copies may disturb each other.
+    /// Whether some fault was seen only in parallel games, so that the program's copies may disturb each other.
     pub fn is_disturbed(&self) -> bool {
         !self.unrepeated.is_empty()
     }

@@ -35,7 +35,7 @@ pub(super) async fn excuse_refused_write(
 /// Types the same lines again, with the program's writes watched.
 async fn repeat(program: &dyn Program, turn_limit: TurnLimit, played: &Played) -> Result<Refusal> {
     let mut lines = played.events.iter().filter_map(|(_, event)| event.typed());
-    // The bound is for a program that floods.
+    // The number of events is bounded, since the program may flood.
     let mut events_left = 0..2 * played.events.len() + 100;
     let mut react = |event: &Event| {
         Ok(match event {

@@ -27,7 +27,7 @@ pub(crate) struct Limits {
 impl Limits {
     pub const DEFAULT: Self =
         Self { attempts: None, budget: Duration::from_secs(30), timeout: Duration::from_secs(10), seed: None };
-    /// Longer than any run, and short enough to add to a clock.
+    /// This is longer than any run, and short enough to add to a clock.
     pub const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
     pub(super) fn rng(&self) -> fastrand::Rng {
@@ -105,7 +105,7 @@ impl RunContext {
         *lock(&self.progress.doing) = doing;
     }
 
-    /// `learnt`, with the ending that a person reads from its closings if only that is unsettled.
+    /// If only the ending is unsettled, asks a person to read it from the closings.
     pub(super) async fn with_ending_asked(&self, learnt: Learnt) -> Learnt {
         if !self.progress.is_attended
             || learnt.closings == [None, None]
@@ -115,7 +115,7 @@ impl RunContext {
         }
         let (answer, answered) = oneshot::channel();
         *lock(&self.progress.question) = Some(EndingQuestion { closings: learnt.closings.clone(), answer });
-        // The person's time is not the program's.
+        // The time that the person takes must not come out of the program's budget.
         let person = Clock::default();
         let _paused = self.pool.reserve(&person, || true).await;
         match answered.await {
@@ -133,7 +133,7 @@ impl RunContext {
         self.limits.budget.saturating_sub(self.clock.spent(&self.pool))
     }
 
-    /// The same, but for a step that has to leave half of the time to what follows it.
+    /// A context with half of the time that is left, for a step that must leave time for the next.
     pub(super) fn with_half_the_time(&self) -> Self {
         let limits = Limits { budget: self.limits.budget - self.time_left() / 2, ..self.limits };
         Self { limits, ..self.clone() }

@@ -45,7 +45,7 @@ pub(super) fn is_same_program(old: &Header, new: &Header, out: &Path) -> bool {
         return true;
     }
     // The old words may have been typed in another folder, where they meant another file.
-    // Where no identity says so, or the file is the same, they are read as if typed here.
+    // They are read as if typed here only if the recording has no identity, or the program's file is the same.
     let read_here = |header: &Header| digest(&header.command, header.cwd.as_deref().map(Path::new), out);
     (old.identity.is_none() || (old.sha256.is_some() && old.sha256 == new.sha256)) && read_here(old) == read_here(new)
 }

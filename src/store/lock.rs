@@ -30,7 +30,7 @@ impl FolderLock {
         }
     }
 
-    /// `None` where it cannot be had. Saving goes on then, and still never takes a new name from another run.
+    /// Gives `None` if the lock cannot be had. Saving then goes on, and still never takes a new name from another run.
     pub(super) fn take(folder: &Path) -> Option<Self> {
         let began = Instant::now();
         loop {

@@ -55,9 +55,10 @@ impl SessionFolder {
         let (mut written, _turn) = (self.written(), FolderLock::take(&self.folder));
         let (new, is_win) = (&game.header, verdict == Verdict::Won);
         let base = if is_win { self.stem.clone() } else { format!("{}.{verdict}", self.stem) };
-        // Removals leave gaps in the numbers. No win is removed, and `NAME-2` may be a name of the user's choosing.
+        // Earlier games are listed, since removals leave gaps in the numbers. Wins need no list: none is removed, and
+        // `NAME-2` may be a name that the user chose.
         let own = self.earlier(verdict, new).filter(|_| !is_win).map(|(stem, _)| stem);
-        // A person cannot play their game again with one command.
+        // An automatic win never replaces a coached one, which a person cannot repeat with one command.
         let outranks = |old: &Header| is_win && old.is_coached() && !new.is_coached();
         let may_replace = |old: &Header| old.is_win() == is_win && !outranks(old) && self.is_own(old, new);
         let saved =

@@ -147,7 +147,7 @@ impl Explorer {
             }
             path.extend(fork);
         }
-        // Where the program stopped without answering, the guess at what lies beyond would draw us back for ever.
+        // If the program stopped without answering, the guess at what follows would make us return there for ever.
         if let Some(&index) = self.spot_at.get(&game.position()).filter(|_| game.to_move() == Player::Computer)
             && self.spots[index].answers.is_empty()
         {

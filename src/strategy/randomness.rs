@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use crate::game::{Game, Player};
 
 const MOST_REMEMBERED: usize = 200_000;
-/// So many repeats have to be seen before anything is said.
+/// This many repeats have to be seen before anything is said.
 const ENOUGH: u32 = 8;
 /// The clock that programs read lags a little, so a few changes within a second mean nothing.
 const RARER_BY: u64 = 5;

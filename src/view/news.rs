@@ -3,7 +3,7 @@
 use super::ROWS;
 use super::row::Piece;
 
-/// Of an animation only so many pieces are kept: the first few, and the last.
+/// Only the first and the last pieces of an animation are kept.
 const FIRST_PIECES: usize = 200;
 const LAST_PIECES: usize = 400;
 
@@ -23,7 +23,7 @@ impl News {
         Self { drawn: Vec::new(), latest: screen.clone(), old: screen, echo_at }
     }
 
-    /// Rows have moved, so places mean something else now.
+    /// Rows have moved, so the positions noted so far no longer hold the same text.
     pub fn scrolled(&mut self) {
         self.latest.clear();
     }

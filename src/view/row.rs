@@ -8,7 +8,7 @@ use avt::{Cell, Color, Row, Screen};
 /// Stands for a blank that is seen by its colour.
 const BLOCK: char = '█';
 
-/// So many blanks part two fields of a status line.
+/// This many blanks separate two fields of a status line.
 const GAP: usize = 3;
 
 /// The text of one pane or field.
@@ -24,7 +24,7 @@ impl Piece {
         self.row == other.row && self.columns.start < other.columns.end && other.columns.start < self.columns.end
     }
 
-    /// Its words, without labels or drawings, which have but one letter.
+    /// Its words. Labels and drawings are left out, as they have only one letter.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().any(|c| !word.starts_with(c)))
     }

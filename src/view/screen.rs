@@ -79,7 +79,7 @@ impl Screen {
         self.grids.iter_mut().for_each(Grid::replied);
     }
 
-    /// No program counts on an echo on the alternate screen.
+    /// No program counts on an echo on the alternate screen, so only one grid is needed there.
     fn keep_one_grid_on_alternate(&mut self) {
         if self.grids.iter().all(Grid::is_alternate) {
             self.grids.truncate(1);

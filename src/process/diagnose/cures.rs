@@ -11,7 +11,7 @@ pub(super) enum Build {
     /// The machine's own.
     Native,
     I386OnX86_64,
-    /// On ARM, for one.
+    /// An i386 file on a machine that has to emulate it, such as ARM.
     I386Emulated,
     /// The file is a script, or cannot be read.
     Unknown,

@@ -44,7 +44,7 @@ pub(in crate::process) struct Restraints<'a> {
 }
 
 pub(in crate::process) enum SpawnError {
-    /// Nothing is known against the program.
+    /// We failed before `execve`, so the program is not at fault.
     Ours(io::Error),
     /// `execve` refused it.
     Exec(io::Error),
@@ -117,7 +117,8 @@ impl Start<'_> {
     fn restrain(&self) -> io::Result<()> {
         let &Restraints { ruleset, limits, drops_capabilities, filter, listener_to } = self.restraints;
         if ruleset.is_some() || filter.is_some() {
-            // Both need it. With it, not even root gets its capabilities back from `execve`.
+            // Landlock and seccomp both need no_new_privs. With it, not even root gets its capabilities back from
+            // `execve`.
             rustix::thread::set_no_new_privs(true)?;
         }
         if let Some(ruleset) = ruleset {

@@ -34,7 +34,7 @@ pub(super) fn write_guard() -> Option<BorrowedFd<'static>> {
     RULESET.as_ref().map(AsFd::as_fd)
 }
 
-/// It does from Linux 6.2.
+/// Whether Landlock can refuse to truncate a file, as it can from Linux 6.2.
 pub(super) fn guards_truncation() -> bool {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(AccessFs::Truncate).is_ok()
 }

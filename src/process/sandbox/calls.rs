@@ -80,7 +80,8 @@ const WRITES: [Rule; 5] = [
 const SUPERVISED: [Rule; 2] =
     [(CHANGING_MODES, Always, ASK_SUPERVISOR), (CHANGING_OWNERS_OR_TIMES, Always, ASK_SUPERVISOR)];
 
-/// Nobody can look whether a file is there. One that is touched by its path is called missing, so the caller makes it.
+/// The rules for when there is no supervisor to check that a file exists. A file that is touched by its path is
+/// reported missing, so that the caller makes it.
 const ALONE: [Rule; 5] = [
     ("utimensat utimensat_time64", Is(1, WHOLE, 0), IGNORE),
     ("utimensat utimensat_time64", Is(2, WHOLE, 0), MISSING),

@@ -27,7 +27,7 @@ pub(super) fn of(tool: &Path) -> Vec<PathBuf> {
             _ => &[],
         };
         let beside = names.iter().map(|name| folder.with_file_name(name));
-        // A link could lead anywhere.
+        // Links are left out, since one could lead anywhere.
         Some(beside.filter(|part| part.exists() && !part.is_symlink()).collect::<Vec<_>>())
     };
     [tool].into_iter().chain(real.as_deref()).filter_map(parts).flatten().chain(real.clone()).collect()

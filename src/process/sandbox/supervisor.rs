@@ -20,7 +20,7 @@ use super::bpf::number_of;
 use crate::process::ffi::{self, Notice};
 use crate::process::procfs;
 
-/// As many as the kernel follows.
+/// The kernel follows this many links in one path.
 const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -18,9 +18,9 @@ pub(in crate::process) struct Room {
 }
 
 impl Room {
-    /// It may hold anything. Each copy is looked at after every game, so there must not be many.
+    /// The current folder may hold anything. Each copied entry is checked after every game, so there must not be many.
     pub const CURRENT_FOLDER: Self = Self { entries: 256, largest_file: 4 << 20, bytes: 16 << 20 };
-    /// All of it is the program's own to write. This leaves a game some room within the sandbox's bounds.
+    /// A submission may write to all of its folder. This leaves a game some room within the sandbox's bounds.
     pub const SUBMISSION: Self = Self { entries: 12_000, largest_file: 64 << 20, bytes: 128 << 20 };
 }
 

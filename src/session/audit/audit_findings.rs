@@ -15,11 +15,11 @@ use crate::session::prepared_program::PreparedProgram;
 use crate::strategy::ProbeKind;
 use crate::text::commas;
 
-/// With so many findings of one kind the program is judged, and more would only fill the disk.
+/// An audit stops at this many findings of one kind, since more would only fill the disk.
 pub(super) const MOST_MISTAKES: usize = 5000;
 pub(super) const MOST_FAULTS: usize = 200;
 
-/// So many games in a row that fail to begin, time out or cannot be read end an audit that gets nowhere.
+/// An audit that gets nowhere ends after this many games in a row that fail to begin, time out or cannot be read.
 const LONGEST_UNREAD_STREAK: u32 = 3;
 
 /// Counts of the legal games.
@@ -69,7 +69,8 @@ impl AuditFindings {
         let verdict = played.ending.verdict;
         // A game that is only disputed for its closing words was read to its end.
         let is_unread = played.game.is_none() || (verdict == Verdict::NotUnderstood && played.closing.is_none());
-        // A game that ends at a tolerated offer may have been read no further than its opening.
+        // A game that ends at a bad reply with no fault may have been read no further than its opening, so it leaves
+        // the streak alone.
         if is_unread || probe.is_none() || verdict.is_fault() {
             self.has_begun_a_game |= !is_unread;
             self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
@@ -90,7 +91,7 @@ impl AuditFindings {
             match self.excuse(&played, positions_seen) {
                 Some(excuse) => _ = self.excuses.insert(excuse),
                 None if self.undecided.len() < MOST_FAULTS => self.undecided.push((played, probe)),
-                // Games that wait take memory, and so many are unlikely all to be excused.
+                // Undecided games take memory, and this many are unlikely all to be excused.
                 None => self.count(prepared, played, probe)?,
             }
         }
@@ -107,7 +108,7 @@ impl AuditFindings {
         if unread.is_unproven && self.tally.finished > 0 {
             return Some("Games whose last move it did not show count for nothing.".to_owned());
         }
-        // A short game may not show who goes by which name.
+        // A short game may not show which name is the human's, so other games with the same closing settle it.
         let Closing { words, .. } = unread.closing.as_ref().filter(|closing| self.concessions.contains(closing))?;
         Some(format!("Games in which {words} was unclear count for nothing. In others, those words conceded."))
     }
@@ -142,7 +143,7 @@ impl AuditFindings {
         Ok(())
     }
 
-    /// For a game whose fault does not count. Its moves were made all the same.
+    /// Lists the mistakes of a game whose fault does not count, since its moves were made all the same.
     pub fn enter_mistakes(&mut self, prepared: &PreparedProgram, played: &Played) -> Result<()> {
         self.list(prepared, played, None).map(drop)
     }
@@ -211,7 +212,7 @@ pub(super) fn fault_label(played: &Played, probe: Option<Probe>) -> Option<Strin
     Some(particular.map_or_else(|| verdict.to_string(), |particular| format!("{verdict}-{particular}")))
 }
 
-/// "at-57-after-3", or "at-3-4-5" for heaps.
+/// A position as part of a label: "at-57-after-3", or "at-3-4-5" for heaps.
 fn place(position: Position) -> String {
     let (sizes, last) = (commas(&position.sizes()), commas(&position.recent()));
     format!("at-{sizes}{}{last}", if last.is_empty() { "" } else { "-after-" }).replace(',', "-")

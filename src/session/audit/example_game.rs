@@ -1,4 +1,4 @@
-//! One game as evidence against a program, cut off where it has shown what it is to show.
+//! One game as evidence against a program, cut off after the fault or the mistake.
 
 use crate::advice::Complaint;
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ pub(crate) struct ExampleGame {
 }
 
 impl ExampleGame {
-    /// `command` stands in the recording for the one that was run, whose folder is gone by the time it is read.
+    /// The recording names `command` in place of the real one, whose folder is gone by the time it is read.
     /// With a `mistake`, the game is evidence of that, and not of how it ended.
     pub(super) fn new(
         played: &Played,
@@ -48,7 +48,7 @@ pub(super) fn lines_to_type(played: &Played, mistake: Option<&Mistake>) -> usize
     events_until(played, mistake).filter_map(Event::typed).count()
 }
 
-/// Up to our reply to the mistake, or else all.
+/// The events before our reply to the mistake, or all of them if there is no mistake.
 fn events_until<'a>(played: &'a Played, mistake: Option<&Mistake>) -> impl Iterator<Item = &'a Event> + use<'a> {
     let human_starts = played.game.as_ref().is_some_and(|game| game.first() == Player::Human);
     let ours_before = mistake.map_or(usize::MAX, |mistake| (mistake.index + usize::from(human_starts)) / 2);

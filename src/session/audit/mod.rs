@@ -35,7 +35,7 @@ use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::strategy::Explorer;
 
-/// A game that takes this long, nearly all of it asleep, is worth playing several at once.
+/// Games that take this long, nearly all of it asleep, are worth playing several at once.
 const SLOW_GAME: Duration = Duration::from_millis(250);
 
 /// All that differs between `audit` and `grade`.
@@ -87,7 +87,7 @@ impl Auditor {
             _ if self.is_complete() => Next::Stop,
             (false, _) => Next::Continue,
             (true, true) => Next::MostlySleeping,
-            // Where play stops depends on the order of the games, which a seed has to repeat.
+            // When play stops depends on the order of the games, so they run one at a time for a seed to repeat it.
             (true, false) => Next::Alone,
         }
     }
@@ -143,7 +143,7 @@ impl Campaign for Auditor {
                 None => schedule.enter_legal_game(positions_seen, played.slowest_turn(), played.ending.verdict),
             }
             if was_cut_short {
-                // Its turn might yet have ended, so the hang that was waited for in full stays the example.
+                // This turn had a shortened limit and might yet have ended, so an earlier hang stays the example.
                 findings.enter_mistakes(self.prepared(), &played)?;
             } else {
                 findings.enter(self.prepared(), played, aim.probe, positions_seen)?;

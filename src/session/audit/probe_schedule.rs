@@ -15,16 +15,16 @@ const LATER_PROBING_INTERVAL: u64 = 10;
 
 /// Each kind of bad reply is offered at the first move, and once more later in a game.
 const OFFERS: u32 = 2;
-/// A game may end before the reply has a place, or what follows it may be unreadable.
+/// The most games for one kind of bad reply. A game may end before the reply is offered, or be unreadable after it.
 const TRIES: u32 = 6;
 /// Legal play ends after so many games in a row that reach no new position.
 const STALE_GAMES: u32 = 20;
 /// The most legal games: with nothing found, with a mistake found, and with a fault as well.
 const MOST_GAMES: [u32; 3] = [1000, 60, 12];
 const MOST_STALLS: u32 = 4;
-/// After a bad reply, so much more processor time than any legal turn took is an endless loop.
+/// After a bad reply, a turn that uses this much more processor time than legal turns did is taken for an endless loop.
 const SPIN: Duration = Duration::from_secs(2);
-/// Once a hang has been shown, another is waited for only so much longer than any turn took.
+/// Once a hang has been seen, later turns get only this much more than twice the slowest one.
 const SHORT_WAIT: Duration = Duration::from_secs(1);
 
 struct Item {

@@ -31,7 +31,7 @@ pub(crate) struct AuditSummary {
     pub unread: Option<ExampleGame>,
     pub tally: Tally,
     pub has_begun_a_game: bool,
-    /// Play ended because more could show little, and not for want of time.
+    /// Play ended because more games could show little, and not because the time ran out.
     pub is_complete: bool,
     pub coverage: Coverage,
     pub amounts: ProbesTried,
