@@ -38,7 +38,7 @@ async fn faults_of_legal_play_are_found() {
     use Fault::{AsksWithNothingLeft, Crash, IllegalMove, RefusesLegalMove, WrongPile, WrongWinner};
     // Each accusation has the rules learnt afresh, which is too slow for every pair of a family and a fault.
     let faults =
-        [RefusesLegalMove, WrongWinner, IllegalMove, WrongPile, AsksWithNothingLeft, Crash, WrongWinner, Crash];
+        [WrongPile, WrongWinner, IllegalMove, RefusesLegalMove, AsksWithNothingLeft, Crash, WrongWinner, IllegalMove];
     for ((name, design), fault) in every_family().into_iter().zip(faults) {
         let faulty = Design { fault: Some((fault, 2)), ..design };
         assert_audit_finds(fault.verdict(), &format!("{name} with {fault:?}"), &faulty, FEW_GAMES).await;
