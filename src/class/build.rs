@@ -6,14 +6,15 @@ use std::{fs, io};
 use super::language::{BUILT, COMPAT, Language};
 use super::plan::{Plan, ambiguous};
 use super::rubric::Rubric;
+use super::run_to_end::{Finished, run_to_end};
 use super::sources::{files_in, is_elf_program, is_test};
 use super::tools::Tools;
 use super::unpack::copy_tree;
 use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
-use crate::process::Program;
-use crate::session::{Chore, Venue, chore};
+use crate::process::PtyProgram;
+use crate::session::RunContext;
 use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.
@@ -69,7 +70,7 @@ pub(super) struct Builder<'a> {
     pub rubric: &'a Rubric,
     pub tools: &'a Tools,
     pub sandbox: bool,
-    pub venue: &'a Venue,
+    pub context: &'a RunContext,
     /// The prepared copy, and a place for what each attempt makes of it.
     pub sources: &'a Path,
     pub workplace: &'a Path,
@@ -154,13 +155,14 @@ impl Builder<'_> {
             if uses_compat(command) {
                 compat::write_headers(&raw, &plan.language)?;
             }
-            Program::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
+            PtyProgram::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
         };
         let program = match program() {
             Ok(program) => program,
             Err(review) => return Ok(review.into()),
         };
-        let Some(Chore { exit, lines }) = chore(&program, self.rubric.build_timeout, self.venue).await? else {
+        let run = run_to_end(&program, self.rubric.build_timeout);
+        let Some(Finished { exit, lines }) = self.context.in_slot(run).await? else {
             return Ok(Outcome::Interrupted);
         };
         // The student's own compiler has what our headers stand in for.

@@ -18,9 +18,9 @@ use super::progress::Display;
 use super::results::Batch;
 use crate::error::{Error, Result};
 use crate::outcome::Report;
-use crate::process::{Orphanage, Watchdog, is_signal_ignored};
+use crate::process::{OrphanReaper, Watchdog, is_signal_ignored};
 use crate::report::Graded;
-use crate::session::{Entrant, Limits, Pool, Progress, Venue};
+use crate::session::{Limits, Pool, ProgramSpec, Progress, RunContext};
 use crate::text::marked;
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -34,7 +34,7 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
     let _watchdog = Watchdog::start()
         .inspect_err(|error| console::tell(&format!("warning: programs may outlive a `kill -9` of nehmen: {error}")));
     // Some sandboxes refuse this. Process groups are still killed there.
-    let orphanage = Orphanage::open().ok();
+    let reaper = OrphanReaper::open().ok();
     let threads = pool.jobs().min(std::thread::available_parallelism().map_or(1, usize::from));
     let mut builder = if threads == 1 {
         tokio::runtime::Builder::new_current_thread()
@@ -67,7 +67,7 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
                     caught = Some(number);
                     pool.interrupt();
                 }
-                _ = tidy.tick() => orphanage.iter().for_each(Orphanage::tidy),
+                _ = tidy.tick() => reaper.iter().for_each(OrphanReaper::tidy),
             }
         }
     })
@@ -80,7 +80,7 @@ pub(super) fn all<J, T: Send + 'static, F>(
     jobs: Vec<J>,
     titles: &[String],
     (pool, limits): (Arc<Pool>, Limits),
-    start: impl Fn(J, Venue) -> F,
+    start: impl Fn(J, RunContext) -> F,
 ) -> Result<(Vec<Option<T>>, Option<i32>)>
 where
     F: Future<Output = T> + Send + 'static,
@@ -98,7 +98,7 @@ where
             {
                 let progress = Arc::new(Progress::new(is_attended));
                 running.insert(index, (title.clone(), Arc::clone(&progress)));
-                let work = start(job, Venue::new(Arc::clone(&pool), limits, progress));
+                let work = start(job, RunContext::new(Arc::clone(&pool), limits, progress));
                 tasks.spawn(async move { (index, work.await) });
             }
             match tokio::time::timeout(REDRAW, tasks.join_next()).await {
@@ -122,21 +122,21 @@ where
     Ok((outcomes, signal))
 }
 
-/// Hunts or audits each entrant. The results keep their order.
+/// Hunts or audits each program. The results keep their order.
 ///
 /// The harness's failure with one program does not stop the others.
 pub(super) fn each<F>(
-    entrants: Vec<Entrant>,
+    specs: Vec<ProgramSpec>,
     flags: &DriveFlags,
-    start: impl Fn(Entrant, Venue) -> F,
+    start: impl Fn(ProgramSpec, RunContext) -> F,
     passes: impl Fn(&Report) -> bool,
 ) -> Result<Batch>
 where
     F: Future<Output = Result<Option<Report>>> + Send + 'static,
 {
-    entrants.iter().try_for_each(Entrant::check)?;
-    let titles: Vec<_> = entrants.iter().map(|entrant| marked(&entrant.name, entrant.stand_in)).collect();
-    let (outcomes, signal) = all(entrants, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
+    specs.iter().try_for_each(ProgramSpec::check)?;
+    let titles: Vec<_> = specs.iter().map(|spec| marked(&spec.name, spec.stand_in)).collect();
+    let (outcomes, signal) = all(specs, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
     let mut batch = Batch { signal, ..Batch::default() };
     for (title, outcome) in titles.into_iter().zip(outcomes) {
         match outcome {

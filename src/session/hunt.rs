@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
-use super::attempts::{Attempt, Campaign, Next};
+use super::campaign::{Attempt, Campaign, Next};
 use super::confirm::confirm;
-use super::examine::examine;
-use super::fairness::Charge;
-use super::game::{Leftover, Played};
+use super::game::{Played, WithChild};
+use super::learn_then_play::learn_then_play;
 use super::lock;
-use super::opponent::{Entrant, Opponent};
-use super::venue::Venue;
+use super::prepared_program::PreparedProgram;
+use super::program_spec::ProgramSpec;
+use super::recheck_alone::SuspectedFault;
+use super::run_context::RunContext;
 use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
@@ -19,50 +20,50 @@ use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
 const FAULTS_IN_A_ROW: u64 = 3;
-/// More than can be running at once.
+/// This is more games than can run at once.
 const FAULTS_REMEMBERED: usize = 10_000;
 
 struct Hunter {
-    opponent: Opponent,
+    prepared: PreparedProgram,
     explorer: Mutex<Explorer>,
     tally: Mutex<Tally>,
 }
 
 #[derive(Default)]
 struct Tally {
-    /// The game that ended the hunt: a win, or the last straw.
+    /// The game that ended the hunt: a win, or the last of several faults in a row.
     decisive: Option<Played>,
     last_loss: Option<Played>,
     /// The first game with each kind of fault, and how many there were.
     faults: BTreeMap<Verdict, (Played, u64)>,
-    /// The numbers of the latest games with a fault. Faults end early, so the order of ending would bunch them.
+    /// The numbers of the latest games with a fault. A row goes by these numbers, since faulty games end early and
+    /// would seem consecutive if taken as they end.
     faulty: BTreeSet<u64>,
     observer: Observer,
 }
 
 /// `None` if it was interrupted before any game ended.
-pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report>> {
-    let opponent = match Opponent::prepare(entrant, venue.limits.timeout)? {
-        Ok(opponent) => opponent,
-        Err(report) => return Ok(Some(*report)),
-    };
-    let explorer = || Mutex::new(Explorer::new(Goal::Win, venue.limits.rng()));
-    let begin = |opponent| Hunter { opponent, explorer: explorer(), tally: Mutex::default() };
-    let examined = examine(opponent, &venue, false, begin).await?;
-    let (hunter, attempts) = (&examined.campaign, venue.progress.attempts());
-    let has_other_ending = !examined.may_play_other_rules() && hunter.confirm(&venue).await?;
-    let report = if has_other_ending {
-        let report = hunter.report_misfit(attempts)?;
-        let detail = advice::plays_other_ending(&hunter.opponent.entrant.setup);
-        return Ok(report.map(|report| Report { detail, ..report }));
-    } else if examined.may_play_other_rules() {
-        hunter.report_misfit(attempts)?
+pub(crate) async fn hunt(spec: ProgramSpec, context: RunContext) -> Result<Option<Report>> {
+    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let explorer = || Mutex::new(Explorer::new(Goal::Win, context.limits.rng()));
+    let begin = |prepared| Hunter { prepared, explorer: explorer(), tally: Mutex::default() };
+    let result = learn_then_play(prepared, &context, false, begin).await?;
+    let (hunter, attempts) = (&result.campaign, context.progress.attempts());
+    let mut tally = std::mem::take(&mut *lock(&hunter.tally));
+    let report = if result.may_play_other_rules() {
+        hunter.report_other_rules(tally, attempts)?
     } else {
-        hunter.report(attempts, venue.pool.is_interrupted(), examined.uncounted.clone())?
+        if let Some(win) = tally.decisive.take_if(|played| played.provisional_verdict() == Verdict::Won) {
+            match confirm(&hunter.prepared, win, attempts, &context).await? {
+                Ok(win) => tally.decisive = Some(win),
+                Err(other_ending) => return Ok(Some(other_ending)),
+            }
+        }
+        hunter.report(tally, attempts, context.pool.is_interrupted(), result.uncounted.clone())?
     };
-    let mut report = report.map(|report| examined.annotate(report, &hunter.opponent.entrant.command()));
+    let mut report = report.map(|report| result.annotate(report, &hunter.prepared.spec.command()));
     if let Some(unread) = report.as_mut().filter(|report| report.verdict == Verdict::NotUnderstood)
-        && !examined.may_play_other_rules()
+        && !result.may_play_other_rules()
     {
         unread.detail = format!("{} {}", unread.detail, advice::BY_HAND);
     }
@@ -72,42 +73,43 @@ pub(crate) async fn hunt(entrant: Entrant, venue: Venue) -> Result<Option<Report
 impl Campaign for Hunter {
     type Aim = ();
 
-    /// It takes a row of faults to end a hunt.
+    /// One time-out does no harm here, since only several faults in a row end a hunt.
     const DOUBTS_FIRST_TIMEOUT: bool = false;
 
-    fn opponent(&self) -> &Opponent {
-        &self.opponent
+    fn prepared(&self) -> &PreparedProgram {
+        &self.prepared
     }
 
-    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<(Attempt<()>, Leftover)> {
+    fn explorer(&self) -> &Mutex<Explorer> {
+        &self.explorer
+    }
+
+    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<WithChild<Attempt<()>>> {
         let mut plan = Plan::default();
-        let played = self.opponent.play(|table, game, telling| {
+        let played = self.prepared.play(self.prepared.timeout.into(), |table, game, telling| {
             let position = game.position();
             let own = || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
             model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
         });
-        let (played, leftover) = played.await?;
-        self.opponent.teach(&mut lock(&self.explorer), &played, plan)?;
-        Ok((Attempt { played, aim: () }, leftover))
+        let (played, child) = played.await?;
+        self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;
+        Ok((Attempt { played, aim: () }, child))
     }
 
-    fn charge(&self, number: u64, attempt: &Attempt<()>) -> Option<Charge> {
-        let verdict =
-            Some(attempt.played.ending.verdict).filter(|verdict| verdict.is_fault() && !attempt.played.is_unproven)?;
-        // The fault that ends the hunt has to show alone, whatever has before.
-        let is_last_straw = lock(&self.tally).completes_row(number);
-        let label = if is_last_straw { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
-        Some(Charge { verdict, kind: verdict.to_string(), label })
+    fn suspected_fault(&self, number: u64, attempt: &Attempt<()>) -> Option<SuspectedFault> {
+        let verdict = Some(attempt.played.provisional_verdict()).filter(|verdict| verdict.is_fault())?;
+        // The fault that ends the hunt has to recur alone, even if its kind has been proven before.
+        let ends_hunt = lock(&self.tally).completes_row(number);
+        let label = if ends_hunt { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
+        Some(SuspectedFault { verdict, kind: verdict.to_string(), label })
     }
 
     fn enter(&self, number: u64, attempt: Attempt<()>) -> Result<Next> {
-        let next = lock(&self.tally).enter(number, attempt.played);
-        Ok(next.unwrap_or_else(|| Next::after(&lock(&self.explorer))))
+        Ok(lock(&self.tally).enter(number, attempt.played))
     }
 
     fn set_aside(&self, _played: &Played) -> Result<Next> {
-        let has_finished_a_game = lock(&self.tally).last_loss.is_some();
-        Ok(if has_finished_a_game { Next::after(&lock(&self.explorer)) } else { Next::Alone })
+        Ok(lock(&self.tally).next())
     }
 }
 
@@ -118,71 +120,73 @@ impl Tally {
         starts.any(|start| (start..start + FAULTS_IN_A_ROW).all(|game| game == number || self.faulty.contains(&game)))
     }
 
-    fn enter(&mut self, number: u64, played: Played) -> Option<Next> {
+    fn enter(&mut self, number: u64, played: Played) -> Next {
         let verdict = played.ending.verdict;
         played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
         self.faulty.extend(verdict.is_fault().then_some(number));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
         }
-        if matches!(verdict, Verdict::Won | Verdict::CannotStart)
-            || played.is_unproven
+        if matches!(played.provisional_verdict(), Verdict::Won | Verdict::CannotStart)
             || (verdict.is_fault() && self.completes_row(number))
         {
             // Games that end together may both get here, and a win outranks a fault.
             if self.decisive.as_ref().is_none_or(|earlier| earlier.ending.verdict != Verdict::Won) {
                 self.decisive = Some(played);
             }
-            return Some(Next::Stop);
+            return Next::Stop;
         }
         if verdict.is_fault() {
             self.faults.entry(verdict).or_insert((played, 0)).1 += 1;
         } else {
             self.last_loss = Some(played);
         }
-        self.last_loss.is_none().then_some(Next::Alone)
+        self.next()
+    }
+
+    /// Games run one at a time until one has been played to its end.
+    fn next(&self) -> Next {
+        if self.last_loss.is_some() { Next::Continue } else { Next::Alone }
     }
 }
 
 impl Hunter {
-    /// Puts a win that was not conceded to further games. Tells whether they show the other ending.
-    async fn confirm(&self, venue: &Venue) -> Result<bool> {
-        let is_win = |played: &mut Played| played.ending.verdict == Verdict::Won || played.is_unproven;
-        let Some(played) = lock(&self.tally).decisive.take_if(is_win) else { return Ok(false) };
-        let (played, has_other_ending) = confirm(&self.opponent, played, venue).await?;
-        lock(&self.tally).decisive = Some(played);
-        Ok(has_other_ending)
-    }
-
-    /// For a program that plays other rules than ours. No game is then held against it, and only a conceded win stands.
-    fn report_misfit(&self, attempts: u64) -> Result<Option<Report>> {
-        let Tally { decisive, mut faults, .. } = std::mem::take(&mut *lock(&self.tally));
-        if decisive.as_ref().is_some_and(|played| played.ending.conceded) {
-            lock(&self.tally).decisive = decisive;
-            return self.report(attempts, false, None);
+    /// The report for a program that plays other rules than those given. No game is held against it, and only a
+    /// conceded win stands.
+    fn report_other_rules(&self, tally: Tally, attempts: u64) -> Result<Option<Report>> {
+        if tally.decisive.as_ref().is_some_and(|played| played.ending.conceded) {
+            return self.report(Tally { decisive: tally.decisive, ..Tally::default() }, attempts, false, None);
         }
-        let Some(played) = faults.pop_first().map(|(_, (played, _))| played).or(decisive) else { return Ok(None) };
-        self.opponent.conclude_unjudged(played, attempts).map(Some)
+        let Some(played) = tally.faults.into_values().map(|(played, _)| played).next().or(tally.decisive) else {
+            return Ok(None);
+        };
+        self.prepared.conclude_unjudged(played, attempts).map(Some)
     }
 
-    fn report(&self, attempts: u64, interrupted: bool, uncounted: Option<String>) -> Result<Option<Report>> {
-        let Tally { decisive, last_loss, mut faults, observer, .. } = std::mem::take(&mut *lock(&self.tally));
+    fn report(
+        &self,
+        tally: Tally,
+        attempts: u64,
+        interrupted: bool,
+        uncounted: Option<String>,
+    ) -> Result<Option<Report>> {
+        let Tally { decisive, last_loss, mut faults, observer, .. } = tally;
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
             return Ok(None);
         };
         faults.remove(&played.ending.verdict);
         let coverage = lock(&self.explorer).coverage();
-        let mut report = self.opponent.conclude(&played, played.ending.clone(), attempts, coverage)?;
+        let mut report = self.prepared.conclude(&played, played.ending.clone(), attempts, coverage)?;
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
-            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.temper(), interrupted)),
+            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.randomness(), interrupted)),
             (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {}.", mistake.in_words())),
             (Verdict::Won, None) => won("The win was forced from the start.".to_owned()),
             _ => played.ending,
         };
         for (verdict, (fault, games)) in faults {
             let saved =
-                self.opponent.save(&fault, verdict)?.map(|saved| format!("See {}.", saved.transcript.display()));
+                self.prepared.save(&fault, verdict)?.map(|saved| format!("See {}.", saved.transcript.display()));
             ending = ending
                 .but(format!("{} ended as {verdict}: {}", count(games, "other game"), fault.ending.detail))
                 .and(saved);

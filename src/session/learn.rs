@@ -1,53 +1,51 @@
 //! Running the learner's experiments on a program, several at once if it is slow.
 
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use tokio::task::JoinSet;
+use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
-use super::game::{Leftover, converse};
-use super::opponent::Entrant;
 use super::pool::MOST_SLEEPERS;
-use super::venue::Venue;
-use crate::error::{Error, Result};
-use crate::learn::{Entry, Gap, Goal, Learnt, Need, Search, Study, Walker};
+use super::program_spec::ProgramSpec;
+use super::run_context::RunContext;
+use super::scheduler::{Width, games_per_slot, run_all};
+use super::seat::{Seat, converse};
+use crate::error::Result;
+use crate::event::{Cue, Event};
+use crate::learn::{Entry, Experiment, Gap, Goal, Learnt, Need, Search, Study, Walker};
 use crate::process::{Program, Refusal, work_so_far};
 use crate::talk::{Basis, Footing, Setup};
 use crate::text::{count, quote};
 
-/// Games that take less than this are played one by one, each in the light of the last.
+/// Games that take less than this are played one by one, so that each uses what the last one showed.
 const QUICK: Duration = Duration::from_millis(120);
 const MOST_GAMES: u64 = 300;
 const MOST_STUDIES: usize = 8;
-/// Once the moves are known, other set-ups can only be a little better.
+/// How many more set-ups are studied once the moves are known. They can only be a little better.
 const LATER_STUDIES: usize = 2;
 /// The kernel's coarse clock, which `time` reads, lags by up to this.
 const CLOCK_LAG: Duration = Duration::from_millis(10);
 
-struct Laboratory<'a> {
-    program: &'a Arc<Program>,
-    venue: &'a Venue,
+struct Learner<'a> {
+    program: &'a Arc<dyn Program>,
+    context: &'a RunContext,
     games: u64,
     /// How many games the next round has.
     width: usize,
     rng: fastrand::Rng,
-    refused_write: Arc<OnceLock<String>>,
+    refused_write: Option<String>,
 }
 
-/// Works out what `entrant` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
+/// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
 /// are not those that were given.
-pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Learnt, Option<Learnt>)> {
-    let told = &entrant.setup;
-    let program = match Program::prepare(&entrant.launch) {
-        Ok(program) => Arc::new(program),
-        Err(cause) => return Ok((Learnt::nothing(entrant.setup, Gap::CannotStart(cause)), None)),
-    };
-    let learnt = venue.with_ending_asked(learn(&program, told, &Goal::win(told), &venue).await?).await;
-    if told.basis == Basis::UNKNOWN {
+pub(crate) async fn learn_program(spec: ProgramSpec, context: RunContext) -> Result<(Learnt, Option<Learnt>)> {
+    let (told, program) = (&spec.setup, spec.program());
+    let learnt = context.with_ending_asked(learn(&program, told, &Goal::win(told), &context).await?).await;
+    if told.basis == Basis::UNKNOWN || learnt.games == 0 {
         return Ok((learnt, None));
     }
-    let seen = learn_afresh(&program, told, learnt.asked.is_some(), &venue).await?;
+    let seen = learn_afresh(&program, told, learnt.asked.is_some(), &context).await?;
     let games = learnt.games + seen.games;
     Ok((Learnt { games, ..learnt }, Some(Learnt { games, ..seen }).filter(|seen| !seen.differences(told).is_empty())))
 }
@@ -55,18 +53,18 @@ pub(crate) async fn learn_entrant(entrant: Entrant, venue: Venue) -> Result<(Lea
 /// Looks for the game of `told` with none of its rules taken for known, so that the two can be compared.
 /// `has_played` says that games have been read already.
 pub(super) async fn learn_afresh(
-    program: &Arc<Program>,
+    program: &Arc<dyn Program>,
     told: &Setup,
     has_played: bool,
-    venue: &Venue,
+    context: &RunContext,
 ) -> Result<Learnt> {
     let goal = Goal::find(told, has_played);
-    let seen = learn(program, &told.blank(), &goal, venue).await?;
-    // Its moves may be as given, though experiments cannot prove it, and only its ending another.
+    let seen = learn(program, &told.blank(), &goal, context).await?;
+    // Experiments could not settle its moves. They may still be as given, so test the ending alone.
     let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular) && seen.asked.is_some();
     if has_played && is_unproven && told.basis.is_complete() && seen.differences(told).is_empty() {
         let setup = Setup { basis: Basis { ending: Footing::Unknown, ..told.basis }, ..told.entered_like(&seen.setup) };
-        let by_ending = learn(program, &setup, &goal, &venue.with_half_the_time()).await?;
+        let by_ending = learn(program, &setup, &goal, &context.with_half_the_time()).await?;
         if !by_ending.differences(told).is_empty() {
             return Ok(by_ending);
         }
@@ -75,23 +73,28 @@ pub(super) async fn learn_afresh(
 }
 
 /// Works out the parts of `told` whose footing is unknown, and how to get to the game.
-pub(super) async fn learn(program: &Arc<Program>, told: &Setup, goal: &Goal, venue: &Venue) -> Result<Learnt> {
-    let mut laboratory =
-        Laboratory { program, venue, games: 0, width: 1, rng: venue.limits.rng(), refused_write: Arc::default() };
-    let learnt = laboratory.learn(told, goal).await;
-    venue.announce(None);
-    learnt.map(|learnt| Learnt {
-        games: laboratory.games,
-        refused_write: laboratory.refused_write.get().cloned(),
-        ..learnt
-    })
+pub(super) async fn learn(
+    program: &Arc<dyn Program>,
+    told: &Setup,
+    goal: &Goal,
+    context: &RunContext,
+) -> Result<Learnt> {
+    let mut learner = Learner { program, context, games: 0, width: 1, rng: context.limits.rng(), refused_write: None };
+    let learnt = learner.learn(told, goal).await;
+    context.announce(None);
+    learnt.map(|learnt| Learnt { games: learner.games, refused_write: learner.refused_write, ..learnt })
 }
 
-async fn stop(leftover: Leftover, refused_write: &OnceLock<String>) {
-    if let Refusal::Of(why) = leftover.refusal() {
-        refused_write.get_or_init(|| why);
+impl Seat for Walker {
+    fn react(&mut self, event: &Event) -> Result<Cue> {
+        Ok(self.feed(event))
     }
-    leftover.stop().await;
+}
+
+impl Seat for Experiment {
+    fn react(&mut self, event: &Event) -> Result<Cue> {
+        Ok(self.feed(event))
+    }
 }
 
 fn rest_of_second() -> Duration {
@@ -99,7 +102,7 @@ fn rest_of_second() -> Duration {
     Duration::from_secs(1) + CLOCK_LAG - Duration::from_nanos(gone.into())
 }
 
-impl Laboratory<'_> {
+impl Learner<'_> {
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
         let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
         let mut studies = 0..MOST_STUDIES;
@@ -161,30 +164,18 @@ impl Laboratory<'_> {
         }
     }
 
-    /// The entry without the answers that were refused.
+    /// Tries the entry again without the answers that were refused, and keeps the shorter one if it works.
     async fn shortened(&mut self, entry: Entry, search: &Search) -> Result<Entry> {
         let walked = self.walk(search.shortcut(&entry).into_iter().collect()).await?;
         Ok(walked.iter().flatten().find_map(|walker| search.after_shortcut(walker, &entry)).unwrap_or(entry))
     }
 
     async fn walk(&mut self, walkers: Vec<Walker>) -> Result<Vec<Result<Walker, String>>> {
-        let timeout = self.venue.limits.timeout.into();
-        let walk = |mut walker: Walker| {
-            let (program, refused_write) = (Arc::clone(self.program), Arc::clone(&self.refused_write));
-            async move {
-                let talk = converse(&program, timeout, |event| Ok(walker.feed(event))).await?;
-                Ok(match talk {
-                    Ok((_, leftover)) => {
-                        walker.note_keys(leftover.reads_keys());
-                        stop(leftover, &refused_write).await;
-                        Ok(walker)
-                    }
-                    Err(cause) => Err(cause),
-                })
-            }
-        };
-        let walks = walkers.into_iter().map(walk).collect();
-        self.round(walks).await
+        let walked = self.play_round(walkers).await?.into_iter().map(|(mut walker, reads_keys)| {
+            walker.note_keys(reads_keys?);
+            Ok(walker)
+        });
+        Ok(walked.collect())
     }
 
     async fn study(&mut self, mut study: Study) -> Result<Learnt> {
@@ -198,78 +189,63 @@ impl Laboratory<'_> {
             if need == Need::LaterOpening {
                 tokio::time::sleep(rest_of_second()).await;
             }
-            let timeout = self.venue.limits.timeout.into();
-            let trial = |_| {
-                let (program, mut experiment) = (Arc::clone(self.program), study.next_trial(need)?);
-                let refused_write = Arc::clone(&self.refused_write);
-                Some(async move {
-                    if let Ok((_, leftover)) = converse(&program, timeout, |event| Ok(experiment.feed(event))).await? {
-                        stop(leftover, &refused_write).await;
-                    }
-                    Ok(experiment)
-                })
-            };
-            let trials = (0..if need == Need::LaterOpening { 1 } else { self.width }).map_while(trial).collect();
-            study.enter(self.round(trials).await?);
+            let width = if need == Need::LaterOpening { 1 } else { self.width };
+            let trials = self.play_round((0..width).map_while(|_| study.next_trial(need)).collect()).await?;
+            study.enter(trials.into_iter().map(|(experiment, _)| experiment).collect());
         }
         Ok(study.conclude())
     }
 
-    /// Plays the games at once, and gives their results in order. An interruption leaves some out.
-    async fn round<T: Send + 'static>(
-        &mut self,
-        games: Vec<impl Future<Output = Result<T>> + Send + 'static>,
-    ) -> Result<Vec<T>> {
-        let (pool, played) = (&self.venue.pool, games.len());
-        let is_shared = played > pool.jobs();
-        let _slot = if is_shared { pool.slot().await } else { None };
-        let (began, worked, mut running) = (Instant::now(), work_so_far(), JoinSet::new());
-        for (index, game) in games.into_iter().enumerate() {
-            self.games += 1;
-            let pool = Arc::clone(pool);
+    /// Plays a game for each seat, all at once. Gives each back with whether the program reads single keys, or with
+    /// why it did not start. An interruption leaves some out.
+    async fn play_round<S: Seat + Send + 'static>(&mut self, seats: Vec<S>) -> Result<Vec<(S, Result<bool, String>)>> {
+        let (pool, timeout) = (&self.context.pool, self.context.limits.timeout);
+        let width = Width { games: seats.len(), share_a_slot: seats.len() > pool.jobs() };
+        let games = seats.into_iter().map(|mut seat| {
+            let (pool, program) = (Arc::clone(pool), Arc::clone(self.program));
             let game = async move {
-                let _slot = if is_shared { None } else { pool.slot().await };
-                game.await.map(|result| (index, result))
+                let _slot = width.slot(&pool).await;
+                let child = match converse(&*program, timeout.into(), &mut seat).await? {
+                    Ok((_, child)) => child,
+                    Err(cause) => return Ok((seat, Err(cause), Refusal::None)),
+                };
+                let (reads_keys, refusal) = (child.reads_keys(), child.refusal());
+                child.stop().await;
+                Ok((seat, Ok(reads_keys), refusal))
             };
-            running.spawn(game.instrument(debug_span!("learning", game = self.games)));
+            self.games += 1;
+            game.instrument(debug_span!("learning", game = self.games))
+        });
+        let (games, began, worked) = (games.collect(), Instant::now(), work_so_far());
+        let results = run_all(pool, games, |_| false).await?;
+        if began.elapsed() >= QUICK {
+            let work = work_so_far()
+                .zip(worked)
+                .and_then(|(now, before)| now.saturating_sub(before).checked_div(width.games as u32));
+            let fitting = games_per_slot(pool, began.elapsed(), work).max(pool.jobs().min(MOST_SLEEPERS));
+            // The width never falls, since a short game says little of the long ones.
+            self.width = self.width.max(fitting);
         }
-        let mut results = Vec::new();
-        let all_ended = async {
-            while let Some(joined) = running.join_next().await {
-                results.push(joined.map_err(|error| Error::io("finish a game", error))??);
+        let seats = results.into_iter().map(|(seat, reads_keys, refusal)| {
+            if let Refusal::Of(why) = refusal {
+                self.refused_write.get_or_insert(why);
             }
-            Ok(())
-        };
-        let outcome = tokio::select! {
-            biased;
-            () = pool.interruption() => Ok(()),
-            outcome = all_ended => outcome,
-        };
-        running.shutdown().await;
-        if played > 0 {
-            let work = work_so_far().zip(worked).map(|(now, before)| now.saturating_sub(before));
-            self.pace(began.elapsed(), work.map(|work| work.div_f64(played as f64)));
-        }
-        results.sort_by_key(|&(index, _)| index);
-        outcome.map(|()| results.into_iter().map(|(_, result)| result).collect())
-    }
-
-    /// Sets the width by the time that a round took, and the processor time of one of its games.
-    fn pace(&mut self, time: Duration, work: Option<Duration>) {
-        let pool = &self.venue.pool;
-        let fitting = work.filter(|_| pool.may_share_slots()).map_or(0.0, |work| time.div_duration_f64(work));
-        let width =
-            if time < QUICK { 1 } else { (fitting as usize).min(MOST_SLEEPERS).max(pool.jobs().min(MOST_SLEEPERS)) };
-        // A short game says little of the long ones.
-        self.width = self.width.max(width);
+            // A program that never ran has played no game.
+            self.games -= u64::from(reads_keys.is_err());
+            (seat, reads_keys)
+        });
+        Ok(seats.collect())
     }
 
     fn may_go_on(&self) -> bool {
-        !self.venue.pool.is_interrupted()
-            && (self.games == 0 || (self.games < MOST_GAMES && !self.venue.time_left().is_zero()))
+        if self.games == 0 {
+            !self.context.pool.is_interrupted()
+        } else {
+            self.games < MOST_GAMES && self.context.has_time()
+        }
     }
 
     fn tell(&self, doing: &str) {
-        self.venue.announce(Some(format!("{doing} ({} so far)", count(self.games, "game"))));
+        self.context.announce(Some(format!("{doing} ({} so far)", count(self.games, "game"))));
     }
 }

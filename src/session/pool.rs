@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::{MutexGuard, Semaphore, SemaphorePermit, watch};
+use tokio::time::Instant;
 use tracing::warn;
 
 use super::lock;
@@ -23,7 +24,7 @@ pub(crate) struct Pool {
     slots: Semaphore,
     begun: AtomicU64,
     ended: AtomicU64,
-    /// Reservations take turns, so that each moment of them is one program's doing.
+    /// Only one reservation is made at a time, so that its time can be booked to one program.
     reservations: tokio::sync::Mutex<()>,
     reserved: Mutex<Duration>,
     interrupted: watch::Sender<bool>,
@@ -37,7 +38,8 @@ pub(super) struct Slot<'a> {
     permit: SemaphorePermit<'a>,
 }
 
-/// What one program has spent of its budget. Time for which others reserve the pool, or hang in it, is not its loss.
+/// What one program has spent of its budget. Time in which other programs reserve the pool, or hang in it, is not
+/// counted.
 #[derive(Default)]
 pub(super) struct Clock {
     /// When it was first read, and for how long the pool had been reserved by then.
@@ -45,7 +47,7 @@ pub(super) struct Clock {
     reserved: Mutex<Duration>,
 }
 
-/// The whole pool, for games that must have no company.
+/// The whole pool, held for games that must run with no other.
 pub(super) struct Reservation<'a> {
     pool: &'a Pool,
     since: Instant,
@@ -96,17 +98,22 @@ impl Pool {
         let _sender_is_ours = self.interrupted.subscribe().wait_for(|&interrupted| interrupted).await.is_ok();
     }
 
+    /// `None` if an interruption comes first, which drops `work`.
+    pub async fn unless_interrupted<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            () = self.interruption() => None,
+            result = work => Some(result),
+        }
+    }
+
     pub(super) async fn slot(&self) -> Option<Slot<'_>> {
-        self.take(MOST_SLEEPERS as u32).await
+        self.shared_slot(1).await
     }
 
-    /// A share of a slot, for a game that mostly sleeps.
-    pub(super) async fn berth(&self) -> Option<Slot<'_>> {
-        self.take(1).await
-    }
-
-    async fn take(&self, permits: u32) -> Option<Slot<'_>> {
-        let permit = self.slots.acquire_many(permits).await.ok()?;
+    /// One game's part of a slot that so many `games` share.
+    pub(super) async fn shared_slot(&self, games: usize) -> Option<Slot<'_>> {
+        let permit = self.slots.acquire_many(MOST_SLEEPERS.div_ceil(games.max(1)) as u32).await.ok()?;
         // Read first, so that a game that begins and ends in between cannot hide one that is running.
         let ended = self.ended.load(Ordering::SeqCst);
         let number = self.begun.fetch_add(1, Ordering::SeqCst);
@@ -115,7 +122,8 @@ impl Pool {
 
     /// Waits until no game is running, and keeps it so. Only `clock` runs meanwhile.
     ///
-    /// `None` if the reservations before it have made it needless, since emptying the pool can take a whole time-out.
+    /// Gives `None` if earlier reservations have made this one needless, since emptying the pool can take a whole
+    /// time-out.
     pub(super) async fn reserve<'a>(
         &'a self,
         clock: &'a Clock,
@@ -166,7 +174,7 @@ impl Drop for Slot<'_> {
     }
 }
 
-/// The time is booked before the permits go, so that whoever gets one sees it.
+/// The time is booked before the permits are released, so that the next game sees it.
 impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         self.clock.book(self.pool, self.since.elapsed());

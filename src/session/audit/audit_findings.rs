@@ -11,15 +11,15 @@ use crate::event::Event;
 use crate::game::{Game, Position};
 use crate::outcome::{Ending, Fault, Findings, Mistake, Recorded, Verdict};
 use crate::session::game::{Closing, Played};
-use crate::session::opponent::Opponent;
+use crate::session::prepared_program::PreparedProgram;
 use crate::strategy::ProbeKind;
 use crate::text::commas;
 
-/// With so many findings of one kind the program is judged, and more would only fill the disk.
+/// An audit stops at this many findings of one kind, since more would only fill the disk.
 pub(super) const MOST_MISTAKES: usize = 5000;
 pub(super) const MOST_FAULTS: usize = 200;
 
-/// So many games in a row that fail to begin, time out or cannot be read end an audit that gets nowhere.
+/// An audit that gets nowhere ends after this many games in a row that fail to begin, time out or cannot be read.
 const LONGEST_UNREAD_STREAK: u32 = 3;
 
 /// Counts of the legal games.
@@ -61,7 +61,7 @@ impl AuditFindings {
 
     pub fn enter(
         &mut self,
-        opponent: &Opponent,
+        prepared: &PreparedProgram,
         played: Played,
         probe: Option<Probe>,
         positions_seen: u64,
@@ -69,7 +69,8 @@ impl AuditFindings {
         let verdict = played.ending.verdict;
         // A game that is only disputed for its closing words was read to its end.
         let is_unread = played.game.is_none() || (verdict == Verdict::NotUnderstood && played.closing.is_none());
-        // A game that ends at a tolerated offer may have been read no further than its opening.
+        // A game that ends at a bad reply with no fault may have been read no further than its opening, so it leaves
+        // the streak alone.
         if is_unread || probe.is_none() || verdict.is_fault() {
             self.has_begun_a_game |= !is_unread;
             self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
@@ -84,14 +85,14 @@ impl AuditFindings {
         if verdict == Verdict::NotUnderstood {
             self.undecided.push((played, probe));
         } else {
-            self.count(opponent, played, probe)?;
+            self.count(prepared, played, probe)?;
         }
         for (played, probe) in std::mem::take(&mut self.undecided) {
             match self.excuse(&played, positions_seen) {
                 Some(excuse) => _ = self.excuses.insert(excuse),
                 None if self.undecided.len() < MOST_FAULTS => self.undecided.push((played, probe)),
-                // Games that wait take memory, and so many are unlikely all to be excused.
-                None => self.count(opponent, played, probe)?,
+                // Undecided games take memory, and this many are unlikely all to be excused.
+                None => self.count(prepared, played, probe)?,
             }
         }
         Ok(())
@@ -107,20 +108,20 @@ impl AuditFindings {
         if unread.is_unproven && self.tally.finished > 0 {
             return Some("Games whose last move it did not show count for nothing.".to_owned());
         }
-        // A short game may not show who goes by which name.
+        // A short game may not show which name is the human's, so other games with the same closing settle it.
         let Closing { words, .. } = unread.closing.as_ref().filter(|closing| self.concessions.contains(closing))?;
         Some(format!("Games in which {words} was unclear count for nothing. In others, those words conceded."))
     }
 
     /// Once play has ended, nothing can excuse the unread games that are left.
-    pub fn count_unexcused_games(&mut self, opponent: &Opponent) -> Result<()> {
+    pub fn count_unexcused_games(&mut self, prepared: &PreparedProgram) -> Result<()> {
         let mut games = std::mem::take(&mut self.undecided);
         // The first becomes the example, and a legal game in known wording shows the obstacle best.
         games.sort_by_key(|(played, probe)| (probe.is_some(), played.is_first_contact(), played.closing.is_some()));
-        games.into_iter().try_for_each(|(played, probe)| self.count(opponent, played, probe))
+        games.into_iter().try_for_each(|(played, probe)| self.count(prepared, played, probe))
     }
 
-    fn count(&mut self, opponent: &Opponent, played: Played, probe: Option<Probe>) -> Result<()> {
+    fn count(&mut self, prepared: &PreparedProgram, played: Played, probe: Option<Probe>) -> Result<()> {
         let verdict = played.ending.verdict;
         let is_unread = verdict == Verdict::NotUnderstood || played.events.is_empty();
         match probe {
@@ -129,7 +130,7 @@ impl AuditFindings {
             None if verdict.is_fault() => self.tally.faulty += 1,
             None => self.tally.finished += 1,
         }
-        let has_erred = self.list(opponent, &played, fault_label(&played, probe))?;
+        let has_erred = self.list(prepared, &played, fault_label(&played, probe))?;
         let shows = match verdict {
             fault if fault.is_fault() => fault,
             _ if has_erred => Verdict::Flawed,
@@ -142,22 +143,22 @@ impl AuditFindings {
         Ok(())
     }
 
-    /// For a game whose fault does not count. Its moves were made all the same.
-    pub fn enter_mistakes(&mut self, opponent: &Opponent, played: &Played) -> Result<()> {
-        self.list(opponent, played, None).map(drop)
+    /// Lists the mistakes of a game whose fault does not count, since its moves were made all the same.
+    pub fn enter_mistakes(&mut self, prepared: &PreparedProgram, played: &Played) -> Result<()> {
+        self.list(prepared, played, None).map(drop)
     }
 
     /// Lists a game's mistakes, and its fault if that has a `label`. Tells whether it has a mistake.
     /// A game with a new finding is saved, if the program has a folder for that.
-    fn list(&mut self, opponent: &Opponent, played: &Played, label: Option<String>) -> Result<bool> {
+    fn list(&mut self, prepared: &PreparedProgram, played: &Played, label: Option<String>) -> Result<bool> {
         let mut thrown_away = Vec::new();
         if let Some(game) = played.understood() {
-            thrown_away.extend(Mistake::all(&*opponent.table_for(game)?, game));
+            thrown_away.extend(Mistake::all(&*prepared.table_for(game)?, game));
         }
         let mut saved: Option<PathBuf> = None;
         let mut recording = |label: &str| -> Result<_> {
-            if let Some(shelf) = opponent.shelf.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
-                saved = Some(shelf.save_finding(&opponent.recording(played), label)?.recording);
+            if let Some(folder) = prepared.folder.as_ref().filter(|_| saved.is_none() && !played.events.is_empty()) {
+                saved = Some(folder.save_finding(&prepared.recording(played), label)?.recording);
             }
             Ok(saved.clone())
         };
@@ -211,7 +212,7 @@ pub(super) fn fault_label(played: &Played, probe: Option<Probe>) -> Option<Strin
     Some(particular.map_or_else(|| verdict.to_string(), |particular| format!("{verdict}-{particular}")))
 }
 
-/// "at-57-after-3", or "at-3-4-5" for heaps.
+/// A position as part of a label: "at-57-after-3", or "at-3-4-5" for heaps.
 fn place(position: Position) -> String {
     let (sizes, last) = (commas(&position.sizes()), commas(&position.recent()));
     format!("at-{sizes}{}{last}", if last.is_empty() { "" } else { "-after-" }).replace(',', "-")

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::audit_game::GamePurpose;
 use crate::outcome::Verdict;
-use crate::process::Patience;
+use crate::process::TurnLimit;
 use crate::strategy::ProbeKind;
 
 /// Every other game offers a bad reply at first, and one in this many later on.
@@ -15,17 +15,17 @@ const LATER_PROBING_INTERVAL: u64 = 10;
 
 /// Each kind of bad reply is offered at the first move, and once more later in a game.
 const OFFERS: u32 = 2;
-/// A game may end before the reply has a place, or what follows it may be unreadable.
+/// The most games for one kind of bad reply. A game may end before the reply is offered, or be unreadable after it.
 const TRIES: u32 = 6;
 /// Legal play ends after so many games in a row that reach no new position.
 const STALE_GAMES: u32 = 20;
 /// The most legal games: with nothing found, with a mistake found, and with a fault as well.
 const MOST_GAMES: [u32; 3] = [1000, 60, 12];
 const MOST_STALLS: u32 = 4;
-/// After a bad reply, so much more processor time than any legal turn took is an endless loop.
+/// After a bad reply, a turn that uses this much more processor time than legal turns did is taken for an endless loop.
 const SPIN: Duration = Duration::from_secs(2);
-/// Once a hang has been shown, another is waited for only so much longer than any turn took.
-const HASTE: Duration = Duration::from_secs(1);
+/// Once a hang has been seen, later turns get only this much more than twice the slowest one.
+const SHORT_WAIT: Duration = Duration::from_secs(1);
 
 struct Item {
     kind: ProbeKind,
@@ -83,16 +83,16 @@ impl ProbeSchedule {
         (0..self.items.len()).filter(|&at| is_due(&self.items[at])).min_by_key(|&at| self.items[at].begun)
     }
 
-    pub fn patience(&self, purpose: GamePurpose<'_>, timeout: Duration) -> Patience {
+    pub fn turn_limit(&self, purpose: GamePurpose<'_>, timeout: Duration) -> TurnLimit {
         match purpose {
-            GamePurpose::Explore if self.is_impatient() => timeout.min(HASTE + 2 * self.slowest_turn).into(),
+            GamePurpose::Explore if self.shortens_waits() => timeout.min(SHORT_WAIT + 2 * self.slowest_turn).into(),
             GamePurpose::Explore | GamePurpose::Repeat(_, None) => timeout.into(),
-            _ => Patience { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
+            _ => TurnLimit { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
         }
     }
 
     /// Whether hangs in legal play are no longer waited for in full.
-    pub fn is_impatient(&self) -> bool {
+    pub fn shortens_waits(&self) -> bool {
         self.stops_early && self.stalls > 0
     }
 

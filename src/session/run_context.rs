@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::lock;
 use super::pool::{Clock, Pool};
+use crate::error::Result;
 use crate::learn::Learnt;
 use crate::outcome::Coverage;
 use crate::talk::Footing;
@@ -26,7 +27,7 @@ pub(crate) struct Limits {
 impl Limits {
     pub const DEFAULT: Self =
         Self { attempts: None, budget: Duration::from_secs(30), timeout: Duration::from_secs(10), seed: None };
-    /// Longer than any run, and short enough to add to a clock.
+    /// This is longer than any run, and short enough to add to a clock.
     pub const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
     pub(super) fn rng(&self) -> fastrand::Rng {
@@ -78,16 +79,25 @@ impl Progress {
 }
 
 #[derive(Clone)]
-pub(crate) struct Venue {
+pub(crate) struct RunContext {
     pub(super) pool: Arc<Pool>,
     pub(super) limits: Limits,
     pub(super) progress: Arc<Progress>,
     pub(super) clock: Arc<Clock>,
 }
 
-impl Venue {
+impl RunContext {
     pub fn new(pool: Arc<Pool>, limits: Limits, progress: Arc<Progress>) -> Self {
         Self { pool, limits, progress, clock: Arc::default() }
+    }
+
+    /// Does `work` in a slot of the pool. `None` if it was interrupted.
+    pub async fn in_slot<T>(&self, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        let in_slot = async {
+            let _slot = self.pool.slot().await;
+            work.await
+        };
+        self.pool.unless_interrupted(in_slot).await.transpose()
     }
 
     /// Tells the display what is being done. `None` has it count games.
@@ -95,7 +105,7 @@ impl Venue {
         *lock(&self.progress.doing) = doing;
     }
 
-    /// `learnt`, with the ending that a person reads from its closings if only that is unsettled.
+    /// If only the ending is unsettled, asks a person to read it from the closings.
     pub(super) async fn with_ending_asked(&self, learnt: Learnt) -> Learnt {
         if !self.progress.is_attended
             || learnt.closings == [None, None]
@@ -105,7 +115,7 @@ impl Venue {
         }
         let (answer, answered) = oneshot::channel();
         *lock(&self.progress.question) = Some(EndingQuestion { closings: learnt.closings.clone(), answer });
-        // The person's time is not the program's.
+        // The time that the person takes must not come out of the program's budget.
         let person = Clock::default();
         let _paused = self.pool.reserve(&person, || true).await;
         match answered.await {
@@ -114,12 +124,16 @@ impl Venue {
         }
     }
 
-    /// What is left of the budget.
-    pub(super) fn time_left(&self) -> Duration {
+    /// Whether the budget and the user still allow a game to begin.
+    pub(super) fn has_time(&self) -> bool {
+        !self.pool.is_interrupted() && !self.time_left().is_zero()
+    }
+
+    fn time_left(&self) -> Duration {
         self.limits.budget.saturating_sub(self.clock.spent(&self.pool))
     }
 
-    /// The same, but for a step that has to leave half of the time to what follows it.
+    /// A context with half of the time that is left, for a step that must leave time for the next.
     pub(super) fn with_half_the_time(&self) -> Self {
         let limits = Limits { budget: self.limits.budget - self.time_left() / 2, ..self.limits };
         Self { limits, ..self.clone() }

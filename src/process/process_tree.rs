@@ -26,16 +26,16 @@ impl Branch {
     }
 }
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     leader: Pid,
     /// The processes of the leader's session at the last listing.
     near: Vec<Pid>,
-    /// Those of the branches.
+    /// The processes of the branches at the last listing.
     far: Vec<Pid>,
     branches: Vec<Branch>,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn new(leader: Pid) -> Self {
         Self { leader, near: vec![leader], far: Vec::new(), branches: Vec::new() }
     }
