@@ -50,6 +50,10 @@ pub(super) struct ProgramFlags {
     #[arg(long)]
     pub sandbox: bool,
 
+    /// Let programs sleep for as long as they ask [default: sleeps are skipped, except in a coached game]
+    #[arg(long)]
+    real_time: bool,
+
     /// The longest wait for one turn
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_timeout)]
     pub timeout: Duration,
@@ -126,6 +130,7 @@ impl ProgramFlags {
             cwd: self.cwd.clone(),
             libs: self.libs.clone(),
             sandbox: self.sandbox,
+            real_time: self.real_time,
             ..Launch::default()
         }
     }
@@ -144,7 +149,9 @@ impl ProgramFlags {
         let paths =
             paths.into_iter().filter_map(|(flag, path)| Some([flag.to_owned(), path.as_ref()?.display().to_string()]));
         let wrapper = self.wrapper.iter().map(|words| ["--wrapper".to_owned(), words.1.clone()]);
-        paths.chain(wrapper).flatten().chain(self.sandbox.then(|| "--sandbox".to_owned())).collect()
+        let switches = [("--sandbox", self.sandbox), ("--real-time", self.real_time)];
+        let switches = switches.into_iter().filter(|&(_, is_set)| is_set).map(|(flag, _)| flag.to_owned());
+        paths.chain(wrapper).flatten().chain(switches).collect()
     }
 
     pub fn read_dialect(&self) -> Result<DialectFile> {

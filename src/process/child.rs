@@ -2,7 +2,7 @@
 
 use std::io;
 use std::pin::Pin;
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use rustix::io::Errno;
@@ -19,7 +19,7 @@ use super::program::{Place, PtyProgram};
 use super::pty::Pty;
 use super::queries::Queries;
 use super::quiet_timer::QuietTimer;
-use super::sandbox::Refusal;
+use super::sandbox::{Refusal, Sleeps};
 use super::turn_limit::{TurnLimit, TurnTimer};
 use super::workdir::{GameFiles, Lease};
 use crate::error::{Error, Result};
@@ -50,6 +50,9 @@ pub(super) struct PtyChild {
     bare_keys: i64,
     timer: Pin<Box<Sleep>>,
     turn: TurnTimer,
+    sleeps: Arc<Sleeps>,
+    /// How many had been skipped in this turn at the last look.
+    skipped: usize,
     queued: Option<Event>,
 }
 
@@ -63,8 +66,10 @@ impl PtyChild {
             Place::Real(folder) => (None, folder.as_deref()),
         };
         let mut retries = 0..BUSY_RETRIES;
+        let folder = lease.as_ref().map(|lease| &*lease.path).or(real);
+        let sleeps = program.sleeps_of_next_start(turn_limit.real_time);
         let leader = loop {
-            let error = match Leader::start(program, pty.path(), lease.as_ref().map(|lease| &*lease.path).or(real)) {
+            let error = match Leader::start(program, pty.path(), folder, &sleeps) {
                 Ok(leader) => break leader,
                 Err(SpawnError::Ours(error)) => {
                     return Err(Error::io("start a process (fewer --jobs may help)", error));
@@ -95,6 +100,8 @@ impl PtyChild {
             bare_keys: 0,
             timer: Box::pin(tokio::time::sleep_until(turn.deadline)),
             turn,
+            sleeps,
+            skipped: 0,
             queued: None,
         })))
     }
@@ -123,6 +130,7 @@ impl PtyChild {
             if exit.is_some() || self.pty.has_unread_input() { Activity::Running } else { self.watcher.look(thorough) };
         let drained = self.pty.drain(|bytes| {
             self.quiet = QuietTimer::after_output();
+            self.sleeps.count_output(bytes.len());
             self.decoder.push(bytes, output);
         })?;
         match readable {
@@ -134,6 +142,10 @@ impl PtyChild {
             return Ok(Some(Event::Exited(exit)));
         }
 
+        // A program that runs through its sleeps is at work, and would look like one that polls.
+        if std::mem::replace(&mut self.skipped, self.sleeps.skipped_in_turn()) < self.skipped {
+            self.quiet = QuietTimer::after_output();
+        }
         self.reads_openly |= matches!(activity, Activity::Reading { .. });
         let may_poll = thorough && !self.reads_openly && activity != Activity::Uncertain;
         if may_poll && !self.pty.has_unread_input() && self.quiet.keeps_waking(self.watcher.wakeups()) {
@@ -199,6 +211,7 @@ impl Child for PtyChild {
         };
         self.bare_keys += if enter.is_empty() { 1 } else { -1 };
         self.turn = TurnTimer::new(self.turn.turn_limit);
+        self.sleeps.begin_turn();
         self.write(&[text, enter].concat())
     }
 
@@ -219,6 +232,10 @@ impl Child for PtyChild {
 
     fn reads_keys(&self) -> bool {
         self.bare_keys > 0
+    }
+
+    fn has_skipped_sleeps(&self) -> bool {
+        self.sleeps.were_skipped()
     }
 
     fn breach(&self) -> Option<String> {

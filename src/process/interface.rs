@@ -31,6 +31,11 @@ pub(crate) trait Program: Debug + Send + Sync {
 
     /// Has every later start note the writes that it is refused.
     fn keep_watching(&self) {}
+
+    /// Has every later start keep its sleeps. Tells whether any has been skipped before.
+    fn keep_sleeps(&self) -> bool {
+        false
+    }
 }
 
 /// One start of a program. Dropping it kills the program.
@@ -47,6 +52,10 @@ pub(crate) trait Child: Send + Sync {
 
     /// Whether it mostly acts on single keys, so that no amount above 9 can be typed.
     fn reads_keys(&self) -> bool {
+        false
+    }
+
+    fn has_skipped_sleeps(&self) -> bool {
         false
     }
 
@@ -76,7 +85,7 @@ pub(crate) trait Child: Send + Sync {
 pub(super) struct Unstartable(pub String);
 
 impl Program for Unstartable {
-    fn start(&self, _patience: TurnLimit) -> BoxFuture<'_, Result<Started>> {
+    fn start(&self, _turn_limit: TurnLimit) -> BoxFuture<'_, Result<Started>> {
         Box::pin(async { Ok(Err(self.0.clone())) })
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Launch {
     pub cwd: Option<PathBuf>,
     pub libs: Option<PathBuf>,
     pub sandbox: bool,
+    /// Its sleeps are kept.
+    pub real_time: bool,
     /// `cwd` holds all of the program, so the command runs as it is, in a copy of that folder.
     pub is_self_contained: bool,
     /// It is nehmen itself, which touches no file and so needs no private folder.

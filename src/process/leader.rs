@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
@@ -13,7 +14,7 @@ use tokio::io::unix::AsyncFd;
 use super::ffi::{SpawnError, watch};
 use super::orphans::Claim;
 use super::program::PtyProgram;
-use super::sandbox::Watch;
+use super::sandbox::{Sleeps, Watch};
 use crate::event::Exit;
 
 /// How long a wrapper gets to clean up between SIGTERM and SIGKILL.
@@ -28,16 +29,22 @@ pub(super) struct Leader {
 }
 
 impl Leader {
-    pub fn start(program: &PtyProgram, terminal: &CStr, folder: Option<&Path>) -> Result<Self, SpawnError> {
+    pub fn start(
+        program: &PtyProgram,
+        terminal: &CStr,
+        folder: Option<&Path>,
+        sleeps: &Arc<Sleeps>,
+    ) -> Result<Self, SpawnError> {
         let (PtyProgram { exec, confinement, .. }, mut channel) = (program, None);
         let claim = Claim::new(|| {
-            let (pid, listener) = confinement.spawn(exec, terminal, folder, program.watches_next_start())?;
+            let (pid, listener) = confinement.spawn(exec, terminal, folder, program.watches_next_start(), sleeps)?;
             channel = listener;
             Ok(pid)
         })?;
         let pidfd = pidfd_open(claim.pid, PidfdFlags::empty()).ok();
         let mut leader = Self { exited: pidfd.and_then(|fd| watch(fd).ok()), claim, watch: Watch::default() };
-        leader.watch = confinement.watch(leader.pid(), channel, folder).map_err(SpawnError::Ours)?;
+        leader.watch =
+            confinement.watch(leader.pid(), channel, folder, Arc::clone(sleeps)).map_err(SpawnError::Ours)?;
         Ok(leader)
     }
 

@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use super::child::PtyChild;
 use super::diagnose;
@@ -16,7 +16,7 @@ use super::ffi::{self, Exec};
 use super::interface::{BoxFuture, Program, Started, Unstartable};
 use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
-use super::sandbox::{Confinement, Reach, is_passed_on};
+use super::sandbox::{Confinement, Reach, Sleeps, is_passed_on};
 use super::scratch::Scratch;
 use super::turn_limit::TurnLimit;
 use super::workdir::{Layout, Room, Workdirs};
@@ -25,7 +25,7 @@ use crate::error::Result;
 
 const MOST_SIBLINGS: usize = 10_000;
 
-/// Noting refused writes slows a fast game down, so it stops after this many unless one has failed.
+/// Watching writes and sleeps slows a fast game down, so it stops after this many unless one has failed or slept.
 const WATCHED_STARTS: u32 = 8;
 
 #[derive(Debug)]
@@ -39,6 +39,8 @@ pub(crate) struct PtyProgram {
     game: (PathBuf, PathBuf),
     sha256: Option<String>,
     watched_starts_left: AtomicU32,
+    skips_sleeps: AtomicBool,
+    has_slept: Arc<AtomicBool>,
     _runnable_copy: Option<Scratch>,
 }
 
@@ -120,6 +122,8 @@ impl PtyProgram {
         };
         let exec = exec(&moved, wrapper.as_deref(), loading.unwrap_or_default(), &copy.unwrap_or(runnable), &place)?;
         let game = (script.unwrap_or(file.clone()), launch.cwd.clone().unwrap_or_default());
+        // A filter would keep a wrapper such as sudo from gaining its rights.
+        let skips_sleeps = !launch.real_time && !launch.is_stand_in && (is_private || wrapper.is_none());
         Ok(Self {
             exec,
             confinement,
@@ -128,6 +132,8 @@ impl PtyProgram {
             sha256: digest::of_file(&game.0).ok(),
             game,
             watched_starts_left: WATCHED_STARTS.into(),
+            skips_sleeps: skips_sleeps.into(),
+            has_slept: Arc::default(),
             _runnable_copy,
         })
     }
@@ -150,13 +156,21 @@ impl PtyProgram {
             game: (SHELL.into(), folder.to_owned()),
             sha256: None,
             watched_starts_left: 0.into(),
+            skips_sleeps: false.into(),
+            has_slept: Arc::default(),
             _runnable_copy: None,
         })
     }
 
-    /// Counts a start, and tells whether it is to note the writes that it is refused.
+    /// Counts a start, and tells whether its writes and sleeps are to be watched.
     pub(super) fn watches_next_start(&self) -> bool {
         self.watched_starts_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_ok()
+            || self.has_slept.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn sleeps_of_next_start(&self, real_time: bool) -> Arc<Sleeps> {
+        let skips = !real_time && self.skips_sleeps.load(Ordering::Relaxed);
+        Sleeps::new(skips.then(|| Arc::clone(&self.has_slept)))
     }
 }
 
@@ -172,6 +186,11 @@ impl Program for PtyProgram {
     fn cure_for(&self, message: &str) -> Option<String> {
         let (file, folder) = &self.game;
         diagnose::cure_for_complaint(message, file, folder)
+    }
+
+    fn keep_sleeps(&self) -> bool {
+        self.skips_sleeps.store(false, Ordering::Relaxed);
+        self.has_slept.swap(false, Ordering::Relaxed)
     }
 
     fn keep_watching(&self) {

@@ -10,11 +10,13 @@ pub(crate) struct TurnLimit {
     pub time: Duration,
     /// In processor time, which tells an endless loop from a pause long before the clock does.
     pub work: Option<Duration>,
+    /// Its sleeps are kept, and count toward `time`.
+    pub real_time: bool,
 }
 
 impl From<Duration> for TurnLimit {
     fn from(time: Duration) -> Self {
-        Self { time, work: None }
+        Self { time, work: None, real_time: false }
     }
 }
 

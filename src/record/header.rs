@@ -31,6 +31,8 @@ pub(crate) struct Header {
     pub detail: String,
     #[serde(default)]
     pub conceded: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sleeps_skipped: bool,
     /// The opening pile and the starter as the game showed them; none if play never began.
     pub sticks: Option<u64>,
     /// In place of `sticks`.

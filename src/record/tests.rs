@@ -38,6 +38,7 @@ fn saved(verdict: Verdict) -> (String, String) {
         stand_in: false,
         verdict,
         detail: String::new(),
+        sleeps_skipped: false,
         conceded: verdict == Verdict::Won,
         sticks: Some(5),
         first: Some(Player::Human),

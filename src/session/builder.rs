@@ -72,6 +72,12 @@ impl Hunt {
         self
     }
 
+    /// Lets the program sleep for as long as it asks. By default its sleeps are skipped.
+    pub fn real_time(mut self) -> Self {
+        self.launch.real_time = true;
+        self
+    }
+
     /// The opening pile. By default it is read from the program's opening.
     pub fn sticks(self, sticks: u64) -> Self {
         Self { sticks: Some(sticks), ..self }

@@ -204,11 +204,11 @@ impl<C: Campaign> CampaignRunner<C> {
         self.campaign.suspected_fault(number, attempt).filter(|_| attempt.played.may_be_disturbed())
     }
 
-    /// The game's fault, if that has to recur alone before it counts.
+    /// The game's fault, if that has to recur alone or in real time before it counts.
     fn fault_to_recheck(&self, number: u64, attempt: &Attempt<C::Aim>, was_alone: bool) -> Option<SuspectedFault> {
         let (suspected, mut rechecks) = (self.suspected_fault(number, attempt)?, lock(&self.rechecks));
         let is_first_timeout = attempt.played.ending.verdict == Verdict::Timeout && !rechecks.has_set_aside(&suspected);
-        if was_alone && !(is_first_timeout && C::DOUBTS_FIRST_TIMEOUT) {
+        if was_alone && !attempt.played.needs_real_time() && !(is_first_timeout && C::DOUBTS_FIRST_TIMEOUT) {
             rechecks.prove(suspected);
             return None;
         }
@@ -236,7 +236,7 @@ impl<C: Campaign> CampaignRunner<C> {
         if run.is_paused { Next::Stop } else { next }
     }
 
-    /// Plays like `model` with no other game running, until its fault recurs. These games count in its place.
+    /// Plays like `model` with no other game running and in real time, until its fault recurs. These games count in its place.
     ///
     /// Gives `None` if the recheck of a parallel game has settled the same fault meanwhile.
     async fn recheck(
@@ -255,14 +255,26 @@ impl<C: Campaign> CampaignRunner<C> {
         };
         debug!("playing again, with no other game running");
         let (began, mut next) = (Instant::now(), None);
+        let has_timed_out = |played: &Played| played.breakdown() == Some(Verdict::Timeout);
         for _ in (0..MOST_RECHECKS).take_while(|_| began.elapsed() < self.context.limits.timeout) {
             let (again, child) = self.campaign.play(number, Some(model)).await?;
+            // A long sleep is no time-out.
+            if model.played.needs_real_time() && has_timed_out(&again.played) && !has_timed_out(&model.played) {
+                child.stop().await;
+                break;
+            }
             let shown = self.suspected_fault(number, &again);
             let has_recurred = shown.as_ref().is_some_and(|shown| shown.kind == suspected.kind);
             shown.into_iter().for_each(|suspected| lock(&self.rechecks).prove(suspected));
             next = Some(self.enter(number, again, child).await?);
-            if has_recurred || matches!(next, Some(Next::Stop)) {
+            if has_recurred {
                 return Ok(next);
+            } else if matches!(next, Some(Next::Stop)) {
+                break;
+            }
+            // It may depend on its sleeps. If it only fails now and then, later games in real time will show that.
+            if model.played.needs_real_time() {
+                self.campaign.prepared().program.keep_sleeps();
             }
         }
         lock(&self.rechecks).did_not_recur(suspected);

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::event::{Cue, Event, Reply, Wait};
 use crate::game::Game;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::Child;
+use crate::process::{Child, TurnLimit};
 use crate::record::passages;
 use crate::referee::Referee;
 use crate::talk::Setup;
@@ -51,7 +51,7 @@ pub(crate) async fn coach(
         |game: &Game, referee: &Referee| ask_for_move(&prepared, &mut coach, *terminal.borrow_mut(), game, referee);
     let watch = |event: &Event| display(*terminal.borrow_mut(), event);
     let (mut played, _, mut child) =
-        play(&*prepared.program, setup, prepared.wording(), prepared.timeout.into(), choose, watch).await?;
+        play(&*prepared.program, setup, prepared.wording(), in_real_time(&prepared), choose, watch).await?;
     played.chosen_by = coach.chosen_by;
     let (terminal, is_unread) = (terminal.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
     let needs_learning = is_unread && may_learn && played.chosen_by.is_empty();
@@ -125,6 +125,11 @@ fn ask_for_move(
     Ok(None)
 }
 
+/// A person reads along, so the program keeps its own pace.
+fn in_real_time(prepared: &PreparedProgram) -> TurnLimit {
+    TurnLimit { real_time: true, ..prepared.timeout.into() }
+}
+
 fn display(terminal: &mut dyn UserTerminal, event: &Event) {
     match event {
         Event::Output(output) => terminal.show(output),
@@ -136,10 +141,8 @@ fn display(terminal: &mut dyn UserTerminal, event: &Event) {
 async fn unfollowed(prepared: &PreparedProgram, terminal: &mut dyn UserTerminal) -> Result<Report> {
     let setup = &prepared.spec.setup;
     terminal.say(&format!("I cannot follow this program. {}", by_hand_usage(setup)));
-    match converse(&*prepared.program, prepared.timeout.into(), &mut |event: &Event| {
-        Ok(by_hand(terminal, setup, event))
-    })
-    .await?
+    match converse(&*prepared.program, in_real_time(prepared), &mut |event: &Event| Ok(by_hand(terminal, setup, event)))
+        .await?
     {
         Ok((events, child)) => {
             let ending = Ending::new(Verdict::NotUnderstood, "The game was not judged.");

@@ -38,6 +38,7 @@ pub(super) struct Played {
     /// Empty if the program never ran.
     pub events: Events,
     pub files: GameFiles,
+    pub sleeps_skipped: bool,
     pub timestamp: u64,
     /// The second in which the program could have seeded its choices, if it asked for our first reply within
     /// `timestamp`.
@@ -74,6 +75,7 @@ impl Played {
             profile,
             events: Vec::new(),
             files: GameFiles::default(),
+            sleeps_skipped: false,
             timestamp,
             seeded_in: None,
             evidence: Vec::new(),
@@ -141,6 +143,11 @@ impl Played {
         self.ending.verdict == Verdict::NotUnderstood && !self.profile.has_prompts()
     }
 
+    /// Whether its fault has to recur in real time. A game that was not understood accuses nobody.
+    pub fn needs_real_time(&self) -> bool {
+        self.sleeps_skipped && self.ending.verdict != Verdict::NotUnderstood
+    }
+
     /// Whether other games could be the cause of how it ended.
     pub fn may_be_disturbed(&self) -> bool {
         !(self.events.is_empty() || (self.is_first_contact() && self.has_taught))
@@ -204,7 +211,7 @@ pub(super) async fn play(
         complaint.came = format!("{breach} {}", complaint.came);
     }
     played.ending = played.ending.and(cure).and(breach);
-    played.files = child.files();
+    (played.files, played.sleeps_skipped) = (child.files(), child.has_skipped_sleeps());
     excuse_refused_write(program, turn_limit, &mut played, &*child).await?;
     Ok((played, lesson, child))
 }

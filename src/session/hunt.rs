@@ -16,6 +16,7 @@ use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::outcome::{Ending, Report, Verdict};
+use crate::process::TurnLimit;
 use crate::strategy::{Explorer, Goal, Observer, Plan};
 use crate::text::count;
 
@@ -86,11 +87,14 @@ impl Campaign for Hunter {
 
     async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<WithChild<Attempt<()>>> {
         let mut plan = Plan::default();
-        let played = self.prepared.play(self.prepared.timeout.into(), |table, game, telling| {
-            let position = game.position();
-            let own = || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
-            model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
-        });
+        let real_time = model.is_some_and(|model| model.played.needs_real_time());
+        let played =
+            self.prepared.play(TurnLimit { real_time, ..self.prepared.timeout.into() }, |table, game, telling| {
+                let position = game.position();
+                let own =
+                    || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
+                model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)
+            });
         let (played, child) = played.await?;
         self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;
         Ok((Attempt { played, aim: () }, child))

@@ -85,9 +85,11 @@ impl PreparedProgram {
         let reply = |game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
+            // No rules excuse a breakdown after the least move.
+            let least = game.rules().moves(game.position()).next().filter(|_| !self.setup.basis.knows_moves());
             // A won position is not given up to tell readings apart.
             let any = telling.first().filter(|_| !table.wins(game.position()));
-            Ok(choose(&table, game, telling.iter().find(wins).or(any).copied()))
+            Ok(choose(&table, game, least.or(telling.iter().find(wins).or(any).copied())))
         };
         let known = self.wording();
         let (played, lesson, child) = game::play(&*self.program, &self.setup, known, turn_limit, reply, |_| {}).await?;
@@ -123,6 +125,7 @@ impl PreparedProgram {
             verdict: played.ending.verdict,
             detail: played.ending.detail.clone(),
             conceded: played.ending.conceded,
+            sleeps_skipped: played.sleeps_skipped,
             sticks,
             heaps,
             first: game.map(Game::first),

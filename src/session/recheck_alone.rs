@@ -62,8 +62,8 @@ impl Rechecks {
     pub fn caveat(&self) -> Option<String> {
         let unrepeated = self.describe(|kind| self.unrepeated.contains(kind)).map(|faults| {
             format!(
-                "It {faults}, but did not do so again alone, so that is not counted. The load may be to blame, or a \
-                 file that its copies share."
+                "It {faults}, but did not do so again alone and in real time, so that is not counted. The load may be \
+                 to blame, a skipped sleep, or a file that its copies share."
             )
         });
         let untried = (self.describe(|kind| !self.unrepeated.contains(kind) && !self.proven_kinds.contains(kind)))

@@ -39,7 +39,7 @@ fn copies_that_share_a_file_are_not_accused_and_then_run_one_at_a_time() {
 fn a_hunt_does_not_blame_a_program_for_our_load() {
     let scratch = Scratch::new();
     scratch.write_executable("thinker", in_company(STALL));
-    let flags = format!("{LOST_START} --jobs 8 --attempts 12 --timeout 3");
+    let flags = format!("{LOST_START} --jobs 8 --attempts 12 --timeout 3 --real-time");
     scratch.play_command(&flags, &format!("./thinker {LOST_GAME}")).is("lost").says("timed out in");
 }
 

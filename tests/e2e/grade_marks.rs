@@ -115,11 +115,11 @@ fn one_that_hangs_floods_forks_or_eats_memory_costs_only_its_own_marks() {
         ("eats", "for (int i = 0; i < 400; i++) memset(malloc(1 << 22), 1, 1 << 22); pause();"),
         ("floods", r#"for (;;) puts("Welcome, welcome, welcome!");"#),
         ("forks", "for (int i = 0; i < 9; i++) fork(); pause();"),
-        ("hangs", "sleep(600);"),
+        ("hangs", "for (;;) sleep(600);"),
     ] {
         scratch.write(&format!("class/{name}.c"), careful_but(OPENING, &format!("{OPENING} {habit}")));
     }
-    let marks = scratch.marks(&format!("{GRADE} --timeout 3 class"));
+    let marks = scratch.marks(&format!("{GRADE} --timeout 5 class"));
     let scores: Vec<_> = marks.iter().map(|mark| mark.score).collect();
     // Those that the sandbox stops before they ask anything have not started.
     assert_eq!(scores, [Some(100.0), None, Some(20.0), None, Some(20.0)], "{marks:?}");

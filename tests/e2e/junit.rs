@@ -32,10 +32,10 @@ fn times(xml: &str) -> Vec<f64> {
 fn each_program_and_recording_has_its_time() {
     let scratch = Scratch::new();
     scratch.write_executable("slow", "#!/bin/sh\nsleep 0.3\nexec ./game\n");
-    scratch.nehmen(&format!("audit {RULES} --attempts 1 --junit audit.xml slow missing")).exits(1);
+    scratch.nehmen(&format!("audit {RULES} --attempts 1 --real-time --junit audit.xml slow missing")).exits(1);
     let audited = times(&scratch.read("audit.xml"));
     assert!(audited[0] >= 0.3 && audited[1] > 0.0, "{audited:?}");
 
-    scratch.nehmen("replay sessions/slow.flawless.cast --junit replay.xml -- ./slow").exits(0);
+    scratch.nehmen("replay sessions/slow.flawless.cast --real-time --junit replay.xml -- ./slow").exits(0);
     assert!(times(&scratch.read("replay.xml"))[0] >= 0.3);
 }

@@ -36,7 +36,8 @@ fn with_stubborn_program(first: &str) -> Scratch {
 }
 
 fn kill_outright(scratch: &Scratch, flags: &str, kill: fn(Pid, Signal) -> rustix::io::Result<()>) {
-    let mut command = scratch.command(&format!("play {RULES} --jobs 1 --timeout 100 {flags} -- ./stubborn"));
+    let mut command =
+        scratch.command(&format!("play {RULES} --jobs 1 --real-time --timeout 100 {flags} -- ./stubborn"));
     let mut nehmen = command.stdout(Stdio::null()).process_group(0).spawn().unwrap();
     let was_running = soon(|| sleepers(scratch) == 2);
     kill(Pid::from_child(&nehmen), Signal::KILL).unwrap();
@@ -64,7 +65,7 @@ fn a_confined_program_cannot_hide_by_changing_its_limits() {
 #[test]
 fn killing_one_run_spares_the_programs_of_another() {
     let other = with_stubborn_program("");
-    let mut command = other.command(&format!("play {RULES} --jobs 1 --timeout 100 -- ./stubborn"));
+    let mut command = other.command(&format!("play {RULES} --jobs 1 --real-time --timeout 100 -- ./stubborn"));
     let mut nehmen = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     soon(|| sleepers(&other) == 2);
     kill_outright(&with_stubborn_program(""), "", kill_process);

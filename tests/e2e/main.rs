@@ -41,6 +41,7 @@ mod run;
 mod sandbox;
 mod sandbox_languages;
 mod signals;
+mod sleeps;
 mod support;
 mod terminal;
 mod turns;

@@ -87,7 +87,7 @@ fn it_leaves_no_process_and_no_folder_even_if_nehmen_is_killed() {
     const NAP: &str = "sleep 600.0417";
     let scratch = with_program(&format!("ulimit -x 5; setsid -f {NAP}; echo >made; {NAP}"));
     scratch.write("tmp/.keep", "");
-    let mut command = scratch.command(&format!("play {RULES} --sandbox --timeout 600 -- own/try"));
+    let mut command = scratch.command(&format!("play {RULES} --sandbox --real-time --timeout 600 -- own/try"));
     let mut nehmen = command.env("TMPDIR", scratch.path("tmp")).spawn().unwrap();
     let is_nap = |entry: &fs::DirEntry| {
         fs::read(entry.path().join("cmdline")).is_ok_and(|line| line == format!("{NAP} ").replace(' ', "\0").as_bytes())

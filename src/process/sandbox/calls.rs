@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use libc::{O_ACCMODE, O_CREAT, O_TRUNC, SECCOMP_RET_ERRNO, SECCOMP_RET_USER_NOTIF, sock_filter};
 
-use super::access;
 use super::bpf::When::{Always, Is, IsNot, Numbered};
 use super::bpf::{Rule, compile};
+use super::{access, sleeps};
 use crate::process::watchdog::UNENFORCED;
 
 const REFUSE: u32 = SECCOMP_RET_ERRNO | libc::EACCES as u32;
@@ -76,6 +76,8 @@ const WRITES: [Rule; 5] = [
     (TRUNCATING, Always, ASK_SUPERVISOR),
 ];
 
+const SLEEPS: [Rule; 1] = [(sleeps::CALLS, Always, ASK_SUPERVISOR)];
+
 /// Landlock does not guard a file's mode either, but a linker has to make its output executable.
 const SUPERVISED: [Rule; 2] =
     [(CHANGING_MODES, Always, ASK_SUPERVISOR), (CHANGING_OWNERS_OR_TIMES, Always, ASK_SUPERVISOR)];
@@ -95,7 +97,7 @@ pub(super) fn sandbox(has_supervisor: bool) -> &'static [sock_filter] {
         let unguarded = (!access::guards_truncation()).then_some((TRUNCATING, Always, REFUSE));
         compile(&[&SANDBOX[..], unguarded.as_slice(), rest].concat())
     }
-    static WITH_ONE: LazyLock<Vec<sock_filter>> = LazyLock::new(|| with(&[&WRITES[..], &SUPERVISED].concat()));
+    static WITH_ONE: LazyLock<Vec<sock_filter>> = LazyLock::new(|| with(&[&WRITES[..], &SUPERVISED, &SLEEPS].concat()));
     static WITHOUT: LazyLock<Vec<sock_filter>> = LazyLock::new(|| with(&ALONE));
     if has_supervisor { &WITH_ONE } else { &WITHOUT }
 }
@@ -106,8 +108,13 @@ pub(super) fn held() -> impl Iterator<Item = &'static str> {
     WRITES.iter().chain(&SUPERVISED).flat_map(|rule| rule.0.split_whitespace())
 }
 
-pub(super) fn watching_writes() -> &'static [sock_filter] {
-    static FILTER: LazyLock<Vec<sock_filter>> = LazyLock::new(|| compile(&WRITES));
+pub(super) fn watching_writes_and_sleeps() -> &'static [sock_filter] {
+    static FILTER: LazyLock<Vec<sock_filter>> = LazyLock::new(|| compile(&[&WRITES[..], &SLEEPS].concat()));
+    &FILTER
+}
+
+pub(super) fn watching_sleeps() -> &'static [sock_filter] {
+    static FILTER: LazyLock<Vec<sock_filter>> = LazyLock::new(|| compile(&SLEEPS));
     &FILTER
 }
 
@@ -118,7 +125,7 @@ mod tests {
     /// A misspelt name would be passed over as a call that this processor lacks.
     #[test]
     fn every_name_is_that_of_a_call() {
-        let names = SANDBOX.iter().chain(&WRITES).chain(&SUPERVISED).chain(&ALONE).map(|rule| rule.0);
+        let names = SANDBOX.iter().chain(&WRITES).chain(&SUPERVISED).chain(&SLEEPS).chain(&ALONE).map(|rule| rule.0);
         for name in names.flat_map(str::split_whitespace) {
             let is_known = name.parse::<syscalls::x86::Sysno>().is_ok() || name.parse::<syscalls::arm::Sysno>().is_ok();
             assert!(is_known, "{name}");

@@ -10,6 +10,7 @@ mod calls;
 mod installation;
 mod monitor;
 mod reach;
+mod sleeps;
 mod supervisor;
 mod system;
 
@@ -28,6 +29,7 @@ use super::ffi::{self, Exec, Restraints, SpawnError};
 use crate::text::quote;
 use monitor::Monitored;
 pub(super) use reach::Reach;
+pub(super) use sleeps::Sleeps;
 use supervisor::{Places, Supervisor};
 pub(super) use system::is_passed_on;
 
@@ -114,13 +116,15 @@ impl Confinement {
         matches!(self, Self::WriteGuard(_)) && access::write_guard().is_some() && *CAN_LISTEN
     }
 
-    /// Starts `exec` in `folder`. With `notes_refusals`, the guard on writing notes them as the sandbox always does.
+    /// Starts `exec` in `folder`. If it `is_watched`, its refused writes are noted and its sleeps can be skipped, as in
+    /// the sandbox they always are.
     pub fn spawn(
         &self,
         exec: &Exec,
         terminal: &CStr,
         folder: Option<&Path>,
-        notes_refusals: bool,
+        is_watched: bool,
+        sleeps: &Sleeps,
     ) -> Result<(Pid, Option<Channel>), SpawnError> {
         let c_string = |parts: &[&[u8]]| CString::new(parts.concat()).map_err(|error| SpawnError::Ours(error.into()));
         let path = folder.map(|folder| folder.as_os_str().as_bytes());
@@ -128,16 +132,18 @@ impl Confinement {
         let variables = path.iter().flat_map(|path| names.iter().map(|name| c_string(&[name, path])));
         let (variables, path) =
             (variables.collect::<Result<Vec<_>, _>>()?, path.map(|path| c_string(&[path])).transpose()?);
-        let is_watched = notes_refusals || !self.originals().is_empty();
-        let listens = if self.is_sandbox() { *CAN_LISTEN } else { is_watched && self.can_hide_refusals() };
+        let has_use = self.can_hide_refusals() || sleeps.may_be_skipped();
+        let listens = (self.is_sandbox() || (has_use && (is_watched || !self.originals().is_empty()))) && *CAN_LISTEN;
         let channel = listens.then(Channel::new).transpose().map_err(SpawnError::Ours)?;
         let (ruleset, limits, listener_to);
         listener_to = channel.as_ref();
         let restraints = match self {
-            Self::None => Restraints::default(),
-            Self::WriteGuard(_) => {
-                let (ruleset, filter) = (access::write_guard(), listens.then(calls::watching_writes));
+            Self::WriteGuard(_) if access::write_guard().is_some() => {
+                let (ruleset, filter) = (access::write_guard(), listens.then(calls::watching_writes_and_sleeps));
                 Restraints { ruleset, filter, listener_to, ..Restraints::default() }
+            }
+            Self::None | Self::WriteGuard(_) => {
+                Restraints { filter: listens.then(calls::watching_sleeps), listener_to, ..Restraints::default() }
             }
             Self::Sandbox(readable) => {
                 let terminal = Path::new(OsStr::from_bytes(terminal.to_bytes()));
@@ -152,12 +158,18 @@ impl Confinement {
     }
 
     /// Begins to watch what [`Self::spawn`] has started.
-    pub fn watch(&self, leader: Pid, channel: Option<Channel>, folder: Option<&Path>) -> io::Result<Watch> {
+    pub fn watch(
+        &self,
+        leader: Pid,
+        channel: Option<Channel>,
+        folder: Option<&Path>,
+        sleeps: Arc<Sleeps>,
+    ) -> io::Result<Watch> {
         let own = folder.filter(|_| self.is_sandbox());
         let writable = own.map_or_else(access::guarded_places, |own| vec![own.to_owned()]);
         let places = Places { writable, originals: self.originals() };
         Ok(Watch {
-            supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, places)).transpose()?,
+            supervisor: channel.map(|channel| Supervisor::start(channel.receive()?, places, sleeps)).transpose()?,
             monitored: own.map(|own| Monitored::new(leader, own)).transpose()?,
             can_hide_refusals: self.can_hide_refusals(),
         })

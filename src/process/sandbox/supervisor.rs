@@ -2,7 +2,7 @@
 //!
 //! It notes a write that Landlock will refuse, so that a program that then fails is not blamed. It also changes the
 //! mode of a file in the program's own folder, and keeps writes from originals that Landlock cannot guard. The sandbox
-//! never rests on what it has read, since the program could change that meanwhile.
+//! never rests on what it has read, since the program could change that meanwhile. It skips sleeps, too.
 
 use std::collections::HashSet;
 use std::io;
@@ -17,6 +17,7 @@ use rustix::process::Pid;
 use tokio::task::JoinHandle;
 
 use super::bpf::number_of;
+use super::sleeps::{self, Sleeps};
 use crate::process::ffi::{self, Notice};
 use crate::process::procfs;
 
@@ -85,7 +86,7 @@ pub(super) struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn start(listener: OwnedFd, places: Places) -> io::Result<Self> {
+    pub fn start(listener: OwnedFd, places: Places, sleeps: Arc<Sleeps>) -> io::Result<Self> {
         let (listener, refusal) = (ffi::watch(listener)?, Arc::new(OnceLock::new()));
         let noted = Arc::clone(&refusal);
         let task = tokio::spawn(async move {
@@ -101,7 +102,7 @@ impl Supervisor {
                     }
                     // The caller may have been killed since.
                     if let Ok(notice) = ffi::next_notice(listener.as_fd()) {
-                        let result = serve(&notice, &places, &noted);
+                        let result = serve(&notice, &places, &sleeps, &noted);
                         notice.answer(listener.as_fd(), result);
                     }
                     tokio::task::coop::consume_budget().await;
@@ -123,9 +124,12 @@ impl Drop for Supervisor {
 }
 
 /// The call's result, unless the kernel is to carry it out.
-fn serve(notice: &Notice, places: &Places, refusal: &OnceLock<PathBuf>) -> Option<Result<(), Errno>> {
+fn serve(notice: &Notice, places: &Places, sleeps: &Sleeps, refusal: &OnceLock<PathBuf>) -> Option<Result<(), Errno>> {
     let call = &notice.call;
     let is_this = |names: &str| names.split(' ').any(|name| number_of(name, call.arch) == Some(call.nr));
+    if is_this(sleeps::CALLS) {
+        return notice.thread.filter(|&thread| sleeps.skips(thread)).map(|_| Ok(()));
+    }
     let mut rows = CALLS.iter().filter(|(names, ..)| is_this(names)).peekable();
     if rows.peek().is_none() {
         return Some(Err(Errno::NOSYS));

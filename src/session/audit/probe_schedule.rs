@@ -84,10 +84,12 @@ impl ProbeSchedule {
     }
 
     pub fn turn_limit(&self, purpose: GamePurpose<'_>, timeout: Duration) -> TurnLimit {
+        let real_time = matches!(purpose, GamePurpose::Repeat(model, _) if model.needs_real_time());
+        let usual = TurnLimit { real_time, ..timeout.into() };
         match purpose {
             GamePurpose::Explore if self.shortens_waits() => timeout.min(SHORT_WAIT + 2 * self.slowest_turn).into(),
-            GamePurpose::Explore | GamePurpose::Repeat(_, None) => timeout.into(),
-            _ => TurnLimit { time: timeout, work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn) },
+            GamePurpose::Explore | GamePurpose::Repeat(_, None) => usual,
+            _ => TurnLimit { work: self.stops_early.then(|| SPIN + 2 * self.slowest_turn), ..usual },
         }
     }
 
