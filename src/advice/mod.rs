@@ -21,6 +21,9 @@ const EXPLAIN: &str = "`nehmen replay --explain` on the saved game shows how eac
     teaches it new wording.";
 pub(crate) const BY_HAND: &str = "To play it by hand, with the moves told to you, use `nehmen coach`.";
 
+pub(crate) const UNTESTED_RULES: &str =
+    "Experiments could not confirm the given rules, so make sure that they are its own.";
+
 /// More questions than this that were answered for the user are not listed.
 const LISTED_ANSWERS: usize = 4;
 

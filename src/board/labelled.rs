@@ -157,6 +157,8 @@ fn drawn<'a>(lines: &[SplitLine<'a>], at: usize, is_barred: bool) -> Vec<Cell<'a
         } else if !is_barred && heap.size == 0 && heap.is_alone() && starts.len() == 1 {
             // The drawing may come before its label, or under it.
             let under = lines.get(at + 1).filter(|next| !lead.is_empty() && !next.is_filler()).map(|next| next.text);
+            // A lone sign on the last line is the prompt.
+            let under = under.filter(|text| at + 2 < lines.len() || text.trim().chars().nth(1).is_some());
             let others = [before.strip_suffix([' ', '(', '[']), under].into_iter().flatten().map(Drawing::at);
             heap = others.into_iter().find(|other| other.size > 0 && other.is_alone()).unwrap_or(heap);
         }

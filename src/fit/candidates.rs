@@ -91,6 +91,7 @@ pub(super) fn its_moves(flow: Flow, turn: &Turn, scores: &[Scores], expected: &E
         takes.extend(
             given.into_iter().filter(|&(role, _)| !is_hopeless(score(role))).map(|(_, take)| take).filter(is_there),
         );
+        takes.extend((score(Role::BothMoves) >= LIKELY && !shown.earlier.is_empty()).then_some(shown.last.value));
         if !is_hopeless(score(Role::ItsMove)) {
             takes.extend(shown.amounts().filter(|take| is_there(take) || score(Role::ItsMove) >= LIKELY));
         }
@@ -146,9 +147,14 @@ fn denial_cost(flow: Flow, turn: &Turn, scores: &[Scores]) -> f32 {
 fn novelty_cost(flow: Flow, turn: &Turn, scores: &[Scores]) -> f32 {
     let is_shown = |kind: Kind| {
         turn.slots.iter().any(|shown| {
-            let known =
-                Role::ALL.into_iter().filter(|&role| role.kind() == kind && scores[shown.index][role as usize] > 0.0);
-            known.map(|role| role.outcome(shown, flow, turn)).any(|outcome| matches!(outcome, Outcome::Hit(_)))
+            // The echo of our move does not show the program's, even if the two are equal.
+            let floor = (scores[shown.index].into_iter().fold(0.0, f32::max) - SURE).max(0.0);
+            let mut known =
+                Role::ALL.into_iter().filter(|&role| role.kind() == kind && scores[shown.index][role as usize] > floor);
+            known.any(|role| {
+                let is_after = kind != Kind::Position || role.moments(&shown.last, flow)[2];
+                is_after && matches!(role.outcome(shown, flow, turn), Outcome::Hit(_))
+            })
         })
     };
     let is_usual = |kind: Kind| {

@@ -3,6 +3,7 @@
 use super::flow::Flow;
 use super::role::{self, Kind, Outcome, Role, Scores};
 use super::turn::{Context, Seen, Shown, Turn};
+use crate::board::Board;
 
 /// A slot that an exception has left with less than this never had its role.
 const DOUBTED: f32 = -1.5;
@@ -97,7 +98,10 @@ impl<'a> Exchange<'a> {
                 Outcome::Hit(_) if weight > 0.0 => this.hear(witness, role, shown),
                 Outcome::Miss => {
                     this.between = this.between.or(role.shown_between(shown, flow).map(|_| witness));
-                    misses.push(witness);
+                    // A full screen may redraw only some rows, and the others would seem to have vanished.
+                    let may_omit = |board: &Board| board.likeness < 2 && (board.is_compact || board.heaps.contains(&0));
+                    let weight = if shown.last.board.as_ref().is_some_and(may_omit) { weight.min(0.0) } else { weight };
+                    misses.push(Witness { weight, ..witness });
                 }
                 Outcome::Hit(_) | Outcome::Excused(_) => {}
             }

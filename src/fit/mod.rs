@@ -155,7 +155,8 @@ impl Fit {
 
     /// Adds what the best reading makes of each slot to what earlier games have shown.
     pub fn teach(&self, wording: &mut Wording) {
-        for (slot, scores) in self.slots.iter().zip(self.best().into_iter().flat_map(|best| &best.scores)) {
+        let slots = self.slots.iter().zip(self.best().into_iter().flat_map(|best| &best.scores));
+        for (slot, scores) in slots.filter(|(slot, _)| !slot.is_closing) {
             wording.add_slot(&slot.place, role::carried(&slot.place, scores));
         }
     }

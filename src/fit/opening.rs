@@ -65,7 +65,7 @@ fn is_misplaced(flow: Flow, turn: &Turn) -> bool {
     !flow.at.has_heaps() && (is_undone || (is_foretold && lines_of(flow.sticks).next().is_none()))
 }
 
-/// The slots that may state the first move, unless words call it one, or one slot shows the position before and after.
+/// The slots that may state the first move, unless words call it the computer's, or one slot shows the position before and after.
 fn unproven(flow: Flow, turn: &Turn) -> Option<Arc<[usize]>> {
     let prior = |shown: &Shown, role: Role| turn.priors[shown.index][role as usize];
     let is_hit = |shown: &Shown, role: Role| matches!(role.outcome(shown, flow, turn), Outcome::Hit(_));
@@ -74,7 +74,7 @@ fn unproven(flow: Flow, turn: &Turn) -> Option<Arc<[usize]>> {
         let roles = Role::ALL.into_iter().filter(|&role| !is_hopeless(prior(shown, role)) && is_hit(shown, role));
         roles.into_iter().any(|role| match role.kind() {
             Kind::Position => falls(role) || (role == Role::Total && prior(shown, role) >= 1.0),
-            kind => kind == Kind::ItsMove && prior(shown, role) >= SURE,
+            kind => kind == Kind::ItsMove && prior(shown, role) > SURE,
         })
     });
     let stating = turn.slots.iter().filter(|shown| is_hit(shown, Role::ItsMove));

@@ -311,7 +311,7 @@ pub(super) fn carried(place: &Place, scores: &Scores) -> Scores {
         scores.map(|score| if score < IMPOSSIBLE / 2.0 { IMPOSSIBLE } else { (score - excess).max(least) });
     // A toss may give the players each other's names in the next game.
     let (its, ours) = (Role::ItsMove as usize, Role::OurMove as usize);
-    if priors[its] == priors[ours] {
+    if priors[its] == priors[ours] && priors[its] > BARE {
         let either = carried[its].max(carried[ours]);
         (carried[its], carried[ours]) = (either, either);
     }

@@ -49,6 +49,8 @@ pub(super) struct Slot {
     counter: f32,
     /// It has come in a turn of play, in this game or an earlier one.
     is_usual: bool,
+    /// It has come only in closing words, which say the same in every game and so can fit a role by chance.
+    pub is_closing: bool,
 }
 
 /// One number, drawing or board.
@@ -124,7 +126,15 @@ impl Turn {
                     // Closing words are full of scores and codes.
                     let doubt = if context.end == End::Stops && !is_worded { 2.0 } else { 0.0 };
                     priors.push(carried.unwrap_or_else(|| role::priors(&place).map(|score| score - doubt)));
-                    slots.push(Slot { id, place, last: None, constant: -0.5, counter: -1.0, is_usual: !is_new });
+                    slots.push(Slot {
+                        id,
+                        place,
+                        last: None,
+                        constant: -0.5,
+                        counter: -1.0,
+                        is_usual: !is_new,
+                        is_closing: is_new && context.end == End::Stops,
+                    });
                 }
                 shown.push(Shown {
                     index,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Gap;
 use super::evidence::{End, Evidence, positions};
 use crate::dialect::Said;
-use crate::game::{Family, Game, Player, Position, Rules};
+use crate::game::{Family, Game, Move, Player, Position, Rules};
 use crate::solver::Table;
 
 /// So many moves that could have gone wrong show that a program plays for one ending.
@@ -13,6 +13,9 @@ const TELLING_MOVES: usize = 10;
 
 /// An ending whose last move was not read is set aside if it goes against so many others.
 const OUTVOTED: usize = 6;
+
+/// Fewer different games than this may agree by chance, if something other than the last move decides them.
+const ENOUGH_GAMES: usize = 6;
 
 /// The endings so far, as votes for misère (`true`) or normal play, each with the winner that was named.
 #[derive(Debug, Default)]
@@ -22,6 +25,8 @@ pub(super) struct Endings {
     /// The games that ended where the rules can end one, and those that did not.
     proper: usize,
     premature: usize,
+    /// The different games that ended fairly.
+    votes: BTreeSet<Vec<Move>>,
 }
 
 impl Endings {
@@ -37,27 +42,50 @@ impl Endings {
                 continue;
             }
             this.proper += 1;
+            // What a program says after it has taken more than it may is no word on its rules.
+            let last = game.turns().zip(positions(game)).last().filter(|(turn, _)| turn.player == Player::Computer);
+            if last.is_some_and(|(turn, before)| before.sticks() > 1 && rules.objection(before, turn.chosen).is_some())
+            {
+                continue;
+            }
+            this.votes.insert(game.moves().to_vec());
             let vote = |winner| {
                 (fits(true, winner) != fits(false, winner)).then(|| (fits(true, winner), winner == Player::Human))
             };
             match *said {
-                Said::Winner(winner, _) => sure.extend(vote(winner).map(|vote| (vote, rules.is_stuck(position)))),
+                Said::Winner(winner, _) => {
+                    let has_emptied = game.to_move() == Player::Computer && game.takes().last() > Some(&1);
+                    sure.extend(vote(winner).map(|vote| (vote, rules.is_stuck(position), has_emptied)));
+                }
                 // A short game may leave it open whose name that is.
                 Said::Leans(winner, _) if !is_read_surely(closing.as_str()) => this.hinted.extend(vote(winner)),
                 Said::Leans(..) | Said::Nothing | Said::Muddle(_) => {}
             }
         }
-        let times = |misere| sure.iter().filter(|((other, _), _)| *other == misere).count();
+        let times = |misere| sure.iter().filter(|((other, _), ..)| *other == misere).count();
         // A program that praises whoever wins would always name the human.
-        let names_both = sure.iter().any(|&((_, is_human), _)| !is_human);
+        let names_both = sure.iter().any(|&((_, is_human), ..)| !is_human);
         let is_outvoted = |misere: bool| names_both && times(!misere) >= OUTVOTED * times(misere);
-        let kept = sure.iter().filter(|&&((misere, _), is_played_out)| is_played_out || !is_outvoted(misere));
-        this.sure = kept.map(|&(vote, _)| vote).collect();
+        // Nobody takes several and loses of their own will, so many a misère program never allowed for that.
+        let is_misere = [false, true].into_iter().all(|human| sure.iter().any(|&(vote, ..)| vote == (true, human)));
+        let kept = sure.iter().filter(|&&((misere, _), is_played_out, has_emptied)| {
+            if is_played_out { misere || !(is_misere && has_emptied) } else { !is_outvoted(misere) }
+        });
+        this.sure = kept.map(|&(vote, ..)| vote).collect();
         this
     }
 
     pub fn are_proper(&self) -> bool {
         self.proper > 0 && self.proper >= self.premature
+    }
+
+    pub fn are_few(&self) -> bool {
+        self.votes.len() < ENOUGH_GAMES
+    }
+
+    /// Whether far more games ended where they should than did not, `mispredicted` ones included.
+    pub fn outnumber(&self, mispredicted: usize) -> bool {
+        self.proper >= 3 * (self.premature + mispredicted)
     }
 
     /// Whether more games could add nothing.

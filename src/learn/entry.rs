@@ -83,7 +83,7 @@ impl Entry {
         if self.has_heaps() {
             return self.has_clear_board;
         }
-        let is_tiny = self.trial.game.sticks() < TINY_PILE && self.pile_answer().is_some();
+        let is_tiny = self.trial.game.sticks() < TINY_PILE && self.size_answer().is_some();
         self.trial.our_moves() > 1 && !is_tiny && (self.shows_pile() || self.ends_with_pile() || self.is_pile_given())
     }
 
@@ -92,6 +92,15 @@ impl Entry {
         let gave_pile =
             |halt: &Halt| halt.question.topic.may_set_pile() && halt.typed.parse() == Ok(self.trial.game.sticks());
         self.halts.iter().take(self.answers().len()).position(gave_pile).filter(|_| !self.has_heaps())
+    }
+
+    /// The same, or else the last that may have bounded a tiny deal.
+    pub(super) fn size_answer(&self) -> Option<usize> {
+        let sizes = self.trial.game.sticks()..TINY_PILE;
+        let is_bound = |halt: &Halt| {
+            halt.question.topic == Topic::Limit && halt.typed.parse().is_ok_and(|most| sizes.contains(&most))
+        };
+        self.pile_answer().or_else(|| self.halts[..self.answers().len()].iter().rposition(is_bound))
     }
 
     /// Which answers after the first `given` are numbers that it may have taken for a name.

@@ -166,6 +166,11 @@ impl Evidence {
         u32::try_from(room).unwrap_or(u32::MAX)
     }
 
+    /// Whether most games that were long enough have borne out their opening. One may do so by chance.
+    pub fn shows_openings(&self) -> bool {
+        3 * self.openings.len() >= self.games.iter().filter(|game| game.moves().len() > 3).count().max(1)
+    }
+
     /// The opening with the most in it.
     pub fn largest_opening(&self) -> Position {
         self.games.iter().map(Game::opening).max().unwrap_or(Position::opening(0))

@@ -2,7 +2,7 @@
 
 use super::{Entry, Learnt};
 use crate::game::{Player, Position};
-use crate::question::Wish;
+use crate::question::{Topic, Wish};
 use crate::solver::Table;
 use crate::talk::{Footing, Setup};
 
@@ -47,16 +47,18 @@ impl Goal {
     pub fn is_worth(&self, best: &Learnt, entry: &Entry) -> bool {
         let (opening, first) = entry.start();
         // Answers that stop short of a known game's, or go on past them, are another reading of that same game.
-        let is_other_way = entry.answers().iter().zip(&best.setup.answers).any(|(new, old)| new != old);
-        is_other_way
-            && match self.told {
-                Some(ref told) => told.opening.fixed().is_none_or(|wished| wished == opening),
-                // Where either side may start, the one that was seen says nothing.
-                None => {
-                    self.is_good(best, opening, first)
-                        || (best.first.is_none() && self.is_good(best, opening, first.other()))
-                }
+        let Some(fork) = entry.answers().iter().zip(&best.setup.answers).position(|(new, old)| new != old) else {
+            return false;
+        };
+        match &self.told {
+            Some(told) => told.opening.fixed().is_none_or(|wished| wished == opening),
+            None if entry.halts[fork].question.topic == Topic::Ending => true,
+            // Where either side may start, the one that was seen says nothing.
+            None => {
+                self.is_good(best, opening, first)
+                    || (best.first.is_none() && self.is_good(best, opening, first.other()))
             }
+        }
     }
 
     /// For choosing among set-ups of which none meets the goal.

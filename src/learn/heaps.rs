@@ -80,10 +80,17 @@ fn entry(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> O
         halts: halts[..=split].to_vec(),
         trial,
         profile: Arc::new(profile),
-        stated: stated(dialogue, split),
+        stated: [stated(dialogue, split), ranges_in(prompt)].concat(),
         ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
         has_clear_board,
     })
+}
+
+/// Where a prompt gives two ranges from 1, one of them is of the amounts, whatever its words say.
+fn ranges_in(prompt: &Halt) -> Vec<Vec<u32>> {
+    let numbers: Vec<_> = numbers_in(prompt.wording()).filter_map(|number| u16::try_from(number).ok()).collect();
+    let [1, first, 1, second] = numbers[..] else { return Vec::new() };
+    [first, second].map(|most| (1..=most.into()).collect()).into()
 }
 
 /// The heaps that our answers may have set.

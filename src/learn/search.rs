@@ -115,7 +115,7 @@ impl Search {
         }
         // A game that is over at once may come of too small an answer, whatever the question seemed to be.
         if let Some((entry, at)) =
-            entries.first().filter(|entry| !entry.is_strong()).and_then(|entry| Some((entry, entry.pile_answer()?)))
+            entries.first().filter(|entry| !entry.is_strong()).and_then(|entry| Some((entry, entry.size_answer()?)))
         {
             self.plan_piles(entry, at, &LARGER_PILES);
         }
@@ -131,7 +131,7 @@ impl Search {
 
     /// After a study that found no limit: the pile may have been too small to show one.
     pub fn enlarge(&mut self, entry: &Entry) {
-        if let Some(at) = entry.pile_answer() {
+        if let Some(at) = entry.size_answer() {
             self.plan_piles(entry, at, &LARGER_PILES);
         }
     }
@@ -166,9 +166,9 @@ impl Search {
             Topic::Seat if seeks_rules => None,
             Topic::Seat => Some(0),
             Topic::Limit | Topic::Ending if seeks_rules => Some(0),
-            Topic::Pile | Topic::Unknown | Topic::Other => Some(1),
+            Topic::Pile | Topic::Ending | Topic::Unknown | Topic::Other => Some(1),
             Topic::Mode => Some(2),
-            Topic::Name | Topic::Level | Topic::Limit | Topic::Ending => None,
+            Topic::Name | Topic::Level | Topic::Limit => None,
         });
     }
 

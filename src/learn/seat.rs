@@ -25,6 +25,8 @@ pub(super) enum Aim {
     },
     /// Ending the game as well as can be by these rules.
     Ending(Rules),
+    /// Ending it in some other way, by any legal moves.
+    AnyEnding(Rules),
     Opening(Rules),
 }
 
@@ -62,7 +64,7 @@ impl Seat {
         let has_seen_enough = match self.aim {
             Aim::Form(_) => ours >= SHORT_GAME || !self.turn.1.is_empty(),
             Aim::Opening(_) => ours >= SHORT_GAME,
-            Aim::Moves { .. } | Aim::Ending(_) => false,
+            Aim::Moves { .. } | Aim::Ending(_) | Aim::AnyEnding(_) => false,
         };
         if has_seen_enough || self.turn.1.len() > MOST_REFUSALS {
             return None;
@@ -121,7 +123,7 @@ impl Seat {
 
     fn aimed_move(&mut self, game: &Game, open: &[Move]) -> Option<Move> {
         let rules = match &self.aim {
-            Aim::Ending(rules) | Aim::Opening(rules) => rules,
+            Aim::Ending(rules) | Aim::AnyEnding(rules) | Aim::Opening(rules) => rules,
             Aim::Form(form) => {
                 let edge = (game.moves().len() < 2).then(|| form.telltale_heap(game.position())).flatten();
                 return self.telltale_move(game.position(), open, edge, form.first_label());
@@ -135,7 +137,10 @@ impl Seat {
         let among_open =
             |moves: Vec<Move>| moves.into_iter().filter(|one| open.binary_search(one).is_ok()).collect::<Vec<_>>();
         let winning = among_open(self.table.as_ref()?.winning_moves(position));
-        self.rng.choice(winning).or_else(|| self.rng.choice(among_open(rules.moves(position).collect())))
+        self.rng
+            .choice(winning)
+            .filter(|_| !matches!(self.aim, Aim::AnyEnding(_)))
+            .or_else(|| self.rng.choice(among_open(rules.moves(position).collect())))
     }
 
     /// A small move whose heap, amount and remainder are three numbers, so that no other form would mean the same.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ending::{Endings, closings};
 use super::entry::Entry;
-use super::evidence::{Conduct, Evidence};
+use super::evidence::{Conduct, End, Evidence};
 use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
 use super::trial::{Trial, TrialEnd};
@@ -60,6 +60,8 @@ pub(crate) struct Study {
     idle: usize,
     ending_trials: usize,
     opening_trials: usize,
+    /// How many games went wrong though they were played by the settled rules.
+    mispredicted: usize,
     /// How many openings had been read when we first waited for another second.
     openings_before_later: Option<usize>,
     /// A move has been typed with success.
@@ -92,6 +94,7 @@ impl Study {
             idle,
             ending_trials,
             opening_trials,
+            mispredicted: 0,
             openings_before_later: None,
             fresh_starts: 0,
             stalls: 0,
@@ -116,7 +119,9 @@ impl Study {
             Err(gap) => return (is_open && gap == Gap::Unbounded).then_some(Need::Moves),
         };
         let endings = Endings::read(&self.evidence, &rules);
-        if !endings.are_complete() && self.ending_trials < ENDING_TRIALS {
+        let is_guess = self.may_miss_pile() && self.ending_trials < ENDING_TRIALS / 2;
+        let may_be_chance = is_guess || (self.told.basis.ending == Footing::Unknown && endings.are_few());
+        if (!endings.are_complete() || may_be_chance) && self.ending_trials < ENDING_TRIALS {
             return Some(Need::Ending);
         }
         let (usual, others) = self.opening_counts();
@@ -150,7 +155,11 @@ impl Study {
             (_, Need::Form) => Aim::Form(form.clone()?),
             (Some(rules), Need::Ending) => {
                 self.ending_trials += 1;
-                Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
+                if Endings::read(&self.evidence, &rules).are_complete() && !self.may_miss_pile() {
+                    Aim::AnyEnding(rules)
+                } else {
+                    Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
+                }
             }
             (Some(rules), _) => {
                 self.opening_trials += 1;
@@ -196,6 +205,8 @@ impl Study {
             }
             let before = self.open_questions();
             if let Some(trial) = trial {
+                self.mispredicted +=
+                    usize::from(matches!(seat.aim, Aim::Ending(_)) && !matches!(trial.end, TrialEnd::Over { .. }));
                 self.evidence.enter(&trial, &seat.conduct);
                 self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
             }
@@ -255,7 +266,8 @@ impl Study {
         if basis.opening == Footing::Unknown {
             let usual = self.usual_opening();
             *opening = if self.is_dealt() { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
-            if !self.may_miss_pile() {
+            // Moves that fit no rules may have been misread, and the opening with them.
+            if !self.may_miss_pile() && (usual.has_heaps() || self.moves().err() != Some(Gap::Irregular)) {
                 basis.opening = Footing::Learnt;
             }
         }
@@ -270,10 +282,11 @@ impl Study {
         *rules = moves.misere(told.rules.is_misere());
         *basis = Basis { amounts, bans: learnt(basis.bans), ..*basis };
         let endings = Endings::read(&self.evidence, rules);
-        if endings.are_proper() {
+        if endings.are_proper() && (!self.may_miss_pile() || self.has_confirmed_pile(&endings)) {
             basis.opening = learnt(basis.opening);
         }
-        if basis.ending == Footing::Unknown {
+        // Who moved last depends on where the pile ends.
+        if basis.ending == Footing::Unknown && basis.opening != Footing::Unknown {
             *rules = rules.clone().misere(endings.misere(&self.evidence, rules, self.wish.misere)?);
             basis.ending = Footing::Learnt;
         }
@@ -296,8 +309,20 @@ impl Study {
 
     /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.
     fn may_miss_pile(&self) -> bool {
-        let is_shown = self.entry.setup.opening.fixed().is_none() && !self.evidence.openings.is_empty();
-        self.told.basis.opening == Footing::Unknown && !is_shown
+        self.told.basis.opening == Footing::Unknown && !self.evidence.shows_openings()
+    }
+
+    /// A pile that is never shown is believed only once it has predicted where games end. A game that stops after our
+    /// move may hide a last move of the program's, so then its words have to name that pile as well.
+    fn has_confirmed_pile(&self, endings: &Endings) -> bool {
+        let shows_end =
+            |end: &End| end.game.to_move() == Player::Human || matches!(end.said, Said::Winner(Player::Human, _));
+        let written = self.entry.halts.iter().flat_map(|halt| halt.lines.iter().chain([&halt.typed]));
+        let is_named = written.flat_map(|text| numbers_in(text)).any(|size| size == self.usual_opening().sticks());
+        let is_wished = self.wish.sticks == Some(self.usual_opening().sticks()) || self.entry.has_heaps();
+        let is_shown = self.entry.trial.shows_rest;
+        endings.outnumber(self.mispredicted)
+            && (is_named || is_wished || is_shown || self.evidence.ends.iter().any(shows_end))
     }
 
     fn is_dealt(&self) -> bool {

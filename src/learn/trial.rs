@@ -27,6 +27,8 @@ pub(crate) struct Trial {
     /// The opening shows the pile, and a later turn bears that out.
     pub shows_opening: bool,
     pub knows_pile: bool,
+    /// What is left was shown in play, though the opening may be in doubt.
+    pub shows_rest: bool,
     /// The program showed that it took our first reply for a move.
     pub first_is_confirmed: bool,
     /// How many of our moves the next position followed exactly.
@@ -84,6 +86,7 @@ impl Trial {
             score: best.score,
             shows_opening: best.shows_opening(),
             knows_pile: is_settled && best.shows_pile(),
+            shows_rest: best.shows_pile(),
             first_is_confirmed: turns.get(1).is_some_and(Exchange::shows_ours),
             moves_on_board: 0,
             has_stalled: scene.stop == Some(Stop::TimedOut),

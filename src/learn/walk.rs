@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
 use crate::dialect::Key;
-use crate::event::{Cue, Event, Wait};
+use crate::event::{Cue, Event, Exit, Wait};
 use crate::parse::menu::leading_key;
 use crate::question::{Question, Topic, Wish};
 use crate::talk::{Page, Setup, Text, question_at, routine_answer};
@@ -126,6 +126,11 @@ impl Walker {
 
     pub fn prefix(&self) -> &[String] {
         &self.prefix
+    }
+
+    /// Whether the program ended cleanly before it asked anything.
+    pub fn has_only_left(&self) -> bool {
+        self.dialogue.halts.is_empty() && self.dialogue.events.last() == Some(&Event::Exited(Exit::Status(0)))
     }
 
     pub fn note_keys(&mut self, reads_keys: bool) {

@@ -87,6 +87,9 @@ impl Question {
             (pair[0].sense.any(HEAP) && is_label(&pair[1]))
                 || (pair[0].sense.any(FIRST | SECOND) && pair[1].sense.any(HEAP))
         });
+        // Above a bare "> ", "Row 3: | |" is the board.
+        let is_bare = screen.lines.last().is_some_and(|prompt| !prompt.contains(char::is_alphabetic));
+        let names_heap = names_heap && (!is_bare || screen.ask.ends_with([':', '?', ')', '.']));
         let asked = tokens.iter().find(|token| token.sense.any(COUNT | HEAP | HEAPS));
         let asks_amount_first = asked.is_some_and(|token| token.sense.any(COUNT));
         let wanted = if screen.sense.any(QUIT | HELP) { NO } else { YES };

@@ -64,6 +64,8 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, wish: &Wish) -> Vec<Stri
             answers.extend(limits().iter().flat_map(|max| [format!("1 {max}"), format!("1,{max}")]).take(6));
             (vec![1], &["3"])
         }
+        // The most that there may be in the pile.
+        Topic::Limit if ask.any(HEAP) && !ask.any(TAKE | REMOVE | TURN | EACH) => ([piles(), limits()].concat(), &[]),
         Topic::Limit => (limits(), &[]),
         Topic::Level => {
             (keys(&[1, 2, 3], wish.is_audit), if wish.is_audit { &["hard", "h", ""] } else { &["easy", "e", "0", ""] })

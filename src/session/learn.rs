@@ -24,6 +24,7 @@ const MOST_GAMES: u64 = 300;
 const MOST_STUDIES: usize = 8;
 /// How many more set-ups are studied once the moves are known. They can only be a little better.
 const LATER_STUDIES: usize = 2;
+const LATER_SECONDS: usize = 2;
 /// The kernel's coarse clock, which `time` reads, lags by up to this.
 const CLOCK_LAG: Duration = Duration::from_millis(10);
 
@@ -35,6 +36,8 @@ struct Learner<'a> {
     width: usize,
     rng: fastrand::Rng,
     refused_write: Option<String>,
+    /// Some walk has met a question, or has not ended of itself.
+    was_asked: bool,
 }
 
 /// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -79,8 +82,28 @@ pub(super) async fn learn(
     goal: &Goal,
     context: &RunContext,
 ) -> Result<Learnt> {
-    let mut learner = Learner { program, context, games: 0, width: 1, rng: context.limits.rng(), refused_write: None };
-    let learnt = learner.learn(told, goal).await;
+    let mut learner = Learner {
+        program,
+        context,
+        games: 0,
+        width: 1,
+        rng: context.limits.rng(),
+        refused_write: None,
+        was_asked: false,
+    };
+    let mut learnt = learner.learn(told, goal).await;
+    // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.
+    for _ in 0..LATER_SECONDS {
+        let is_mute = |learnt: &Learnt| matches!(learnt.gap, Some(Gap::NoGame(_))) && !learner.was_asked;
+        if learnt.as_ref().is_ok_and(is_mute) && context.has_time() {
+            tokio::time::sleep(rest_of_second()).await;
+            learnt = learner.learn(told, goal).await;
+        }
+    }
+    // It may depend on its sleeps.
+    if learnt.as_ref().is_ok_and(|learnt| learnt.asked.is_none()) && context.has_time() && program.keep_sleeps() {
+        learnt = learner.learn(told, goal).await;
+    }
     context.announce(None);
     learnt.map(|learnt| Learnt { games: learner.games, refused_write: learner.refused_write, ..learnt })
 }
@@ -157,7 +180,10 @@ impl Learner<'_> {
             });
             for walked in self.walk(walkers).await? {
                 match walked {
-                    Ok(walker) => search.enter(walker),
+                    Ok(walker) => {
+                        self.was_asked |= !walker.has_only_left();
+                        search.enter(walker);
+                    }
                     Err(cause) => search.give_up(Gap::CannotStart(cause)),
                 }
             }

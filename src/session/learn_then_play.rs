@@ -25,6 +25,8 @@ pub(super) struct CampaignResult<C> {
     other: Option<Learnt>,
     /// It names the winners of the opposite ending, and experiments could neither confirm that nor rule it out.
     may_end_otherwise: bool,
+    /// It went against the given rules, and experiments could neither confirm those nor find others.
+    has_untested_rules: bool,
 }
 
 /// If `holds_to_rules`, the campaign goes on even where the program turns out to play others.
@@ -47,8 +49,15 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.basis != Basis::UNKNOWN);
     let run = play(&campaign, context, may_be_wrong).await?;
     let Run { mismatches, is_paused, .. } = run;
-    let mut result =
-        CampaignResult { campaign, uncounted: run.caveat, told, learnt, other: None, may_end_otherwise: false };
+    let mut result = CampaignResult {
+        campaign,
+        uncounted: run.caveat,
+        told,
+        learnt,
+        other: None,
+        may_end_otherwise: false,
+        has_untested_rules: false,
+    };
     let has_read_nothing = mismatches.unread > 0 && mismatches.unread >= context.progress.attempts();
     let is_lost = result.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
         && result.told.basis.opening == Footing::Unknown;
@@ -64,6 +73,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let share = if mismatches.accusations > 0 { context.with_half_the_time() } else { context.clone() };
     let seen = learn_afresh(&prepared.program, told, mismatches.accusations > 0 || !has_read_nothing, &share).await?;
     let differs = !seen.differences(told).is_empty();
+    result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.basis.knows_moves();
     result.other = differs.then(|| seen.clone());
     let is_ending_open = seen.setup.basis.ending == Footing::Unknown && seen.gap != Some(Gap::Contradictory);
     result.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && mismatches.other_winners > 0;
@@ -132,6 +142,11 @@ impl<C> CampaignResult<C> {
                 (Some(advice::learnt(learnt, &self.told)), None)
             }
             (None, Some(learnt)) if learnt.asked.is_some() => (None, Some(advice::learnt(learnt, &self.told))),
+            (None, _)
+                if self.has_untested_rules && matches!(report.verdict, Verdict::IllegalMove | Verdict::Misreport) =>
+            {
+                (None, Some(advice::UNTESTED_RULES.to_owned()))
+            }
             (None, _) => (None, None),
         };
         // Moves that were worked out from a wrong opening may never have been made.

@@ -29,7 +29,7 @@ const VOICES: [[u64; 3]; 8] = [
     [401, 402, 403],
     [0, 505, 502],
     [0, 603, 602],
-    [0, 701, 702],
+    [705, 701, 702],
 ];
 
 pub(crate) fn in_several_voices() -> impl Iterator<Item = (String, Design)> {

@@ -10,6 +10,7 @@ use crate::dialect::{Key, Label, Line, Said, Seen};
 use crate::event::{Exit, Reply};
 use crate::fit::{Context, End, Expected, Fit, Typed};
 use crate::game::{Bid, Family, Player};
+use crate::parse::menu::leading_key;
 
 /// All that is known of a game at the end of a turn.
 #[derive(Clone, Debug)]
@@ -239,7 +240,8 @@ impl Conversation {
         self.opening.contains(&line.shape)
             && !self.wording.knows_line(line)
             && line.text.split_whitespace().filter(|word| word.chars().any(char::is_alphabetic)).count() >= 3
-            && line.mentions.iter().all(|mention| mention.mover.is_none() && !(0..=pile).contains(&mention.value))
+            && (line.mentions.iter().skip(usize::from(leading_key(&line.text).is_some())))
+                .all(|mention| mention.mover.is_none() && !(0..=pile).contains(&mention.value))
     }
 
     /// The facts, once the turn of `scene` has been fitted.

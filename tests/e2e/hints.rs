@@ -31,8 +31,8 @@ fn misere_was_given_for_a_normal_game() {
 }
 
 #[test]
-fn a_ban_was_given_that_the_program_lacks() {
-    hints("--sticks 6 --max 5 --rule nehmen", "sticks=6 ban=no", "--rule");
+fn a_ban_was_given_that_a_game_too_short_to_learn_lacks() {
+    hints("--sticks 6 --max 5 --rule nehmen", "sticks=6 ban=no", "could not confirm the given rules");
 }
 
 #[test]

@@ -359,3 +359,42 @@ while True:
     let learnt = learn(&scratch, "--heaps 3,3,6 --rule plain", "python3 game.py");
     assert_eq!((learnt.answers, learnt.reply.as_deref()), (Vec::new(), Some("{heap}{enter}{take}")));
 }
+
+#[test]
+fn a_winner_by_another_rule_than_the_last_move_is_no_ending() {
+    let game = r#"
+pile, ours = 23, 0
+while pile:
+    while not 1 <= (take := int(input(f"{pile} left. Your move: "))) <= min(3, pile):
+        print("That is not allowed.")
+    pile, ours = pile - take, ours + take
+    if pile:
+        print("I take", reply := pile % 4 or 1)
+        pile -= reply
+print("You win." if ours % 2 else "I win.")
+"#;
+    let scratch = Scratch::with_python();
+    scratch.write("game.py", game);
+    learn(&scratch, "", "python3 game.py").could_not_tell("who wins");
+}
+
+#[test]
+fn an_amount_that_is_cut_down_is_not_explained_by_a_larger_opening() {
+    let game = r#"
+pile = 22
+print(f"There are {pile} sticks.")
+while pile > 0:
+    pile -= (take := min(3, pile, int(input("How many? "))))
+    print(f"You took {take} sticks. There are {pile} left.")
+    if not pile:
+        exit(print("You win."))
+    pile -= (take := pile % 4 or 1)
+    print(f"I took {take} sticks. There are {pile} left.")
+print("I win.")
+"#;
+    let scratch = Scratch::with_python();
+    scratch.write("game.py", game);
+    learn(&scratch, "", "python3 game.py").plays("--sticks 22 --max 3 --rule plain");
+    scratch.write("game.py", game.replacen("print(f\"There are {pile} sticks.\")", "", 1));
+    learn(&scratch, "", "python3 game.py").plays("--sticks 22 --max 3 --rule plain");
+}

@@ -67,3 +67,11 @@ async fn bad_replies_show_what_it_does_not_check() {
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn neither_an_echo_nor_closing_words_pass_for_a_last_move() {
+    let [plain, .., heaps] = every_family();
+    for ((name, design), seed, games) in [(plain, 3, GAMES), (heaps, 0, 8 * GAMES)] {
+        assert_audit_finds(Verdict::Flawless, name, &design.in_voice(seed), games).await;
+    }
+}

@@ -41,8 +41,8 @@ async fn a_lost_start_is_won_only_against_a_program_that_errs() {
 
 #[tokio::test(start_paused = true)]
 async fn with_no_rules_given_it_finds_the_answers_that_win() {
-    let [who_starts, pile, level, _, _, all] = with_each_question();
-    for (name, design) in [who_starts, pile, level, all] {
+    let [who_starts, pile, level, ending, _, all] = with_each_question();
+    for (name, design) in [who_starts, pile, level, ending, all] {
         assert_hunt_ends_as(Verdict::Won, name, &design, Design::unknown_setup(), 10).await;
     }
 }

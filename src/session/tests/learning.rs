@@ -1,9 +1,9 @@
 //! The learner states the true rules or abstains.
 
-use crate::game::{Family, Opening};
+use crate::game::{Family, Opening, Position};
 use crate::learn::Learnt;
 use crate::session::learn_program;
-use crate::simulation::{Design, SimulatedProgram, in_several_voices, with_each_question};
+use crate::simulation::{Design, SimulatedProgram, every_family, in_several_voices, with_each_question};
 use crate::talk::Footing;
 
 /// Fails if any part that was settled is not that of the game which the learner's answers lead to.
@@ -41,5 +41,15 @@ async fn the_rules_are_those_that_its_answers_select() {
     for (name, design) in with_each_question() {
         let learnt = learn_truly(name, &design).await;
         assert!(learnt.plays().is_some(), "{name}: {:?}", learnt.gap);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pile_that_is_never_shown_is_not_stated_unless_it_predicts() {
+    // The first shows totals and hides its last move. The second has a number in its banner.
+    let [(_, plain), ..] = every_family();
+    for (seed, opening) in [(1, 14), (406, 15)] {
+        let design = Design { opening: Position::opening(opening), ..plain.clone() };
+        learn_truly(&format!("voice {seed}"), &design.in_voice(seed)).await;
     }
 }
