@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::game::RulesError;
+use crate::theory::game::RulesError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Bid, Move};
+use crate::theory::game::{Bid, Move};
 
 /// One thing that a program did, or that we did to it. A recording is the list of them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,8 +14,8 @@
 //! ```
 
 use crate::error::Error;
-use crate::game::{self, Amounts, Family, RulesError};
-use crate::solver::Outcomes;
+use crate::theory::game::{self, Amounts, Family, RulesError};
+use crate::theory::solver::Outcomes;
 
 /// How many may be taken from a heap, and who wins at the end. By default whoever cannot move loses.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -30,44 +30,29 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("nehmen needs Linux: it drives programs through ptys and /proc");
 
-mod advice;
-mod board;
 mod class;
 mod cli;
 mod coach;
-mod dialect;
 mod digest;
 mod error;
 mod event;
-mod fit;
-mod game;
 pub mod heaps;
-mod host;
-mod learn;
 mod outcome;
 mod parse;
-mod playbook;
-mod process;
-mod question;
-mod record;
-mod referee;
+mod reader;
 mod report;
 mod session;
 #[cfg(test)]
 mod simulation;
-mod solver;
-mod store;
-mod strategy;
-mod talk;
+mod system;
 mod text;
-mod view;
-mod words;
+mod theory;
 
 /// The binary's entry point, which is no part of the library's interface.
 #[doc(hidden)]
 pub use cli::main as cli_main;
 pub use error::Error;
-pub use game::{IllegalMove, Player, Position, Rules, RulesError};
 pub use outcome::{Coverage, Mistake, Report, Verdict};
 pub use session::Hunt;
-pub use solver::{Solution, solve};
+pub use theory::game::{IllegalMove, Player, Position, Rules, RulesError};
+pub use theory::solver::{Solution, solve};

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Family, Game, Move, Player, Position, Turn};
-use crate::solver::Table;
 use crate::text::{count, list};
+use crate::theory::game::{Family, Game, Move, Player, Position, Turn};
+use crate::theory::solver::Table;
 
 /// How a game, a hunt or an audit ended. Faults sort first, the gravest at the head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

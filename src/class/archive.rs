@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use zip::result::ZipResult;
 
 use super::names::{ENVIRONMENT_MARK, is_nobodys};
-use crate::view::encoding_of;
+use crate::parse::view::encoding_of;
 
 /// More than any submission may have, so cutting a name here only bounds the work of refusing it.
 const MOST_PARTS: usize = 64;

@@ -13,8 +13,8 @@ use super::unpack::copy_tree;
 use super::{Review, compat};
 use crate::error::Result;
 use crate::event::Exit;
-use crate::process::PtyProgram;
 use crate::session::RunContext;
+use crate::system::process::PtyProgram;
 use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.

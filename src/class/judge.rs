@@ -4,7 +4,7 @@ use super::check::{Check, Mark, Marked, Status};
 use super::language::Language;
 use super::rubric::Rubric;
 use crate::outcome::Verdict;
-use crate::record::Header;
+use crate::reader::record::Header;
 use crate::session::{AuditSummary, ExampleGame, ProbesTried};
 use crate::text::{count, list, quote};
 

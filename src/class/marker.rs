@@ -14,12 +14,12 @@ use super::roster::Submission;
 use super::rubric::Rubric;
 use super::tools::Tools;
 use super::{Review, sources, unpack};
-use crate::advice;
 use crate::error::Result;
-use crate::fit::Wording;
-use crate::process::{Launch, Scratch};
+use crate::reader::advice;
+use crate::reader::fit::Wording;
+use crate::reader::talk::Setup;
 use crate::session::{ProgramSpec, RunContext, audit_for_marks};
-use crate::talk::Setup;
+use crate::system::process::{Launch, Scratch};
 use crate::text::quote;
 
 /// One student may hand in a draft or two beside the program, but hardly more.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::platforms::owner;
-use crate::store::numbered;
+use crate::system::store::numbered;
 
 const LONGEST_FOLDER_NAME: usize = 40;
 

@@ -10,8 +10,8 @@ use super::archive::{Archive, Member, is_zip, without_archive_ending};
 use super::names::is_nobodys;
 use super::platforms::{self, BRIGHTSPACE_INDEX, GRADESCOPE_NAMES, Owner, Platform, Student, owner, plain_owner};
 use crate::error::{Error, Result};
+use crate::parse::view::decode_file;
 use crate::text::quote;
-use crate::view::decode_file;
 
 const MOST_STUDENTS: usize = 10_000;
 const LONGEST_NOTE: u64 = 256 << 20;

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::check::{Check, Points};
 use super::language::{KEYS, Language};
-use crate::dialect::parse_toml;
+use crate::parse::dialect::parse_toml;
 use crate::text::{inert, list, quote};
 
 const VERSION: i64 = 1;

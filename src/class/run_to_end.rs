@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::event::{Event, Exit};
-use crate::process::Program;
-use crate::view::Screen;
+use crate::parse::view::Screen;
+use crate::system::process::Program;
 
 const MOST_OUTPUT: usize = 1 << 20;
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::language::{EXECUTABLE, Language};
 use super::notebook;
-use crate::view::decode_file;
+use crate::parse::view::decode_file;
 
 /// A larger file is neither searched nor rewritten.
 const LARGEST_SOURCE: u64 = 4 << 20;

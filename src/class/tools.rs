@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::rubric::Rubric;
-use crate::process::on_path;
+use crate::system::process::on_path;
 
 /// A version manager's stand-in is slow to start, and its settings are out of a sandbox's reach, so it is asked once.
 const LOCATORS: [(&str, &[&str]); 2] = [

@@ -13,8 +13,8 @@ use super::archive::{Archive, Member, is_zip, parts_of, without_archive_ending};
 use super::names::{ENVIRONMENT_MARK, is_litter};
 use super::roster::Piece;
 use crate::digest;
+use crate::parse::view::decode_file;
 use crate::text::quote;
-use crate::view::decode_file;
 
 const MOST_MIB: u64 = 200;
 const MOST_FILES: usize = 10_000;

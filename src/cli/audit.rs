@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::outcome::{Report, Verdict};
 use crate::report::Kind;
 use crate::session::{ProgramSpec, audit};
-use crate::store::names_of;
+use crate::system::store::names_of;
 
 const EXAMPLES: &str = "\
 Examples:

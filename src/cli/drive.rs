@@ -18,9 +18,9 @@ use super::progress::Display;
 use super::results::Batch;
 use crate::error::{Error, Result};
 use crate::outcome::Report;
-use crate::process::{OrphanReaper, Watchdog, is_signal_ignored};
 use crate::report::Graded;
 use crate::session::{Limits, Pool, ProgramSpec, Progress, RunContext};
+use crate::system::process::{OrphanReaper, Watchdog, is_signal_ignored};
 use crate::text::marked;
 
 const REDRAW: Duration = Duration::from_millis(100);

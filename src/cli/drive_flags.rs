@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
 
-use crate::dialect::{Dialect, Form, Source};
 use crate::error::{Error, Result};
-use crate::game::{Opening, Player, Rules};
-use crate::process::Launch;
+use crate::parse::dialect::{Dialect, Form, Source};
+use crate::reader::talk::Setup;
 use crate::session::{Limits, ProgramSpec};
-use crate::store::{check_name, read_text};
-use crate::talk::Setup;
+use crate::system::process::Launch;
+use crate::system::store::{check_name, read_text};
+use crate::theory::game::{Opening, Player, Rules};
 
 const MAX_DIALECT_BYTES: u64 = 1 << 20;
 

@@ -7,13 +7,13 @@ use clap::Args;
 
 use super::drive_flags::{First, TrialFlags};
 use super::rule_flags::RuleFlags;
-use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
-use crate::fit::Wording;
-use crate::game::{Opening, Plays, Rules};
-use crate::record::{MAX_PROFILE_BYTES, SavedProfile};
-use crate::store::read_text;
-use crate::talk::{Basis, Footing, Setup};
+use crate::parse::dialect::{Dialect, Source};
+use crate::reader::fit::Wording;
+use crate::reader::record::{MAX_PROFILE_BYTES, SavedProfile};
+use crate::reader::talk::{RuleSource, RuleSources, Setup};
+use crate::system::store::read_text;
+use crate::theory::game::{Opening, Plays, Rules};
 
 /// Stands in for amounts that are not known.
 const USUAL_MAX: u32 = 3;
@@ -38,10 +38,13 @@ impl GameFlags {
 
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
         let Some(path) = &self.profile else {
-            let (plays, basis) = self
+            let (plays, sources) = self
                 .rules
-                .over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, Basis::UNKNOWN)?;
-            return Ok((Setup { basis, ..flags.setup(plays.rules, plays.opening, &flags.dialect()?) }, Arc::default()));
+                .over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, RuleSources::UNKNOWN)?;
+            return Ok((
+                Setup { sources, ..flags.setup(plays.rules, plays.opening, &flags.dialect()?) },
+                Arc::default(),
+            ));
         };
         let blame = |why: String| Error::Invalid(format!("{}: {why}", path.display()));
         let saved = SavedProfile::parse(&read_text(path, MAX_PROFILE_BYTES)?).map_err(blame)?;
@@ -49,14 +52,16 @@ impl GameFlags {
         let source =
             flags.program.read_dialect()?.over(saved.dialect.map_or_else(Source::built_in, Source::over_built_in)?)?;
         let dialect = Arc::new(Dialect::compile(source).map_err(|error| blame(error.to_string()))?);
-        let (plays, basis) = self.rules.over(Plays { opening, rules: saved.rules }, saved.basis)?;
+        let (plays, sources) = self.rules.over(Plays { opening, rules: saved.rules }, saved.sources)?;
         // To play by a profile is to vouch for its ending.
-        let basis =
-            Basis { ending: if basis.ending == Footing::Unknown { basis.ending } else { Footing::Given }, ..basis };
+        let sources = RuleSources {
+            ending: if sources.ending == RuleSource::Unknown { sources.ending } else { RuleSource::Given },
+            ..sources
+        };
         let (mut setup, profile) =
             (flags.setup(plays.rules, plays.opening, &dialect), saved.wording.read_with(&dialect));
         setup.is_form_learnt = setup.form.is_none() && saved.reply.is_some();
-        (setup.basis, setup.form) = (basis, setup.form.or(saved.reply));
+        (setup.sources, setup.form) = (sources, setup.form.or(saved.reply));
         setup.has_all_answers = setup.answers.is_empty();
         if setup.answers.is_empty() {
             setup.answers = saved.answers;

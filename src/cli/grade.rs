@@ -13,18 +13,18 @@ use super::game_flags::GameFlags;
 use super::gradebook::Gradebook;
 use super::results::{ResultFlags, interrupted, text_width};
 use super::{TROUBLE, console, drive};
-use crate::advice;
 use crate::class::roster::{self, Submission};
 use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place, Rubric, Tools};
 use crate::digest;
 use crate::error::{Error, Result};
-use crate::fit::StoredWording;
-use crate::process::Launch;
+use crate::reader::advice;
+use crate::reader::fit::StoredWording;
+use crate::reader::talk::RuleSource;
 use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
 use crate::session::{Limits, Pool, ProgramSpec, RunContext};
-use crate::store::{Kind, read_text};
-use crate::talk::Footing;
+use crate::system::process::Launch;
+use crate::system::store::{Kind, read_text};
 use crate::text::{count, quote};
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
@@ -206,7 +206,7 @@ impl GradeArgs {
         launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
         let ours = [Some(&self.out), self.rubric.as_ref(), self.gradescope.as_ref(), self.results.junit.as_ref()];
         let ours = ours.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_given = setup.basis.parts().map(|footing| footing != Footing::Unknown);
+        let is_given = setup.sources.parts().map(|source| source != RuleSource::Unknown);
         let rules: Vec<_> = setup
             .plays()
             .parts()

@@ -8,7 +8,7 @@ use crate::class::{Check, Mark, MarksFile, Place, Record};
 use crate::digest;
 use crate::error::{Error, Result};
 use crate::report::{marks, pages};
-use crate::store::{FolderLock, Renamed, check_writable, is_as_written, put, read_text, write_whole};
+use crate::system::store::{FolderLock, Renamed, check_writable, is_as_written, put, read_text, write_whole};
 
 const MARKS: &str = "nehmen-marks.json";
 const SHEET: &str = "grades.csv";

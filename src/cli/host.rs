@@ -9,10 +9,10 @@ use super::console;
 use super::drive_flags::First;
 use super::rule_flags::RuleFlags;
 use crate::error::{Error, Result};
-use crate::game::{Game, Opening, Player, Position, Preset, Rules};
-use crate::host::Host;
-use crate::solver::Table;
-use crate::strategy::{Engine, Strength};
+use crate::theory::game::{Game, Opening, Player, Position, Preset, Rules};
+use crate::theory::host::Host;
+use crate::theory::solver::Table;
+use crate::theory::strategy::{Engine, Strength};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,5 +90,5 @@ fn read_line() -> io::Result<Option<String>> {
     {
         input.skip_until(b'\n')?;
     }
-    Ok((!line.is_empty()).then(|| crate::view::decode_file(&line)))
+    Ok((!line.is_empty()).then(|| crate::parse::view::decode_file(&line)))
 }

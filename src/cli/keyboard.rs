@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use crate::parse::view::decode_file;
 use crate::session::Pool;
-use crate::view::decode_file;
 
 const GLANCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
 /// No program's terminal would take more.

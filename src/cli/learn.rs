@@ -11,12 +11,12 @@ use super::drive_flags::TrialFlags;
 use super::game_flags::GameFlags;
 use super::results::{interrupted, text_width};
 use super::{console, drive};
-use crate::advice;
 use crate::error::{Error, Result};
-use crate::record::SavedProfile;
+use crate::reader::advice;
+use crate::reader::record::SavedProfile;
 use crate::report::table::wrap;
 use crate::session::{Pool, ProgramSpec, learn_program};
-use crate::store::{Kind, name_of};
+use crate::system::store::{Kind, name_of};
 use crate::text::{count, inert};
 
 const EXAMPLES: &str = "\
@@ -71,9 +71,10 @@ pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
     let contrast = other.as_ref().map(|seen| advice::contrast(seen, &told) + " ").unwrap_or_default();
     let learnt = other.unwrap_or(learnt);
 
-    let (plays, setup) = (learnt.plays().filter(|_| learnt.gap.is_none()).map(|plays| plays.words()), &learnt.setup);
+    let (plays, setup) =
+        (learnt.plays().filter(|_| learnt.why_unknown.is_none()).map(|plays| plays.words()), &learnt.setup);
     let mut detail = contrast + &advice::learnt(&learnt, &told);
-    if let Some(why) = learnt.refused_write.as_ref().filter(|_| learnt.gap.is_some()) {
+    if let Some(why) = learnt.refused_write.as_ref().filter(|_| learnt.why_unknown.is_some()) {
         detail += &format!(" {why}");
     }
     if let Some(path) = args.save.as_ref().filter(|_| learnt.asked.is_some()) {

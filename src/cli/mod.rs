@@ -27,9 +27,9 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, Parser, Subcommand};
 
-use crate::dialect::BUILT_IN;
 use crate::error::Result;
-use crate::process::{run_as_watchdog, survive_file_size_limit};
+use crate::parse::dialect::BUILT_IN;
+use crate::system::process::{run_as_watchdog, survive_file_size_limit};
 
 /// Bad usage, a refusal past a limit, or the harness's own I/O failure.
 const TROUBLE: u8 = 2;

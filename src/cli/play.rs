@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::report::Kind;
 use crate::session::{ProgramSpec, hunt};
-use crate::store::name_of;
+use crate::system::store::name_of;
 
 const EXAMPLES: &str = "\
 Examples:

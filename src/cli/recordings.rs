@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
-use crate::record::{Cast, CastError, Header, MAX_CAST_BYTES};
-use crate::store::read_text;
+use crate::parse::dialect::{Dialect, Source};
+use crate::reader::record::{Cast, CastError, Header, MAX_CAST_BYTES};
+use crate::system::store::read_text;
 
 /// Why a file is no usable recording.
 pub(super) struct Unread {

@@ -16,16 +16,16 @@ use super::drive;
 use super::drive_flags::{DialectFile, ProgramFlags};
 use super::recordings::{Dialects, Unread, cast_beside, find_recordings, read_cast};
 use super::results::{Batch, ResultFlags, Shape};
-use crate::dialect::{Dialect, Source};
 use crate::error::{Error, Result};
 use crate::event::Reply;
 use crate::outcome::{Ending, Mistake, Report, Verdict};
-use crate::record::{Cast, Header, MAX_CAST_BYTES, Replay};
+use crate::parse::dialect::{Dialect, Source};
+use crate::reader::record::{Cast, Header, MAX_CAST_BYTES, Replay};
 use crate::report::{Graded, Kind, explain, map};
 use crate::session::{Pool, ProgramSpec, replay_live};
-use crate::solver::Table;
-use crate::store::{self, read_text};
+use crate::system::store::{self, read_text};
 use crate::text::inert;
+use crate::theory::solver::Table;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,12 +10,12 @@ use clap::Args;
 use super::console;
 use super::recordings::{Dialects, find_recordings, read_cast, recordings_in};
 use crate::error::{Error, Result};
-use crate::game::Preset;
 use crate::outcome::Verdict;
-use crate::record::{Header, Replay};
+use crate::reader::record::{Header, Replay};
 use crate::report::pages::hand_in::{self, Session};
-use crate::store::{Kind, check_writable, put_page};
+use crate::system::store::{Kind, check_writable, put_page};
 use crate::text::count;
+use crate::theory::game::Preset;
 
 const PAGE: &str = "report.html";
 

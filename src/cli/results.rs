@@ -8,7 +8,7 @@ use clap::Args;
 use super::{TROUBLE, console};
 use crate::error::Result;
 use crate::report::{Graded, Kind, junit, table};
-use crate::store;
+use crate::system::store;
 
 const WIDEST_TEXT: usize = 80;
 

@@ -6,8 +6,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{Error, Result};
-use crate::game::{Amounts, Family, NAMED_RULES, Opening, Plays, Preset, Rules};
-use crate::talk::{Basis, Footing};
+use crate::reader::talk::{RuleSource, RuleSources};
+use crate::theory::game::{Amounts, Family, NAMED_RULES, Opening, Plays, Preset, Rules};
 
 /// The largest pile that any command accepts.
 const MAX_STICKS: u64 = 1_000_000_000_000_000_000;
@@ -99,8 +99,8 @@ impl RuleFlags {
 
     /// The rules of [`Self::own_game`], which need no pile.
     pub fn own_rules(&self) -> Result<Rules> {
-        let (rules, basis) = self.rules_over(Rules::up_to(1)?.forbid_ago(&[1])?, Basis::UNKNOWN)?;
-        if basis.amounts == Footing::Unknown {
+        let (rules, sources) = self.rules_over(Rules::up_to(1)?.forbid_ago(&[1])?, RuleSources::UNKNOWN)?;
+        if sources.amounts == RuleSource::Unknown {
             return Err(invalid("give the moves with --max M or --moves 1,3,4, or a preset with --game"));
         }
         Ok(rules)
@@ -140,8 +140,8 @@ impl RuleFlags {
         Err(Error::Invalid(format!("only `nehmen solve` takes a range; give {flag} one number")))
     }
 
-    /// `known`, whose parts rest on `basis`, with those that the flags give in their place.
-    pub fn over(&self, known: Plays, basis: Basis) -> Result<(Plays, Basis)> {
+    /// `known`, whose parts rest on `sources`, with those that the flags give in their place.
+    pub fn over(&self, known: Plays, sources: RuleSources) -> Result<(Plays, RuleSources)> {
         let given = match (&self.heaps, self.sticks, self.game) {
             (Some(Heaps(sizes)), ..) => Some(Opening::stored(None, Some(sizes)).map_err(Error::Limit)?),
             (_, Some(Sticks::Auto), _) => Some(Opening::DealtPile),
@@ -150,16 +150,17 @@ impl RuleFlags {
             }
             _ => None,
         };
-        let (rules, basis) = self.rules_over(known.rules, basis)?;
-        let (opening, footing) = given.map_or((known.opening, basis.opening), |given| (given, Footing::Given));
+        let (rules, sources) = self.rules_over(known.rules, sources)?;
+        let (opening, source) = given.map_or((known.opening, sources.opening), |given| (given, RuleSource::Given));
         check_rule(&rules, opening.has_heaps())?;
-        Ok((Plays { opening, rules }, Basis { opening: footing, ..basis }))
+        Ok((Plays { opening, rules }, RuleSources { opening: source, ..sources }))
     }
 
-    fn rules_over(&self, known: Rules, basis: Basis) -> Result<(Rules, Basis)> {
+    fn rules_over(&self, known: Rules, sources: RuleSources) -> Result<(Rules, RuleSources)> {
         self.refuse_ranges()?;
-        let (known, mut basis) =
-            self.game.map_or(Ok((known, basis)), |preset| preset.rules().map(|rules| (rules, Basis::default())))?;
+        let (known, mut sources) = self
+            .game
+            .map_or(Ok((known, sources)), |preset| preset.rules().map(|rules| (rules, RuleSources::default())))?;
         let amounts = self.amounts()?;
         let named =
             self.rule.as_ref().and_then(|rule| NAMED_RULES.iter().find(|(name, _)| name.eq_ignore_ascii_case(rule)));
@@ -167,17 +168,17 @@ impl RuleFlags {
         let bans = named.map(|(_, bans)| bans.to_vec()).or_else(|| self.forbid_ago.clone()).or(is_plain.then(Vec::new));
         let is_whole = (self.sticks.is_some() || self.heaps.is_some()) && amounts.is_some() && bans.is_some();
         let misere = self.misere.or((is_whole && self.game.is_none()).then_some(false));
-        for (footing, is_given) in [
-            (&mut basis.amounts, amounts.is_some()),
-            (&mut basis.bans, bans.is_some()),
-            (&mut basis.ending, misere.is_some()),
+        for (source, is_given) in [
+            (&mut sources.amounts, amounts.is_some()),
+            (&mut sources.bans, bans.is_some()),
+            (&mut sources.ending, misere.is_some()),
         ] {
-            *footing = if is_given { Footing::Given } else { *footing };
+            *source = if is_given { RuleSource::Given } else { *source };
         }
         let (bans, misere) = (bans.unwrap_or_else(|| known.bans().collect()), misere.unwrap_or(known.is_misere()));
         let rules = amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere);
         check_rule(&rules, self.heaps.is_some())?;
-        Ok((rules, basis))
+        Ok((rules, sources))
     }
 
     fn amounts(&self) -> Result<Option<Rules>> {

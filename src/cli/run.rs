@@ -11,12 +11,12 @@ use super::results::{ResultFlags, Shape};
 use super::rule_flags::preset_parser;
 use super::{console, drive, report};
 use crate::error::{Error, Result};
-use crate::game::{Opening, Preset};
 use crate::outcome::Verdict;
-use crate::process::Launch;
 use crate::report::Kind;
 use crate::session::{ProgramSpec, hunt};
-use crate::strategy::Strength;
+use crate::system::process::Launch;
+use crate::theory::game::{Opening, Preset};
+use crate::theory::strategy::Strength;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,8 +2,8 @@
 
 use super::hint::hint;
 use super::numbers;
-use crate::game::{Position, Rules};
-use crate::solver::Table;
+use crate::theory::game::{Position, Rules};
+use crate::theory::solver::Table;
 
 /// `words` are the heaps, or the pile and then the latest moves, oldest first.
 pub(crate) fn hint_for_words(rules: &Rules, has_heaps: bool, words: &str) -> String {
@@ -25,7 +25,7 @@ pub(crate) fn hint_for_words(rules: &Rules, has_heaps: bool, words: &str) -> Str
         Table::of(rules, position)
             .map_or_else(|error| format!("{error}."), |table| hint(&table, position, |chosen| chosen.to_string()))
     };
-    position.filter(|position| position.sticks() <= crate::fit::MAX_STICKS).map_or(usage.to_owned(), advise)
+    position.filter(|position| position.sticks() <= crate::reader::fit::MAX_STICKS).map_or(usage.to_owned(), advise)
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Which move to make, and why.
 
-use crate::game::{Amounts, Family, Move, Player, Position};
-use crate::solver::Table;
 use crate::text::list;
+use crate::theory::game::{Amounts, Family, Move, Player, Position};
+use crate::theory::solver::Table;
 
 /// Of more moves than this, a lost position's are not compared.
 const MOST_COMPARED: usize = 200;
@@ -77,7 +77,7 @@ fn reason(table: &Table, left: Position) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Rules;
+    use crate::theory::game::Rules;
 
     fn table(max: u32) -> Table {
         Table::new(&Rules::up_to(max).unwrap().forbid_ago(&[1]).unwrap(), 100).unwrap()

@@ -9,7 +9,7 @@ pub(crate) use aside::hint_for_words;
 pub(crate) use remote::Remote;
 pub(crate) use seat::{Coach, Response};
 
-use crate::game::{Bid, Position};
+use crate::theory::game::{Bid, Position};
 
 /// "3", or with heaps "2 3" for 3 from heap 2.
 fn read_move(line: &str, position: Position) -> Option<Bid> {

@@ -2,8 +2,8 @@
 
 use super::hint::{best_move, hint, warning};
 use super::{numbers, read_move};
-use crate::game::{Bid, Game, Move, Player, Position};
-use crate::solver::Table;
+use crate::theory::game::{Bid, Game, Move, Player, Position};
+use crate::theory::solver::Table;
 
 pub(crate) struct Remote {
     game: Game,
@@ -115,7 +115,7 @@ fn move_to(position: Position, left: &str) -> Option<Bid> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Amounts, Rules};
+    use crate::theory::game::{Amounts, Rules};
 
     fn remote(rules: Rules, opening: Position, first: Player) -> Remote {
         let table = Table::of(&rules, opening).unwrap();

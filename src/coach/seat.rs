@@ -2,10 +2,10 @@
 
 use super::hint::{best_move, hint, warning};
 use super::{read_move, words};
-use crate::dialect::label;
-use crate::game::{Family, Move, Position};
-use crate::record::Chooser;
-use crate::solver::Table;
+use crate::parse::dialect::label;
+use crate::reader::record::Chooser;
+use crate::theory::game::{Family, Move, Position};
+use crate::theory::solver::Table;
 
 /// What is typed for a move: at the first prompt, and at the second if there is one.
 type Parts = (String, Option<String>);
@@ -140,7 +140,7 @@ fn refusal(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Amounts, Rules};
+    use crate::theory::game::{Amounts, Rules};
 
     #[test]
     fn a_losing_move_needs_typing_twice_and_counts_as_helped() {

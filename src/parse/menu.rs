@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::drawing::is_picture;
-use crate::words::senses::*;
-use crate::words::{Kind, lex};
+use crate::parse::words::senses::*;
+use crate::parse::words::{Kind, lex};
 
 /// The senses that choose a seat or an ending.
 const SIDE: Sense = COMPUTER.union(HUMAN).union(ME).union(YOU).union(FIRST).union(SECOND).union(WIN).union(LOSE);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::words::lex;
-use crate::words::senses::*;
+use crate::parse::words::lex;
+use crate::parse::words::senses::*;
 
 #[derive(Debug)]
 pub(crate) struct Span {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::csv::{MAX_LINES, MAX_MOVES_TRIED, write_spaced};
 use crate::error::{Error, Result};
-use crate::game::{Amounts, Family, Rules};
-use crate::solver::{GrundyValues, Outcomes, Progress};
+use crate::theory::game::{Amounts, Family, Rules};
+use crate::theory::solver::{GrundyValues, Outcomes, Progress};
 
 /// A table that is known to be within the limits, so that only writing it can fail.
 pub(crate) struct BoardCsv {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::error::{Error, Result};
-use crate::game::{Family, Position, Rules};
-use crate::solver::{Progress, Reference, Table};
+use crate::theory::game::{Family, Position, Rules};
+use crate::theory::solver::{Progress, Reference, Table};
 
 pub(super) const MAX_LINES: u128 = 10_000_000;
 

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::dialect::Dialect;
-use crate::record::Trace;
+use crate::parse::dialect::Dialect;
+use crate::reader::record::Trace;
 use crate::text::{inert, quote};
 
 pub(crate) fn render(trace: &[Trace], dialect: &Dialect) -> String {

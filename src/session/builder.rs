@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Limits, Pool, ProgramSpec, RunContext, hunt};
-use crate::dialect::{Dialect, Source};
 use crate::error::Error;
-use crate::game::{Opening, Player, Rules};
 use crate::outcome::Report;
-use crate::process::Launch;
-use crate::store::name_of;
-use crate::talk::Setup;
+use crate::parse::dialect::{Dialect, Source};
+use crate::reader::talk::Setup;
+use crate::system::process::Launch;
+use crate::system::store::name_of;
+use crate::theory::game::{Opening, Player, Rules};
 
 /// Plays a program until a game is won, as `nehmen play` does.
 ///

@@ -17,9 +17,9 @@ use super::scheduler::{Width, run_all};
 use crate::error::Result;
 use crate::event::Event;
 use crate::outcome::Verdict;
-use crate::process::Child;
-use crate::referee::Fault;
-use crate::strategy::Explorer;
+use crate::reader::referee::Fault;
+use crate::system::process::Child;
+use crate::theory::strategy::Explorer;
 
 /// After this many games with nothing new, only the clock or luck can change the program's play.
 const STALE_GAMES: u64 = 2000;

@@ -12,16 +12,16 @@ use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use super::run_context::RunContext;
 use super::seat::{converse, resume};
-use crate::advice;
 use crate::coach::{Coach, Response, hint_for_words};
 use crate::error::Result;
 use crate::event::{Cue, Event, Reply, Wait};
-use crate::game::Game;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Child, TurnLimit};
-use crate::record::passages;
-use crate::referee::Referee;
-use crate::talk::Setup;
+use crate::reader::advice;
+use crate::reader::record::passages;
+use crate::reader::referee::Referee;
+use crate::reader::talk::Setup;
+use crate::system::process::{Child, TurnLimit};
+use crate::theory::game::Game;
 
 /// The terminal of the person who is coached.
 pub(crate) trait UserTerminal {
@@ -158,7 +158,7 @@ fn by_hand_usage(setup: &Setup) -> String {
 }
 
 fn hint_by_hand(setup: &Setup, words: &str) -> String {
-    if setup.basis.is_complete() {
+    if setup.sources.is_complete() {
         hint_for_words(&setup.rules, setup.opening.has_heaps(), words)
     } else {
         "For hints, start again with its rules as flags.".to_owned()

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::game::Played;
 use super::prepared_program::PreparedProgram;
 use super::run_context::RunContext;
-use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
-use crate::game::{Family, Game, Move};
-use crate::learn::plays_for;
 use crate::outcome::Report;
-use crate::strategy::random_move;
+use crate::reader::advice;
+use crate::reader::learn::plays_for;
+use crate::theory::game::{Family, Game, Move};
+use crate::theory::strategy::random_move;
 
 const MOST_GAMES: usize = 12;
 

@@ -7,17 +7,17 @@ use tracing::debug;
 
 use super::refusal::excuse_refused_write;
 use super::seat::{Events, converse};
-use crate::advice::{self, Complaint};
 use crate::error::Result;
 use crate::event::{Cue, Event, Exit, Reply};
-use crate::fit::Wording;
-use crate::game::{Bid, Game, Position};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, GameFiles, NoChild, Program, TurnLimit};
-use crate::record::Chooser;
-use crate::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
-use crate::talk::{Setup, Step};
+use crate::reader::advice::{self, Complaint};
+use crate::reader::fit::Wording;
+use crate::reader::record::Chooser;
+use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
+use crate::reader::talk::{Setup, Step};
+use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
+use crate::theory::game::{Bid, Game, Position};
 
 /// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
 pub(super) type WithChild<T> = (T, Box<dyn Child>);

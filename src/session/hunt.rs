@@ -12,13 +12,13 @@ use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use super::recheck_alone::SuspectedFault;
 use super::run_context::RunContext;
-use crate::advice;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::outcome::{Ending, Report, Verdict};
-use crate::process::TurnLimit;
-use crate::strategy::{Explorer, Goal, Observer, Plan};
+use crate::reader::advice;
+use crate::system::process::TurnLimit;
 use crate::text::count;
+use crate::theory::strategy::{Explorer, Goal, Observer, Plan};
 
 const FAULTS_IN_A_ROW: u64 = 3;
 /// This is more games than can run at once.

@@ -13,9 +13,9 @@ use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use crate::error::Result;
 use crate::event::{Cue, Event};
-use crate::learn::{Entry, Experiment, Gap, Goal, Learnt, Need, Search, Study, Walker};
-use crate::process::{Program, Refusal, work_so_far};
-use crate::talk::{Basis, Footing, Setup};
+use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, RuleSearch, Search, Walker, WhyUnknown};
+use crate::reader::talk::{RuleSource, RuleSources, Setup};
+use crate::system::process::{Program, Refusal, work_so_far};
 use crate::text::{count, quote};
 
 /// Games that take less than this are played one by one, so that each uses what the last one showed.
@@ -45,7 +45,7 @@ struct Learner<'a> {
 pub(crate) async fn learn_program(spec: ProgramSpec, context: RunContext) -> Result<(Learnt, Option<Learnt>)> {
     let (told, program) = (&spec.setup, spec.program());
     let learnt = context.with_ending_asked(learn(&program, told, &Goal::win(told), &context).await?).await;
-    if told.basis == Basis::UNKNOWN || learnt.games == 0 {
+    if told.sources == RuleSources::UNKNOWN || learnt.games == 0 {
         return Ok((learnt, None));
     }
     let seen = learn_afresh(&program, told, learnt.asked.is_some(), &context).await?;
@@ -64,9 +64,13 @@ pub(super) async fn learn_afresh(
     let goal = Goal::find(told, has_played);
     let seen = learn(program, &told.blank(), &goal, context).await?;
     // Experiments could not settle its moves. They may still be as given, so test the ending alone.
-    let is_unproven = !seen.setup.basis.knows_moves() && seen.gap != Some(Gap::Irregular) && seen.asked.is_some();
-    if has_played && is_unproven && told.basis.is_complete() && seen.differences(told).is_empty() {
-        let setup = Setup { basis: Basis { ending: Footing::Unknown, ..told.basis }, ..told.entered_like(&seen.setup) };
+    let is_unproven =
+        !seen.setup.sources.knows_moves() && seen.why_unknown != Some(WhyUnknown::Irregular) && seen.asked.is_some();
+    if has_played && is_unproven && told.sources.is_complete() && seen.differences(told).is_empty() {
+        let setup = Setup {
+            sources: RuleSources { ending: RuleSource::Unknown, ..told.sources },
+            ..told.entered_like(&seen.setup)
+        };
         let by_ending = learn(program, &setup, &goal, &context.with_half_the_time()).await?;
         if !by_ending.differences(told).is_empty() {
             return Ok(by_ending);
@@ -75,7 +79,7 @@ pub(super) async fn learn_afresh(
     Ok(seen)
 }
 
-/// Works out the parts of `told` whose footing is unknown, and how to get to the game.
+/// Works out the parts of `told` whose source is unknown, and how to get to the game.
 pub(super) async fn learn(
     program: &Arc<dyn Program>,
     told: &Setup,
@@ -94,7 +98,7 @@ pub(super) async fn learn(
     let mut learnt = learner.learn(told, goal).await;
     // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.
     for _ in 0..LATER_SECONDS {
-        let is_mute = |learnt: &Learnt| matches!(learnt.gap, Some(Gap::NoGame(_))) && !learner.was_asked;
+        let is_mute = |learnt: &Learnt| matches!(learnt.why_unknown, Some(WhyUnknown::NoGame(_))) && !learner.was_asked;
         if learnt.as_ref().is_ok_and(is_mute) && context.has_time() {
             tokio::time::sleep(rest_of_second()).await;
             learnt = learner.learn(told, goal).await;
@@ -134,23 +138,28 @@ impl Learner<'_> {
                 continue;
             }
             let entry = self.shortened(entry, &search).await?;
-            let is_known = |best: &Learnt| best.setup.answers == entry.answers() && best.setup.basis.knows_moves();
+            let is_known = |best: &Learnt| best.setup.answers == entry.answers() && best.setup.sources.knows_moves();
             if entry.answers_move_prompt()
-                || best.as_ref().is_some_and(|best| is_known(best) && best.gap != Some(Gap::Unfinished))
+                || best.as_ref().is_some_and(|best| is_known(best) && best.why_unknown != Some(WhyUnknown::Unfinished))
             {
                 continue;
             }
-            let study = Study::new(entry.clone(), told.clone(), goal.wish, self.rng.fork());
-            let learnt = self.study(study).await?;
-            debug!("with the answers {:?}: {:?}, {:?}", learnt.setup.answers, learnt.setup.plays().words(), learnt.gap);
+            let rule_search = RuleSearch::new(entry.clone(), told.clone(), goal.flags, self.rng.fork());
+            let learnt = self.rule_search(rule_search).await?;
+            debug!(
+                "with the answers {:?}: {:?}, {:?}",
+                learnt.setup.answers,
+                learnt.setup.plays().words(),
+                learnt.why_unknown
+            );
             if goal.is_met_by(&learnt) {
                 return Ok(learnt);
             }
-            if learnt.gap == Some(Gap::Unbounded) {
+            if learnt.why_unknown == Some(WhyUnknown::Unbounded) {
                 search.enlarge(&entry);
             }
             if best.as_ref().is_none_or(|best| goal.merit(best) < goal.merit(&learnt)) {
-                if learnt.setup.basis.knows_moves() {
+                if learnt.setup.sources.knows_moves() {
                     search.vary(&entry, &learnt, goal);
                     studies.start = studies.start.max(MOST_STUDIES - LATER_STUDIES);
                 }
@@ -160,8 +169,9 @@ impl Learner<'_> {
                 break;
             }
         }
-        let gap = || search.gap().filter(|_| self.may_go_on() || self.games > 1).unwrap_or(Gap::OutOfTime);
-        Ok(best.unwrap_or_else(|| Learnt::nothing(told.clone(), gap())))
+        let why_unknown =
+            || search.why_unknown().filter(|_| self.may_go_on() || self.games > 1).unwrap_or(WhyUnknown::OutOfTime);
+        Ok(best.unwrap_or_else(|| Learnt::nothing(told.clone(), why_unknown())))
     }
 
     async fn find_entry(&mut self, search: &mut Search) -> Result<Option<Entry>> {
@@ -184,7 +194,7 @@ impl Learner<'_> {
                         self.was_asked |= !walker.has_only_left();
                         search.enter(walker);
                     }
-                    Err(cause) => search.give_up(Gap::CannotStart(cause)),
+                    Err(cause) => search.give_up(WhyUnknown::CannotStart(cause)),
                 }
             }
         }
@@ -204,8 +214,8 @@ impl Learner<'_> {
         Ok(walked.collect())
     }
 
-    async fn study(&mut self, mut study: Study) -> Result<Learnt> {
-        while let Some(need) = study.need().filter(|_| self.may_go_on()) {
+    async fn rule_search(&mut self, mut rule_search: RuleSearch) -> Result<Learnt> {
+        while let Some(need) = rule_search.need().filter(|_| self.may_go_on()) {
             self.tell(match need {
                 Need::Form => "trying how a move is typed",
                 Need::Moves => "trying which moves it allows",
@@ -216,10 +226,10 @@ impl Learner<'_> {
                 tokio::time::sleep(rest_of_second()).await;
             }
             let width = if need == Need::LaterOpening { 1 } else { self.width };
-            let trials = self.play_round((0..width).map_while(|_| study.next_trial(need)).collect()).await?;
-            study.enter(trials.into_iter().map(|(experiment, _)| experiment).collect());
+            let trials = self.play_round((0..width).map_while(|_| rule_search.next_trial(need)).collect()).await?;
+            rule_search.enter(trials.into_iter().map(|(experiment, _)| experiment).collect());
         }
-        Ok(study.conclude())
+        Ok(rule_search.conclude())
     }
 
     /// Plays a game for each seat, all at once. Gives each back with whether the program reads single keys, or with

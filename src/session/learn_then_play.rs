@@ -7,11 +7,11 @@ use super::campaign::{self, Campaign, Run};
 use super::learn::{learn, learn_afresh};
 use super::prepared_program::PreparedProgram;
 use super::run_context::{Limits, RunContext};
-use crate::advice;
 use crate::error::Result;
-use crate::learn::{Gap, Goal, Learnt};
 use crate::outcome::{Report, Verdict};
-use crate::talk::{Basis, Footing, Setup};
+use crate::reader::advice;
+use crate::reader::learn::{Goal, Learnt, WhyUnknown};
+use crate::reader::talk::{RuleSource, RuleSources, Setup};
 
 /// A campaign that has ended.
 pub(super) struct CampaignResult<C> {
@@ -46,7 +46,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
         prepared = prepared.with_setup(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
         learnt = Some(lessons);
     }
-    let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.basis != Basis::UNKNOWN);
+    let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.sources != RuleSources::UNKNOWN);
     let run = play(&campaign, context, may_be_wrong).await?;
     let Run { mismatches, is_paused, .. } = run;
     let mut result = CampaignResult {
@@ -60,7 +60,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
     };
     let has_read_nothing = mismatches.unread > 0 && mismatches.unread >= context.progress.attempts();
     let is_lost = result.learnt.as_ref().is_some_and(|learnt| learnt.asked.is_none())
-        && result.told.basis.opening == Footing::Unknown;
+        && result.told.sources.opening == RuleSource::Unknown;
     if !may_be_wrong
         || is_lost
         || !(mismatches.suggest_other_rules() || has_read_nothing)
@@ -73,9 +73,10 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let share = if mismatches.accusations > 0 { context.with_half_the_time() } else { context.clone() };
     let seen = learn_afresh(&prepared.program, told, mismatches.accusations > 0 || !has_read_nothing, &share).await?;
     let differs = !seen.differences(told).is_empty();
-    result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.basis.knows_moves();
+    result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.sources.knows_moves();
     result.other = differs.then(|| seen.clone());
-    let is_ending_open = seen.setup.basis.ending == Footing::Unknown && seen.gap != Some(Gap::Contradictory);
+    let is_ending_open =
+        seen.setup.sources.ending == RuleSource::Unknown && seen.why_unknown != Some(WhyUnknown::Contradictory);
     result.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && mismatches.other_winners > 0;
     if (differs && !holds_to_rules) || result.may_end_otherwise {
         return Ok(result);
@@ -84,7 +85,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
     // If our own answers led to other rules than those given, the fault is ours.
     let is_new_way = seen.asked.is_some()
         && (mismatches.accusations == 0 || (!differs && seen.plays().is_some() && !current.has_all_answers))
-        && told.basis.is_complete()
+        && told.sources.is_complete()
         && seen.setup.opening.has_heaps() == told.opening.has_heaps();
     if is_new_way
         && (has_read_nothing || (&seen.setup.answers, seen.setup.form()) != (&current.answers, current.form()))
@@ -93,7 +94,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
         result.campaign = Arc::new(begin(prepared.with_setup(setup.clone(), Arc::clone(&seen.profile))?));
         // The games so far were spent on finding the way in.
         context.progress.attempts.store(0, Ordering::Relaxed);
-        result.learnt = Some(Learnt { setup, gap: None, ..seen });
+        result.learnt = Some(Learnt { setup, why_unknown: None, ..seen });
         result.uncounted = play(&result.campaign, context, false).await?.caveat;
     } else if is_paused {
         let later = play(&result.campaign, context, false).await?.caveat;
@@ -104,7 +105,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
 
 /// If the moves are unknown no game can be judged, so only one is played.
 async fn play<C: Campaign>(campaign: &Arc<C>, context: &RunContext, pauses: bool) -> Result<Run> {
-    let knows_moves = campaign.prepared().spec.setup.basis.knows_moves();
+    let knows_moves = campaign.prepared().spec.setup.sources.knows_moves();
     let limits = if knows_moves { context.limits } else { Limits { attempts: Some(1), ..context.limits } };
     campaign::run(campaign, &RunContext { limits, ..context.clone() }, pauses).await
 }
@@ -118,7 +119,7 @@ impl<C> CampaignResult<C> {
     pub fn own_opening(&self) -> Option<Setup> {
         let (seen, told) = (&self.other.as_ref()?.setup, &self.told);
         let opening = seen.opening;
-        let differs = seen.basis.opening != Footing::Unknown && opening != told.opening;
+        let differs = seen.sources.opening != RuleSource::Unknown && opening != told.opening;
         (differs && opening.has_heaps() == told.opening.has_heaps()).then(|| Setup {
             opening,
             first: None,
@@ -138,7 +139,7 @@ impl<C> CampaignResult<C> {
             _ if self.may_end_otherwise && is_unread => (Some(advice::other_ending(&self.told)), None),
             (Some(other), _) if is_unread => (Some(advice::other_rules(other, &self.told, command)), None),
             (Some(other), _) => (None, Some(advice::other_rules(other, &self.told, command))),
-            (None, Some(learnt)) if learnt.gap.is_some() && is_unread => {
+            (None, Some(learnt)) if learnt.why_unknown.is_some() && is_unread => {
                 (Some(advice::learnt(learnt, &self.told)), None)
             }
             (None, Some(learnt)) if learnt.asked.is_some() => (None, Some(advice::learnt(learnt, &self.told))),

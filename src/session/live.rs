@@ -7,8 +7,8 @@ use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use crate::error::Result;
 use crate::event::Reply;
-use crate::game::Game;
-use crate::record::Header;
+use crate::reader::record::Header;
+use crate::theory::game::Game;
 
 /// Where the live game departs from the recorded one, if it does.
 pub(crate) async fn replay_live(

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use tracing::warn;
 
 use super::lock;
-use crate::process::most_jobs;
+use crate::system::process::most_jobs;
 
 /// The most games that share one slot.
 pub(super) const MOST_SLEEPERS: usize = 12;

@@ -11,16 +11,16 @@ use super::lock;
 use super::program_spec::ProgramSpec;
 use crate::error::Result;
 use crate::event::Reply;
-use crate::fit::Wording;
-use crate::game::{Family, Game, Move, Opening, Position};
 use crate::outcome::{Coverage, Ending, Report, Verdict};
-use crate::process::{Program, TurnLimit};
-use crate::record::{Header, Recording};
-use crate::referee::Referee;
-use crate::solver::Table;
-use crate::store::{Saved, SessionFolder};
-use crate::strategy::{Explorer, Plan};
-use crate::talk::{Basis, Setup};
+use crate::reader::fit::Wording;
+use crate::reader::record::{Header, Recording};
+use crate::reader::referee::Referee;
+use crate::reader::talk::{RuleSources, Setup};
+use crate::system::process::{Program, TurnLimit};
+use crate::system::store::{Saved, SessionFolder};
+use crate::theory::game::{Family, Game, Move, Opening, Position};
+use crate::theory::solver::Table;
+use crate::theory::strategy::{Explorer, Plan};
 
 /// A program that is ready to be played, in many games at once.
 pub(super) struct PreparedProgram {
@@ -86,7 +86,7 @@ impl PreparedProgram {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
             // No rules excuse a breakdown after the least move.
-            let least = game.rules().moves(game.position()).next().filter(|_| !self.setup.basis.knows_moves());
+            let least = game.rules().moves(game.position()).next().filter(|_| !self.setup.sources.knows_moves());
             // A won position is not given up to tell readings apart.
             let any = telling.first().filter(|_| !table.wins(game.position()));
             Ok(choose(&table, game, least.or(telling.iter().find(wins).or(any).copied())))
@@ -165,7 +165,7 @@ impl PreparedProgram {
 
     /// As [`Self::conclude`], for a game that was played by the wrong rules. The caller gives the detail.
     pub fn conclude_unjudged(&self, played: Played, attempts: u64) -> Result<Report> {
-        let setup = Setup { basis: Basis::UNKNOWN, ..self.spec.setup.clone() };
+        let setup = Setup { sources: RuleSources::UNKNOWN, ..self.spec.setup.clone() };
         let (played, ending) = (played.rejudged(&setup), Ending::new(Verdict::NotUnderstood, ""));
         self.with_setup(setup, Arc::default())?.conclude(&played, ending, attempts, Coverage::default())
     }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::dialect::untypable;
 use crate::error::{Error, Result};
-use crate::fit::{MAX_STICKS, Wording};
 use crate::outcome::{Ending, Report};
-use crate::process::{Launch, Program, prepare};
-use crate::store::SessionFolder;
-use crate::talk::{Footing, Setup};
+use crate::parse::dialect::untypable;
+use crate::reader::fit::{MAX_STICKS, Wording};
+use crate::reader::talk::{RuleSource, Setup};
+use crate::system::process::{Launch, Program, prepare};
+use crate::system::store::SessionFolder;
 use crate::text::quote;
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl ProgramSpec {
         if self.setup.opening.sticks().is_some_and(|sticks| sticks > MAX_STICKS) {
             return Err(Error::Limit(format!("a game against a program is limited to a pile of {MAX_STICKS}")));
         }
-        if self.setup.form.is_some() && self.setup.basis.opening != Footing::Unknown && !self.setup.has_form() {
+        if self.setup.form.is_some() && self.setup.sources.opening != RuleSource::Unknown && !self.setup.has_form() {
             let why = if self.setup.opening.has_heaps() {
                 "must name the heap, as in '{heap} {take}'"
             } else {
@@ -70,7 +70,7 @@ impl ProgramSpec {
 
     /// Whether its rules, or how a move is typed, have to be learnt before a game can be judged.
     pub fn needs_learning(&self) -> bool {
-        !self.setup.basis.is_complete() || !self.setup.has_form()
+        !self.setup.sources.is_complete() || !self.setup.has_form()
     }
 
     pub(super) fn program(&self) -> Arc<dyn Program> {

@@ -5,7 +5,7 @@ use super::seat::converse;
 use crate::error::Result;
 use crate::event::{Cue, Event};
 use crate::outcome::{Ending, Verdict};
-use crate::process::{Child, Program, Refusal, TurnLimit};
+use crate::system::process::{Child, Program, Refusal, TurnLimit};
 
 /// Withdraws the game's verdict if a refused write may be its cause.
 pub(super) async fn excuse_refused_write(

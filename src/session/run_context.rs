@@ -9,9 +9,9 @@ use tokio::sync::oneshot;
 use super::lock;
 use super::pool::{Clock, Pool};
 use crate::error::Result;
-use crate::learn::Learnt;
 use crate::outcome::Coverage;
-use crate::talk::Footing;
+use crate::reader::learn::Learnt;
+use crate::reader::talk::RuleSource;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -109,7 +109,7 @@ impl RunContext {
     pub(super) async fn with_ending_asked(&self, learnt: Learnt) -> Learnt {
         if !self.progress.is_attended
             || learnt.closings == [None, None]
-            || learnt.setup.basis.opening == Footing::Unknown
+            || learnt.setup.sources.opening == RuleSource::Unknown
         {
             return learnt;
         }

@@ -7,7 +7,7 @@ use tracing::debug;
 
 use crate::error::{Error, Result};
 use crate::event::{Cue, Event};
-use crate::process::{Child, Program, TurnLimit};
+use crate::system::process::{Child, Program, TurnLimit};
 use crate::text::inert;
 
 /// What passed between us and a program, each with the time since the conversation began.

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 
 use super::{Habit, Question, Voice};
-use crate::dialect::for_tests;
-use crate::game::{Opening, Player, Position, Rules};
 use crate::outcome::Verdict;
-use crate::strategy::Strength;
-use crate::talk::{Basis, Setup};
+use crate::parse::dialect::for_tests;
+use crate::reader::talk::{RuleSources, Setup};
+use crate::theory::game::{Opening, Player, Position, Rules};
+use crate::theory::strategy::Strength;
 
 /// A fault that legal play shows. It strikes once in each game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +102,6 @@ impl Design {
 
     /// What a user tells nehmen who gives no flag.
     pub fn unknown_setup() -> Setup {
-        Setup { basis: Basis::UNKNOWN, ..Setup::new(Rules::up_to(3).unwrap(), Opening::DealtPile, for_tests()) }
+        Setup { sources: RuleSources::UNKNOWN, ..Setup::new(Rules::up_to(3).unwrap(), Opening::DealtPile, for_tests()) }
     }
 }

@@ -4,11 +4,11 @@ use fastrand::Rng;
 
 use super::{Design, Fault, pick};
 use crate::event::Exit;
-use crate::game::{Family, Game, Move, Player, Position};
-use crate::host::read_move;
 use crate::outcome::Verdict;
-use crate::solver::Table;
-use crate::strategy::{Engine, Strength};
+use crate::theory::game::{Family, Game, Move, Player, Position};
+use crate::theory::host::read_move;
+use crate::theory::solver::Table;
+use crate::theory::strategy::{Engine, Strength};
 
 const WORDS: [&str; 9] = ["none", "one", "two", "three", "four", "five", "six", "seven", "eight"];
 

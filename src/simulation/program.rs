@@ -10,14 +10,14 @@ use fastrand::Rng;
 use super::{Design, SimulatedGame};
 use crate::error::Result;
 use crate::event::{Event, Exit, Wait};
-use crate::game::{Game, Player};
-use crate::host::Host;
 use crate::outcome::Verdict;
-use crate::process::{BoxFuture, Child, Launch, Program, Started, TurnLimit};
+use crate::reader::talk::Setup;
 use crate::session::{Limits, Pool, ProgramSpec, RunContext};
-use crate::solver::Table;
-use crate::strategy::Engine;
-use crate::talk::Setup;
+use crate::system::process::{BoxFuture, Child, Launch, Program, Started, TurnLimit};
+use crate::theory::game::{Game, Player};
+use crate::theory::host::Host;
+use crate::theory::solver::Table;
+use crate::theory::strategy::Engine;
 
 /// The clock moves only when something waits, and parallel games take turns there.
 const TURN: Duration = Duration::from_millis(1);

@@ -1,8 +1,8 @@
 //! Questions before play whose answers change the game.
 
 use super::Design;
-use crate::game::{Player, Position};
-use crate::strategy::Strength;
+use crate::theory::game::{Player, Position};
+use crate::theory::strategy::Strength;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {

@@ -2,7 +2,7 @@
 
 use super::questions::{LAST_STICK_LOSES, LEVEL, PILE, TWO_PLAYERS, WHO_STARTS};
 use super::{Design, Voice};
-use crate::game::{Amounts, Position, Rules};
+use crate::theory::game::{Amounts, Position, Rules};
 
 /// A small game of each family, in the plain voice. The human starts from a won position.
 pub(crate) fn every_family() -> [(&'static str, Design); 8] {

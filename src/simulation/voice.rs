@@ -6,7 +6,7 @@
 
 use fastrand::Rng;
 
-use crate::game::{Amounts, Position, Rules};
+use crate::theory::game::{Amounts, Position, Rules};
 
 const INTROS: [&str; 7] = [
     "",

@@ -3,7 +3,7 @@
 use super::*;
 use crate::session::audit_for_marks;
 use crate::simulation::{Design, Fault, SimulatedProgram, every_family, habits, with_each_question};
-use crate::strategy::Strength;
+use crate::theory::strategy::Strength;
 
 /// Fails unless `failed` are failed and all the other checks are passed, with no review.
 async fn assert_fails_only(failed: &[Check], name: &str, design: &Design, rubric: &Rubric) {

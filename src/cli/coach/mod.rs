@@ -18,18 +18,18 @@ use super::game_flags::GameFlags;
 use super::keyboard::Keyboard;
 use super::results::{Batch, ResultFlags, Shape, interrupted, text_width};
 use super::{console, drive, host};
-use crate::advice;
 use crate::coach::Remote;
 use crate::error::{Error, Result};
-use crate::game::{Game, Player};
-use crate::learn::Gap;
 use crate::outcome::{Report, Verdict};
+use crate::reader::advice;
+use crate::reader::learn::WhyUnknown;
 use crate::report::table::wrap;
 use crate::report::{Graded, Kind};
 use crate::session::{Pool, ProgramSpec, RunContext, UserTerminal, coach, learn_program};
-use crate::solver::Table;
-use crate::store::name_of;
+use crate::system::store::name_of;
 use crate::text::inert;
+use crate::theory::game::{Game, Player};
+use crate::theory::solver::Table;
 
 /// After a signal, a game that was waiting for the person has this long to be saved.
 const GRACE: Duration = Duration::from_millis(500);
@@ -109,7 +109,7 @@ fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>
         )));
     }
     // The result will say why a program cannot start.
-    let has_started = !matches!(learnt.gap, Some(Gap::CannotStart(_)));
+    let has_started = !matches!(learnt.why_unknown, Some(WhyUnknown::CannotStart(_)));
     let words = if has_started { advice::learnt(&learnt, &spec.setup) } else { String::new() };
     (spec.setup, spec.profile) = (learnt.setup, learnt.profile);
     Ok(Ok(words))

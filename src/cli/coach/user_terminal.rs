@@ -8,10 +8,10 @@ use anstyle::{AnsiColor, Style};
 
 use crate::cli::keyboard::Keyboard;
 use crate::cli::results::text_width;
+use crate::parse::view::{LEAVE_ALTERNATE, Passthrough, RESET, Screen};
 use crate::report::table::wrap;
 use crate::session::{Pool, UserTerminal};
 use crate::text::inert;
-use crate::view::{LEAVE_ALTERNATE, Passthrough, RESET, Screen};
 
 const OURS: Style = AnsiColor::Cyan.on_default();
 const CLEAR: &str = "\x1b[H\x1b[2J";

@@ -10,7 +10,7 @@ use clap_complete::Shell;
 
 use super::{Cli, console};
 use crate::error::Result;
-use crate::store::write_whole;
+use crate::system::store::write_whole;
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  source <(nehmen completions bash)\n  \

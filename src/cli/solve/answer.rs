@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::finding::Finding;
 use super::overview::Overview;
 use super::words::wrapped;
-use crate::game::Rules;
+use crate::theory::game::Rules;
 
 #[derive(Serialize)]
 pub(super) struct Answer<'a> {

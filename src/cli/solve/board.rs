@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use crate::cli::rule_flags::parse_number;
 use crate::error::{Error, Result};
-use crate::game::{Amounts, IllegalMove};
 use crate::text::count;
+use crate::theory::game::{Amounts, IllegalMove};
 
 pub(super) const ONE_PILE: &str = "names a heap, but there is one pile";
 

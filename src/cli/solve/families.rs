@@ -6,9 +6,9 @@ use super::finding::{BoardSolver, Finding};
 use super::overview::Overview;
 use super::{SolveArgs, bad_step};
 use crate::error::{Error, Result};
-use crate::game::{Family, Position, Rules};
 use crate::report::board_csv::BoardCsv;
 use crate::report::map::{Map, Route, refuse_heaps};
+use crate::theory::game::{Family, Position, Rules};
 
 pub(super) fn solve(args: &SolveArgs, rules: &Rules, opening: Vec<u64>) -> Result<()> {
     let mut board = Board::new(rules.kind(), opening.clone(), &args.last)?;

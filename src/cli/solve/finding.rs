@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::board::Board;
 use super::words::{shortened, wrapped};
 use crate::error::Result;
-use crate::game::{Family, Player, Position, Rules};
-use crate::solver::{GrundyValues, Outcomes, Solution, Value};
 use crate::text::{count, list};
+use crate::theory::game::{Family, Player, Position, Rules};
+use crate::theory::solver::{GrundyValues, Outcomes, Solution, Value};
 
 #[derive(Serialize)]
 pub(super) struct Finding {

@@ -24,12 +24,12 @@ use self::words::{COLUMNS, wrapped};
 use super::console;
 use super::rule_flags::{RuleFlags, parse_number};
 use crate::error::{Error, Result};
-use crate::game::{Game, IllegalMove, Player, Position, Rules};
 use crate::report::csv::Csv;
 use crate::report::map::{Map, Route};
-use crate::solver::{Progress, Reference, solve_with_progress};
-use crate::store::Kind;
+use crate::system::store::Kind;
 use crate::text::count;
+use crate::theory::game::{Game, IllegalMove, Player, Position, Rules};
+use crate::theory::solver::{Progress, Reference, solve_with_progress};
 
 /// The file name that stands for standard output.
 const STDOUT: &str = "-";

@@ -6,10 +6,10 @@ use super::SolveArgs;
 use super::progress::with_progress;
 use super::words::wrapped;
 use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::playbook::{self, Pattern};
-use crate::solver::Period;
 use crate::text::count;
+use crate::theory::game::Rules;
+use crate::theory::playbook::{self, Pattern};
+use crate::theory::solver::Period;
 
 #[derive(Serialize)]
 pub(super) struct Overview {

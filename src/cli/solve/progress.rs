@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::solver::Progress;
+use crate::theory::solver::Progress;
 
 /// Work that ends sooner shows no bar, rather than a flicker.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -13,8 +13,8 @@ use std::ops::RangeInclusive;
 pub(crate) use route::Route;
 
 use crate::error::{Error, Result};
-use crate::game::{Family, Game, Position, Rules};
-use crate::solver::{Outcomes, Progress, Sweep};
+use crate::theory::game::{Family, Game, Position, Rules};
+use crate::theory::solver::{Outcomes, Progress, Sweep};
 
 /// A larger pile is shown in part: about this many piles, around the place of interest.
 const PILES_SHOWN: u64 = 200;

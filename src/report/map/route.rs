@@ -1,7 +1,7 @@
 //! The positions that a game went through, as a map needs them.
 
-use crate::game::{Game, Player, Position};
 use crate::text::count;
+use crate::theory::game::{Game, Player, Position};
 
 pub(crate) struct Route {
     /// Before each move, so the piles fall.

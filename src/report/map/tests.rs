@@ -1,7 +1,7 @@
 use roxmltree::{Document, Node};
 
 use super::*;
-use crate::game::Player;
+use crate::theory::game::Player;
 
 fn game(bans: &[usize], sticks: u64, moves: &[u32]) -> Game {
     let mut game = Game::new(Rules::up_to(5).unwrap().forbid_ago(bans).unwrap(), sticks, Player::Computer);

@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::moves::{Passage, annotate};
-use crate::game::{Game, Player, Preset};
 use crate::outcome::{Mistake, Report, Verdict};
-use crate::playbook;
-use crate::record::{Cast, Chooser, Header};
+use crate::reader::record::{Cast, Chooser, Header};
 use crate::report::map::game_svg;
-use crate::solver::Table;
 use crate::text::{inert, list, marked};
+use crate::theory::game::{Game, Player, Preset};
+use crate::theory::playbook;
+use crate::theory::solver::Table;
 
 /// A recording, with what replaying it gave.
 pub(crate) struct Session {

@@ -1,10 +1,10 @@
 //! A transcript with what the solver says of each move.
 
-use crate::game::{Family, Game, Player, Turn};
 use crate::outcome::Mistake;
-use crate::record::Chooser;
-use crate::solver::Table;
+use crate::reader::record::Chooser;
 use crate::text::{inert, list};
+use crate::theory::game::{Family, Game, Player, Turn};
+use crate::theory::solver::Table;
 
 /// Of more winning moves than this, only the first are named.
 const MOST_LISTED: usize = 8;

@@ -8,12 +8,12 @@ use super::audit_game::Probe;
 use super::example_game::lines_to_type;
 use crate::error::Result;
 use crate::event::Event;
-use crate::game::{Game, Position};
 use crate::outcome::{Ending, Fault, Findings, Mistake, Recorded, Verdict};
 use crate::session::game::{Closing, Played};
 use crate::session::prepared_program::PreparedProgram;
-use crate::strategy::ProbeKind;
 use crate::text::commas;
+use crate::theory::game::{Game, Position};
+use crate::theory::strategy::ProbeKind;
 
 /// An audit stops at this many findings of one kind, since more would only fill the disk.
 pub(super) const MOST_MISTAKES: usize = 5000;

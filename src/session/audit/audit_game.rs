@@ -4,12 +4,12 @@ use std::sync::Mutex;
 
 use crate::error::Result;
 use crate::event::Reply;
-use crate::game::{Family, Position};
-use crate::process::{Child, TurnLimit};
 use crate::session::game::Played;
 use crate::session::lock;
 use crate::session::prepared_program::PreparedProgram;
-use crate::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
+use crate::system::process::{Child, TurnLimit};
+use crate::theory::game::{Family, Position};
+use crate::theory::strategy::{Explorer, Goal, Plan, ProbeKind, random_move};
 
 /// A bad reply: where it was offered, and how many times in a row.
 #[derive(Clone, Copy, Debug)]

@@ -1,13 +1,13 @@
 //! One game as evidence against a program, cut off after the fault or the mistake.
 
-use crate::advice::Complaint;
 use crate::error::{Error, Result};
 use crate::event::Event;
-use crate::game::Player;
 use crate::outcome::{Mistake, Verdict};
-use crate::record::passages;
+use crate::reader::advice::Complaint;
+use crate::reader::record::passages;
 use crate::session::game::Played;
 use crate::session::prepared_program::PreparedProgram;
+use crate::theory::game::Player;
 
 pub(crate) struct ExampleGame {
     pub verdict: Verdict,

@@ -33,7 +33,7 @@ use super::run_context::RunContext;
 use super::scheduler::games_per_slot;
 use crate::error::Result;
 use crate::outcome::Verdict;
-use crate::strategy::Explorer;
+use crate::theory::strategy::Explorer;
 
 /// Games that take this long, nearly all of it asleep, are worth playing several at once.
 const SLOW_GAME: Duration = Duration::from_millis(250);

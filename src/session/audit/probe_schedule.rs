@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::audit_game::GamePurpose;
 use crate::outcome::Verdict;
-use crate::process::TurnLimit;
-use crate::strategy::ProbeKind;
+use crate::system::process::TurnLimit;
+use crate::theory::strategy::ProbeKind;
 
 /// Every other game offers a bad reply at first, and one in this many later on.
 const EAGER_PROBING_GAMES: u64 = 60;

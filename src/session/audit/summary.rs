@@ -8,12 +8,12 @@ use super::example_game::lines_to_type;
 use super::{Auditor, ExampleGame, ProbesTried, Settings};
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Verdict};
-use crate::referee::Fault;
+use crate::reader::referee::Fault;
+use crate::reader::talk::Setup;
 use crate::session::game::Played;
 use crate::session::learn_then_play::CampaignResult;
 use crate::session::prepared_program::PreparedProgram;
 use crate::session::{ProgramSpec, RunContext, lock};
-use crate::talk::Setup;
 
 const FOR_MARKS: Settings = Settings { strict: true, stops_early: true, keeps_shortest: true };
 

@@ -1,12 +1,12 @@
 //! An audit accuses no honest program, and finds planted faults.
 
-use crate::game::Player;
 use crate::outcome::Verdict;
 use crate::session::audit;
 use crate::simulation::{
     Design, Fault, Habit, SimulatedProgram, every_family, habits, in_several_voices, with_each_question,
 };
-use crate::strategy::Strength;
+use crate::theory::game::Player;
+use crate::theory::strategy::Strength;
 
 /// Enough to offer each kind of bad reply.
 const GAMES: u64 = 24;

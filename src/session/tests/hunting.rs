@@ -1,11 +1,11 @@
 //! A hunt wins where a win exists, and claims no other.
 
-use crate::game::Player;
 use crate::outcome::Verdict;
+use crate::reader::talk::Setup;
 use crate::session::hunt;
 use crate::simulation::{Design, SimulatedProgram, every_family, in_several_voices, with_each_question};
-use crate::strategy::Strength;
-use crate::talk::Setup;
+use crate::theory::game::Player;
+use crate::theory::strategy::Strength;
 
 async fn assert_hunt_ends_as(verdict: Verdict, name: &str, design: &Design, setup: Setup, attempts: u64) {
     let program = SimulatedProgram::new(design);

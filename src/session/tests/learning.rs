@@ -1,10 +1,10 @@
 //! The learner states the true rules or abstains.
 
-use crate::game::{Family, Opening, Position};
-use crate::learn::Learnt;
+use crate::reader::learn::Learnt;
+use crate::reader::talk::RuleSource;
 use crate::session::learn_program;
 use crate::simulation::{Design, SimulatedProgram, every_family, in_several_voices, with_each_question};
-use crate::talk::Footing;
+use crate::theory::game::{Family, Opening, Position};
 
 /// Fails if any part that was settled is not that of the game which the learner's answers lead to.
 async fn learn_truly(name: &str, design: &Design) -> Learnt {
@@ -13,12 +13,12 @@ async fn learn_truly(name: &str, design: &Design) -> Learnt {
     let (learnt, _) = learn_program(spec, context).await.unwrap();
     let (seen, mut truth) = (&learnt.setup, design.clone());
     seen.answers.iter().for_each(|answer| truth.answer(answer));
-    let is_known = |footing| footing != Footing::Unknown;
-    let is_true = (!is_known(seen.basis.opening) || seen.opening == Opening::Fixed(truth.opening))
+    let is_known = |source| source != RuleSource::Unknown;
+    let is_true = (!is_known(seen.sources.opening) || seen.opening == Opening::Fixed(truth.opening))
         && seen.known_rules().is_none_or(|rules| rules.has_same_moves(&truth.rules, truth.opening))
-        && (!is_known(seen.basis.ending) || seen.rules.is_misere() == truth.rules.is_misere())
+        && (!is_known(seen.sources.ending) || seen.rules.is_misere() == truth.rules.is_misere())
         && !truth.has_two_players;
-    assert!(is_true, "{name}: it learnt {} on {:?}\n{}", seen.plays(), seen.basis, program.story());
+    assert!(is_true, "{name}: it learnt {} on {:?}\n{}", seen.plays(), seen.sources, program.story());
     learnt
 }
 
@@ -30,9 +30,9 @@ async fn every_family_is_learnt_and_no_rule_is_wrong() {
         let is_settled = if design.is_host || design.voice.names_winner {
             learnt.plays().is_some()
         } else {
-            learnt.setup.basis.knows_moves()
+            learnt.setup.sources.knows_moves()
         };
-        assert!(is_settled, "{name}: {:?}", learnt.gap);
+        assert!(is_settled, "{name}: {:?}", learnt.why_unknown);
     }
 }
 
@@ -40,7 +40,7 @@ async fn every_family_is_learnt_and_no_rule_is_wrong() {
 async fn the_rules_are_those_that_its_answers_select() {
     for (name, design) in with_each_question() {
         let learnt = learn_truly(name, &design).await;
-        assert!(learnt.plays().is_some(), "{name}: {:?}", learnt.gap);
+        assert!(learnt.plays().is_some(), "{name}: {:?}", learnt.why_unknown);
     }
 }
 

@@ -15,7 +15,7 @@ use super::overview::Overview;
 use super::words::wrapped;
 use crate::cli::console;
 use crate::error::{Error, Result};
-use crate::game::Rules;
+use crate::theory::game::Rules;
 
 const MOST_ROWS: u128 = 10_000;
 
@@ -131,8 +131,8 @@ impl Rows {
     fn finish(self, afterword: &str) -> Result<ExitCode> {
         let notes = self.table.key + afterword;
         let notes = notes.trim_start();
-        let gap = if notes.is_empty() || self.table.heading.is_empty() { "" } else { "\n" };
-        console::print(&if self.json { "\n]\n".to_owned() } else { format!("{gap}{notes}") })?;
+        let why_unknown = if notes.is_empty() || self.table.heading.is_empty() { "" } else { "\n" };
+        console::print(&if self.json { "\n]\n".to_owned() } else { format!("{why_unknown}{notes}") })?;
         match self.refused {
             0 => Ok(ExitCode::SUCCESS),
             refused => Err(Error::Limit(format!("a limit was reached in {refused} of {} rows", self.printed))),

@@ -6,8 +6,8 @@ use crate::cli::solve::board::Board;
 use crate::cli::solve::finding::{BoardSolver, Finding};
 use crate::cli::solve::progress::with_progress;
 use crate::error::Result;
-use crate::game::{Family, Position, Rules};
-use crate::solver::{Reference, Solution, Sweep, solve_with_progress};
+use crate::theory::game::{Family, Position, Rules};
+use crate::theory::solver::{Reference, Solution, Sweep, solve_with_progress};
 
 /// `openings` ascend. An empty one stands for no pile, and has no finding.
 pub(super) fn solve_each(

@@ -5,8 +5,8 @@ use crate::cli::solve::answer::Answer;
 use crate::cli::solve::finding::{Finding, GRUNDY_MEANS, REMOTENESS_MEANS, after_moves, situation};
 use crate::cli::solve::overview::table_period;
 use crate::cli::solve::words::{COLUMNS, fitted, hanging, wrapped};
-use crate::game::Rules;
-use crate::solver::Period;
+use crate::theory::game::Rules;
+use crate::theory::solver::Period;
 
 const GAP: &str = "  ";
 

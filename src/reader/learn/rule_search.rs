@@ -1,0 +1,397 @@
+//! The trials of one set-up: what is still needed, and what has been settled.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::ending::{Endings, closings};
+use super::entry::Entry;
+use super::evidence::{End, Evidence, OurReplies};
+use super::moves::{Theories, lax_ceiling};
+use super::seat::{Aim, Seat};
+use super::trial::{Trial, TrialEnd};
+use super::{Experiment, Learnt, WhyUnknown};
+use crate::parse::dialect::{Form, Said};
+use crate::parse::question::GivenFlags;
+use crate::reader::fit::Wording;
+use crate::reader::talk::{Conversation, RuleSource, RuleSources, Setup};
+use crate::text::numbers_in;
+use crate::theory::game::{Family, Opening, Player, Position, Rules};
+
+const MOST_TRIALS: usize = 90;
+/// After so many trials that add nothing, what is still untried cannot be reached.
+const IDLE_TRIALS: usize = 8;
+/// A program that plays well may never let a game end both ways.
+const ENDING_TRIALS: usize = 8;
+/// So many moves have to go as meant before a form is believed.
+const FORM_MOVES: usize = 3;
+/// How often a form is tried again because the program hung.
+const MOST_STALLS: usize = 6;
+/// How often the evidence is thrown away, and how many more games must then agree each time.
+const FRESH_STARTS: usize = 2;
+const RETRIALS: usize = 6;
+/// So many equal openings are no chance, even if only three can be dealt.
+const EQUAL_OPENINGS: usize = 10;
+/// An odd opening may have been misread, so long as there are this many usual ones to it.
+const USUAL_TO_ODD: usize = 4;
+/// So many running are a new deal by the clock, however many came before.
+const ODD_IN_A_ROW: usize = 4;
+
+/// What the next trials are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Form,
+    Moves,
+    Ending,
+    Opening,
+    /// An opening that was dealt in another second, since many programs seed their dice by the clock.
+    LaterOpening,
+}
+
+pub(crate) struct RuleSearch {
+    entry: Entry,
+    told: Setup,
+    flags: GivenFlags,
+    profile: Arc<Wording>,
+    evidence: Evidence,
+    theories: Theories,
+    trials: usize,
+    idle: usize,
+    ending_trials: usize,
+    opening_trials: usize,
+    /// How many games went wrong though they were played by the settled rules.
+    mispredicted: usize,
+    /// How many openings had been read when we first waited for another second.
+    openings_before_later: Option<usize>,
+    /// A move has been typed with success.
+    can_type: bool,
+    form_moves: FxHashMap<Form, usize>,
+    stalls: usize,
+    fresh_starts: usize,
+    rng: fastrand::Rng,
+}
+
+impl RuleSearch {
+    /// Of `told`, the parts whose source is unknown are to be learnt.
+    pub fn new(entry: Entry, told: Setup, flags: GivenFlags, rng: fastrand::Rng) -> Self {
+        let mut evidence = Evidence::default();
+        evidence.enter(&entry.trial, &OurReplies::default());
+        // Its opening was read before anything was known of the wording.
+        evidence.openings.clear();
+        let (theories, profile) = (Theories::fit(&evidence, &told, entry.has_heaps()), Arc::clone(&entry.profile));
+        let (trials, idle, ending_trials, opening_trials) = (0, 0, 0, 0);
+        Self {
+            form_moves: FxHashMap::default(),
+            can_type: !entry.has_heaps(),
+            entry,
+            told,
+            flags,
+            profile,
+            evidence,
+            theories,
+            trials,
+            idle,
+            ending_trials,
+            opening_trials,
+            mispredicted: 0,
+            openings_before_later: None,
+            fresh_starts: 0,
+            stalls: 0,
+            rng,
+        }
+    }
+
+    /// `None` once more trials could settle nothing.
+    pub fn need(&self) -> Option<Need> {
+        let is_open = self.idle < IDLE_TRIALS;
+        if !self.can_type || self.told.sources.is_complete() {
+            return (!self.can_type && !self.entry.forms.is_empty()).then_some(Need::Form);
+        }
+        if self.trials >= MOST_TRIALS || self.theories.count() == 0 {
+            return None;
+        }
+        let rules = match self.moves() {
+            _ if is_open && (self.open_questions() > 0 || self.evidence.games.len() < self.fresh_starts * RETRIALS) => {
+                return Some(Need::Moves);
+            }
+            Ok((rules, _)) => rules,
+            Err(why_unknown) => return (is_open && why_unknown == WhyUnknown::Unbounded).then_some(Need::Moves),
+        };
+        let endings = Endings::read(&self.evidence, &rules);
+        let is_guess = self.may_miss_pile() && self.ending_trials < ENDING_TRIALS / 2;
+        let may_be_chance = is_guess || (self.told.sources.ending == RuleSource::Unknown && endings.are_few());
+        if (!endings.are_complete() || may_be_chance) && self.ending_trials < ENDING_TRIALS {
+            return Some(Need::Ending);
+        }
+        let (usual, others) = self.opening_counts();
+        let is_plainly_dealt = self.odd_in_a_row() >= ODD_IN_A_ROW || (others >= usual && others >= ODD_IN_A_ROW);
+        // Some trials are kept for a later second, however many this one has used.
+        let wants_more = usual < EQUAL_OPENINGS + USUAL_TO_ODD * others && self.opening_trials < 2 * EQUAL_OPENINGS;
+        if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 3 * EQUAL_OPENINGS {
+            None
+        } else if wants_more || self.odd_in_a_row() > 0 {
+            Some(Need::Opening)
+        } else {
+            self.openings_before_later.is_none_or(|before| before == usual + others).then_some(Need::LaterOpening)
+        }
+    }
+
+    /// One more trial, if there is one to play.
+    pub fn next_trial(&mut self, need: Need) -> Option<Experiment> {
+        let known = self.moves().ok().map(|(rules, _)| rules).filter(|_| need != Need::Moves);
+        let its_largest = self.evidence.its_largest();
+        let bound = match &known {
+            Some(rules) => rules.is_fixed().then(|| rules.max_take().max(its_largest)),
+            None => self.theories.horizon().map(|horizon| horizon.max(2 * its_largest)),
+        };
+        let form = if need == Need::Form {
+            Some(self.entry.forms.drain(..1.min(self.entry.forms.len())).next()?)
+        } else {
+            None
+        };
+        self.trials += usize::from(form.is_none());
+        let aim = match (known, need) {
+            (_, Need::Form) => Aim::Form(form.clone()?),
+            (Some(rules), Need::Ending) => {
+                self.ending_trials += 1;
+                if Endings::read(&self.evidence, &rules).are_complete() && !self.may_miss_pile() {
+                    Aim::AnyEnding(rules)
+                } else {
+                    Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
+                }
+            }
+            (Some(rules), _) => {
+                self.opening_trials += 1;
+                if need == Need::LaterOpening {
+                    self.openings_before_later.get_or_insert(self.evidence.openings.len());
+                }
+                Aim::Opening(rules)
+            }
+            // Some programs allow only a few tries.
+            (None, _) => Aim::Moves { insists: self.trials.is_multiple_of(2) },
+        };
+        let said = self.entry.stated.first().into_iter().flatten().copied();
+        let likely = self.evidence.its_moves(u32::MAX).map(|(_, chosen)| chosen.take).chain(said).collect();
+        let setup = Setup { form: form.or_else(|| self.entry.setup.form.clone()), ..self.entry.setup.clone() };
+        let seat = Seat::new(
+            self.theories.clone(),
+            aim,
+            likely,
+            self.ceiling().min(bound.unwrap_or(u32::MAX)),
+            self.rng.fork(),
+        );
+        Some(Experiment::new(Conversation::new(Arc::new(setup), Wording::clone(&self.profile)), seat))
+    }
+
+    /// Takes the trials of one round.
+    pub fn enter(&mut self, round: Vec<Experiment>) {
+        for (seat, trial, lesson) in round.into_iter().map(Experiment::finish) {
+            if let Aim::Form(form) = &seat.aim {
+                let moves = trial.as_ref().map_or(0, moves_borne_out);
+                let so_far = self.form_moves.entry(form.clone()).or_default();
+                *so_far += moves;
+                // A program that thinks for too long has refused nothing.
+                let has_stalled = trial.as_ref().is_some_and(|trial| trial.has_stalled) && self.stalls < MOST_STALLS;
+                self.stalls += usize::from(has_stalled);
+                if (moves > 0 || has_stalled) && *so_far < FORM_MOVES {
+                    self.entry.forms.insert(0, form.clone());
+                }
+                if self.can_type || *so_far < FORM_MOVES {
+                    continue;
+                }
+                (self.can_type, self.entry.setup.form) = (true, Some(form.clone()));
+                self.evidence = Evidence::default();
+            }
+            let before = self.open_questions();
+            if let Some(trial) = trial {
+                self.mispredicted +=
+                    usize::from(matches!(seat.aim, Aim::Ending(_)) && !matches!(trial.end, TrialEnd::Over { .. }));
+                self.evidence.enter(&trial, &seat.our_replies);
+                self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
+            }
+            self.idle = if before == self.open_questions() { self.idle + 1 } else { 0 };
+            if let Some(lesson) = lesson {
+                self.profile = Arc::new(lesson);
+            }
+        }
+        if self.idle >= IDLE_TRIALS {
+            self.theories.heed_its_moves(&self.evidence);
+        }
+        // One misread game is enough to contradict every theory. Rules that we do not know will do so again.
+        if self.theories.count() == 0 && self.fresh_starts < FRESH_STARTS {
+            (self.evidence, self.idle, self.fresh_starts) = (Evidence::default(), 0, self.fresh_starts + 1);
+            self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
+        }
+    }
+
+    /// What has been settled. The rest keeps the guess in `told`.
+    pub fn conclude(&self) -> Learnt {
+        let entry = &self.entry.setup;
+        if !self.can_type {
+            return Learnt::nothing(
+                self.told.clone(),
+                if self.need().is_some() { WhyUnknown::OutOfTime } else { WhyUnknown::Untypable },
+            );
+        }
+        let mut setup = self.told.entered_like(entry);
+        let why_unknown = self
+            .settle(&mut setup)
+            .err()
+            .map(|why_unknown| if self.need().is_some() { WhyUnknown::OutOfTime } else { why_unknown });
+        let mut starters = self.evidence.games.iter().filter(|game| !game.moves().is_empty()).map(|game| game.first());
+        let first = starters.next().filter(|&first| starters.all(|other| other == first));
+        let mut profile = Wording::clone(&self.profile);
+        if setup.sources.is_complete() {
+            profile.concessions = Endings::read(&self.evidence, &setup.rules).concessions(&self.evidence, &setup.rules);
+        }
+        let is_unread = matches!(why_unknown, Some(WhyUnknown::Unread(_)));
+        let closings = if is_unread { closings(&self.evidence, &setup.rules) } else { [None, None] };
+        let concedes = self.evidence.ends.iter().any(|end| matches!(end.said, Said::Winner(Player::Human, _)));
+        let may_lack_name = !concedes && self.entry.numbers_for_names(self.told.answers.len()).next().is_some();
+        Learnt {
+            may_lack_name: may_lack_name && setup.sources.ending != RuleSource::Given,
+            setup,
+            profile: Arc::new(profile),
+            asked: Some(self.entry.asked()),
+            opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
+            first,
+            why_unknown,
+            closings,
+            refused_write: None,
+            games: 0,
+        }
+    }
+
+    fn settle(&self, setup: &mut Setup) -> Result<(), WhyUnknown> {
+        let (Setup { rules, opening, sources, .. }, told) = (setup, &self.told);
+        let learnt = |source: RuleSource| source.min(RuleSource::Learnt);
+        if sources.opening == RuleSource::Unknown {
+            let usual = self.usual_opening();
+            *opening = if self.is_dealt() { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
+            // Moves that fit no rules may have been misread, and the opening with them.
+            if !self.may_miss_pile() && (usual.has_heaps() || self.moves().err() != Some(WhyUnknown::Irregular)) {
+                sources.opening = RuleSource::Learnt;
+            }
+        }
+        if told.sources.is_complete() {
+            return Ok(());
+        }
+        let (moves, amounts) = self.moves()?;
+        // A program that breaks down on every move seems to leave on the larger ones, and one exchange may be no game.
+        if self.evidence.games.iter().all(|game| game.moves().len() <= 2) {
+            return Err(WhyUnknown::Unfinished);
+        }
+        *rules = moves.misere(told.rules.is_misere());
+        *sources = RuleSources { amounts, bans: learnt(sources.bans), ..*sources };
+        let endings = Endings::read(&self.evidence, rules);
+        if endings.are_proper() && (!self.may_miss_pile() || self.has_confirmed_pile(&endings)) {
+            sources.opening = learnt(sources.opening);
+        }
+        // Who moved last depends on where the pile ends.
+        if sources.ending == RuleSource::Unknown && sources.opening != RuleSource::Unknown {
+            *rules = rules.clone().misere(endings.misere(&self.evidence, rules, self.flags.misere)?);
+            sources.ending = RuleSource::Learnt;
+        }
+        if sources.is_complete() { Ok(()) } else { Err(WhyUnknown::Unfinished) }
+    }
+
+    fn moves(&self) -> Result<(Rules, RuleSource), WhyUnknown> {
+        self.theories.rules(&self.evidence, &self.entry.stated, &self.told)
+    }
+
+    fn ceiling(&self) -> u32 {
+        // With heaps, a range in the prompt is as likely to be that of their labels.
+        let stated = if self.entry.has_heaps() { &[][..] } else { &self.entry.stated };
+        self.entry.ceiling.min(lax_ceiling(&self.evidence, stated).unwrap_or(u32::MAX))
+    }
+
+    fn open_questions(&self) -> usize {
+        self.theories.open_questions(self.evidence.room().min(self.ceiling()))
+    }
+
+    /// Whether the pile rests on a number that the program has not shown to fall, so that only the end can confirm it.
+    fn may_miss_pile(&self) -> bool {
+        self.told.sources.opening == RuleSource::Unknown && !self.evidence.shows_openings()
+    }
+
+    /// A pile that is never shown is believed only once it has predicted where games end. A game that stops after our
+    /// move may hide a last move of the program's, so then its words have to name that pile as well.
+    fn has_confirmed_pile(&self, endings: &Endings) -> bool {
+        let shows_end =
+            |end: &End| end.game.to_move() == Player::Human || matches!(end.said, Said::Winner(Player::Human, _));
+        let written = self.entry.visits.iter().flat_map(|visit| visit.lines.iter().chain([&visit.typed]));
+        let is_named = written.flat_map(|text| numbers_in(text)).any(|size| size == self.usual_opening().sticks());
+        let is_wished = self.flags.sticks == Some(self.usual_opening().sticks()) || self.entry.has_heaps();
+        let is_shown = self.entry.trial.shows_rest;
+        endings.outnumber(self.mispredicted)
+            && (is_named || is_wished || is_shown || self.evidence.ends.iter().any(shows_end))
+    }
+
+    fn is_dealt(&self) -> bool {
+        let (usual, others) = self.opening_counts();
+        self.odd_in_a_row() >= ODD_IN_A_ROW || (others > 1 && usual < (USUAL_TO_ODD - 1) * others)
+    }
+
+    /// How many of the latest openings were not the usual one.
+    fn odd_in_a_row(&self) -> usize {
+        let usual = self.usual_opening();
+        self.openings().into_iter().rev().take_while(|&opening| opening != usual).count()
+    }
+
+    fn may_be_dealt(&self) -> bool {
+        let usual = self.usual_opening();
+        let is_answer =
+            |size: &u64| self.entry.answers().iter().flat_map(|one| numbers_in(one)).any(|one| one == *size);
+        let is_chosen = self.told.opening.fixed() == Some(usual) || usual.sizes().iter().all(is_answer);
+        self.told.sources.opening == RuleSource::Unknown && !self.may_miss_pile() && !is_chosen
+    }
+
+    /// A first move that goes unread looks like a deal, so piles that one move would leave of a known one count as that.
+    fn openings(&self) -> Vec<Position> {
+        let seen = &self.evidence.openings;
+        let whole = seen.iter().find(|(_, first)| *first == Player::Computer).map(|&(opening, _)| opening);
+        let rules = self.moves().ok().map(|(rules, _)| rules);
+        let sizes = |position: Position| position.sizes().into_iter().filter(|&size| size > 0);
+        let explains = |whole: &Position| {
+            let after = || rules.iter().flat_map(|rules| rules.moves(*whole)).map(|chosen| whole.after_any(chosen));
+            let is_left = |left: Position| after().any(|after| sizes(after).eq(sizes(left)));
+            let has_varied = seen.iter().any(|(opening, _)| *opening != seen[0].0);
+            let fits = |&(opening, first): &(Position, Player)| {
+                opening == *whole || (first == Player::Human && is_left(opening))
+            };
+            has_varied && seen.iter().all(fits)
+        };
+        let whole = whole.or(self.flags.sticks.map(Position::opening)).or(self.flags.heaps).filter(explains);
+        seen.iter().map(|&(opening, _)| whole.unwrap_or(opening)).collect()
+    }
+
+    fn usual_opening(&self) -> Position {
+        let (mut times, mut openings) = (BTreeMap::<Position, usize>::new(), self.openings());
+        // A pile that is not shown is confirmed by the games that ended, which may have corrected the entry's guess.
+        if openings.is_empty() {
+            openings.extend(self.evidence.ends.iter().map(|end| end.game.opening()));
+        }
+        openings.into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
+        times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
+    }
+
+    /// How many games opened with the usual pile, and how many with another.
+    fn opening_counts(&self) -> (usize, usize) {
+        let usual = self.usual_opening();
+        let count = self.openings().into_iter().filter(|&opening| opening == usual).count();
+        (count, self.evidence.openings.len() - count)
+    }
+}
+
+/// How many of our moves the boards followed, as they would not if those had been typed wrongly.
+fn moves_borne_out(trial: &Trial) -> usize {
+    let is_shown = match trial.end {
+        TrialEnd::Over { is_confirmed, .. } => is_confirmed || trial.our_moves() > 1,
+        TrialEnd::Open => trial.knows_pile && trial.our_moves() > 1,
+        TrialEnd::Spoilt => false,
+    };
+    // What went wrong after a board had shown our move is the program's doing.
+    let moves = if is_shown { trial.our_moves() } else { trial.moves_on_board };
+    if trial.refusals.is_empty() { moves } else { 0 }
+}

@@ -1,0 +1,71 @@
+//! The least period of winning and losing by opening pile.
+//!
+//! It divides the proven period of the whole table, and can be far shorter.
+
+use std::ops::Range;
+
+use super::layout::{Layout, Row};
+use super::limits::{ENDLESS, Progress};
+use super::{ColdPiles, Sweep, proven_cold_piles};
+use crate::error::Result;
+use crate::theory::game::{Position, Rules};
+
+/// From `start` on, opening piles that are `length` apart have the same outcome. Both are the least possible.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Period {
+    pub start: u64,
+    pub length: u64,
+    /// The period of every position's outcome, whatever the recent moves. It is 0 if not known:
+    /// chains prove the opening outcomes of tables that repeat too late for the sweep.
+    pub table_length: u64,
+    /// The losing piles below `start`, ascending.
+    pub losing_before: Vec<u64>,
+    /// The losing piles from `start` on, modulo `length`, ascending.
+    pub losing_residues: Vec<u64>,
+}
+
+impl Period {
+    /// The sweep goes first, as only it finds the table's period.
+    pub fn find(rules: &Rules, progress: Progress) -> Result<Self> {
+        Self::by_sweep(rules, progress).or_else(|refusal| {
+            let ColdPiles { start, length, losing_before, losing_residues } =
+                proven_cold_piles(rules).ok_or(refusal)?;
+            Ok(Self { start, length, table_length: 0, losing_before, losing_residues })
+        })
+    }
+
+    pub(super) fn by_sweep(rules: &Rules, progress: Progress) -> Result<Self> {
+        let layout = Layout::new(rules, ENDLESS);
+        let mut sweep = Sweep::new(rules, ENDLESS)?;
+        let mut wins = Vec::new();
+        let mut record = |layer: &[Row]| wins.push(layout.wins(layer, Position::opening(wins.len() as u64)));
+        // With no last pile, only a cycle or the search limit ends this.
+        let cycle = loop {
+            if let Some(cycle) = sweep.find_cycle(ENDLESS, &mut record, progress)? {
+                break cycle;
+            }
+        };
+
+        let proven_start = cycle.start as usize;
+        let length = least_period(&wins[proven_start..][..cycle.length as usize]);
+        let start = (0..proven_start).rfind(|&pile| wins[pile] != wins[pile + length]).map_or(0, |pile| pile + 1);
+
+        let losing = |piles: Range<usize>| piles.filter(|&pile| !wins[pile]).map(|pile| pile as u64);
+        let mut losing_residues: Vec<_> = losing(start..start + length).map(|pile| pile % length as u64).collect();
+        losing_residues.sort_unstable();
+        Ok(Self {
+            start: start as u64,
+            length: length as u64,
+            table_length: cycle.length,
+            losing_before: losing(0..start).collect(),
+            losing_residues,
+        })
+    }
+}
+
+/// The least period of `round` repeated for ever.
+fn least_period(round: &[bool]) -> usize {
+    let repeats_after =
+        |&length: &usize| round.len().is_multiple_of(length) && round[length..] == round[..round.len() - length];
+    (1..=round.len() / 2).find(repeats_after).unwrap_or(round.len())
+}
