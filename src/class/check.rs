@@ -89,6 +89,9 @@ pub(crate) struct Marked {
     pub points: Option<Points>,
     pub max_points: Points,
     pub detail: String,
+    /// Sentences on what a pass does not cover.
+    #[serde(default)]
+    pub untested: Vec<String>,
     /// How it failed, if a game showed that.
     pub cause: Option<Verdict>,
     pub evidence: Option<Evidence>,
@@ -102,7 +105,7 @@ impl Marked {
             Status::Unknown if max_points.0 > 0.0 => None,
             _ => Some(Points(0.0)),
         };
-        Self { name, status, points, max_points, detail, cause: None, evidence: None }
+        Self { name, status, points, max_points, detail, untested: Vec::new(), cause: None, evidence: None }
     }
 }
 

@@ -3,7 +3,8 @@
 use super::check::{Check, Mark, Marked, Status};
 use super::language::Language;
 use super::rubric::Rubric;
-use crate::outcome::Verdict;
+use crate::outcome::{Coverage, Verdict};
+use crate::reader::advice;
 use crate::reader::record::Header;
 use crate::session::{AuditSummary, ExampleGame, ProbesTried};
 use crate::text::{count, list, quote};
@@ -16,6 +17,17 @@ const OUT_OF_REACH: [&str; 5] =
     ["No such file or directory", "NoSuchFile", "ENOENT", "Read-only file system", "Permission denied"];
 
 impl AuditSummary {
+    /// With the games in which it did not ask again counted as failures, if `rubric` says so.
+    pub(super) fn held_to(mut self, rubric: &Rubric) -> Self {
+        if rubric.must_ask_again {
+            let [amount, junk] = std::mem::take(&mut self.lenient);
+            self.accepted =
+                self.accepted.or(amount.map(|game| ExampleGame { verdict: Verdict::AcceptsIllegal, ..game }));
+            self.broken = self.broken.or(junk.map(|game| ExampleGame { verdict: Verdict::Fragile, ..game }));
+        }
+        self
+    }
+
     /// The game that fails `check`.
     pub fn failing_game(&self, check: Check) -> Option<&ExampleGame> {
         // An interpreter finds some errors only once it runs, and to it they are crashes.
@@ -94,6 +106,7 @@ pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric
         let (status, detail) = status(check, summary);
         Marked {
             cause: summary.failing_game(check).map(|example| example.verdict),
+            untested: if status == Status::Passed { untested(check, summary) } else { Vec::new() },
             ..Marked::new(check, status, detail, rubric)
         }
     };
@@ -125,8 +138,8 @@ fn status(check: Check, summary: &AuditSummary) -> (Status, String) {
             let caveat = summary.uncounted.as_ref().map(|caveat| format!(" {caveat}")).unwrap_or_default();
             format!("No fault was seen in {} of legal moves.{caveat}", count(tally.finished, "game"))
         }),
-        Check::RejectsIllegal => tried(&summary.amounts).map(|tried| format!("It was not seen to accept {tried}.")),
-        Check::SurvivesJunk => tried(&summary.junk).map(|tried| format!("It did not crash, loop or hang on {tried}.")),
+        Check::RejectsIllegal => tried(&summary.amounts, "It was not seen to accept"),
+        Check::SurvivesJunk => tried(&summary.junk, "It did not crash, loop or hang on"),
         Check::Optimal => {
             let was_seen = (tally.finished > 0 || coverage.seen > 0) && tally.unread <= tally.finished + tally.faulty;
             was_seen.then(|| match coverage.seen {
@@ -147,10 +160,29 @@ fn status(check: Check, summary: &AuditSummary) -> (Status, String) {
     }
 }
 
-/// The replies in words, if all that have a place were tried.
-fn tried(probes: &ProbesTried) -> Option<String> {
+/// The replies and what came of them, if all that have a place were tried.
+fn tried(probes: &ProbesTried, lead: &str) -> Option<String> {
     let kinds: Vec<_> = probes.settled.iter().map(|kind| kind.describe()).collect();
-    (probes.open.is_empty() && !kinds.is_empty()).then(|| list(&kinds, "or"))
+    let reactions: Vec<_> = probes.reactions.iter().map(|&reaction| advice::reaction(reaction)).collect();
+    let then = if reactions.is_empty() { String::new() } else { format!(" It {}.", list(&reactions, "or")) };
+    (probes.open.is_empty() && !kinds.is_empty()).then(|| format!("{lead} {}.{then}", list(&kinds, "or")))
+}
+
+/// What a pass of `check` does not cover.
+fn untested(check: Check, summary: &AuditSummary) -> Vec<String> {
+    let Coverage { seen, total } = summary.coverage;
+    let unplaced = |probes: &ProbesTried| {
+        probes.unplaced.iter().map(|kind| format!("No game had a place for {}.", kind.describe())).collect()
+    };
+    match check {
+        Check::FollowsRules => summary.untested.clone(),
+        Check::RejectsIllegal => unplaced(&summary.amounts),
+        Check::SurvivesJunk => unplaced(&summary.junk),
+        Check::Optimal if seen < total => {
+            vec![format!("It was not seen in {} where it could go wrong.", count(total - seen, "other position"))]
+        }
+        Check::Builds | Check::Optimal => Vec::new(),
+    }
 }
 
 fn came(example: &ExampleGame) -> String {

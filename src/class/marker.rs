@@ -154,6 +154,7 @@ impl Marker {
             ..ProgramSpec::new(name.clone(), launch, self.setup.clone())
         };
         let Some(summary) = audit_for_marks(spec, &run, context).await? else { return Ok(None) };
+        let summary = summary.held_to(&self.rubric);
         let mut mark = judge(&summary, &language, &self.rubric);
         let shown: Vec<_> = mark.checks.iter().map(|check| summary.shown_for(check, &mark)).collect();
         let mut recordings = Vec::new();

@@ -24,6 +24,8 @@ pub(crate) struct Rubric {
     pub(super) languages: Vec<Language>,
     /// A submission that does not build or start gets 0, and no review.
     pub(super) zeroes_unbuilt: bool,
+    /// After a bad reply a program has to ask again, and a protest alone does not pass.
+    pub(super) must_ask_again: bool,
     /// What the teacher's file sets in each language.
     own_languages: BTreeMap<String, BTreeMap<&'static str, Value>>,
 }
@@ -32,7 +34,14 @@ impl Rubric {
     pub fn built_in() -> Result<Self, String> {
         let points = Check::ALL.map(|_| Points(20.0));
         let (build_timeout, languages) = (Duration::from_secs(60), Vec::new());
-        let bare = Self { points, build_timeout, languages, zeroes_unbuilt: false, own_languages: BTreeMap::new() };
+        let bare = Self {
+            points,
+            build_timeout,
+            languages,
+            zeroes_unbuilt: false,
+            must_ask_again: false,
+            own_languages: BTreeMap::new(),
+        };
         Ok(Self { own_languages: BTreeMap::new(), ..bare.with_file(LANGUAGES)? })
     }
 

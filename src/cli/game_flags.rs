@@ -33,7 +33,7 @@ impl GameFlags {
     pub fn audit_setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
         let (setup, profile) = self.setup(flags)?;
         let first = flags.first.map_or(self.rules.game.map(|preset| preset.first), First::player);
-        Ok((Setup { first, enforce_first: true, ..setup }, profile))
+        Ok((Setup { first, is_audit: true, ..setup }, profile))
     }
 
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {

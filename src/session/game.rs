@@ -13,11 +13,11 @@ use crate::outcome::{Ending, Verdict};
 use crate::reader::advice::{self, Complaint};
 use crate::reader::fit::Wording;
 use crate::reader::record::Chooser;
-use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Referee, Ruling};
+use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Reaction, Referee, Ruling};
 use crate::reader::talk::{Setup, Step};
 use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
-use crate::theory::game::{Bid, Game, Position};
+use crate::theory::game::{Bid, Game, Player, Position};
 
 /// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
 pub(super) type WithChild<T> = (T, Box<dyn Child>);
@@ -33,6 +33,7 @@ pub(super) struct Played {
     pub offered: Option<Bid>,
     /// Who chose our moves, if the game was coached.
     pub chosen_by: Vec<Chooser>,
+    pub setup: Arc<Setup>,
     /// What was known of the program when the game began.
     pub profile: Arc<Wording>,
     /// Empty if the program never ran.
@@ -49,6 +50,12 @@ pub(super) struct Played {
     pub is_unproven: bool,
     /// The fault that the program is surely to blame for.
     pub fault: Option<Fault>,
+    /// The verdict of a fault that came later than a bad reply. Legal play may have the same one.
+    pub later_fault: Option<Verdict>,
+    pub reaction: Option<Reaction>,
+    /// Who won a game that was played to its end, and its closing words if they do not surely say so.
+    pub winner: Option<Player>,
+    pub unread_closing: Option<String>,
     /// Its last turn, if the human won by the rules and that turn concedes the win or may dispute it.
     pub closing: Option<Closing>,
     /// It settled something about the program, so the next game will be read differently.
@@ -65,13 +72,14 @@ pub(super) struct Closing {
 }
 
 impl Played {
-    fn unstarted(cause: String, profile: Arc<Wording>, timestamp: u64) -> Self {
+    fn unstarted(cause: String, setup: Arc<Setup>, profile: Arc<Wording>, timestamp: u64) -> Self {
         Self {
             ending: Ending::new(Verdict::CannotStart, cause),
             complaint: None,
             game: None,
             offered: None,
             chosen_by: Vec::new(),
+            setup,
             profile,
             events: Vec::new(),
             files: GameFiles::default(),
@@ -81,6 +89,10 @@ impl Played {
             evidence: Vec::new(),
             is_unproven: false,
             fault: None,
+            later_fault: None,
+            reaction: None,
+            winner: None,
+            unread_closing: None,
             closing: None,
             has_taught: false,
             replies: Vec::new(),
@@ -89,6 +101,14 @@ impl Played {
 
     fn rule(&mut self, ruling: Ruling) {
         self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
+        self.later_fault =
+            if let Finding::Unsound(fault) = ruling.finding { Some(Finding::Fault(fault).verdict()) } else { None };
+        self.winner = match ruling.finding {
+            Finding::Won(_) => Some(Player::Human),
+            Finding::Lost => Some(Player::Computer),
+            _ => None,
+        };
+        (self.reaction, self.unread_closing) = (ruling.reaction, (!ruling.names_winner).then(|| ruling.words.clone()));
         let speaks_of_win = matches!(ruling.finding, Finding::Won(Ground::Conceded) | Finding::Doubt(Doubt::Disputed));
         self.closing = speaks_of_win.then(|| Closing { words: ruling.words.clone(), shapes: ruling.shapes.clone() });
         (self.evidence, self.is_unproven) =
@@ -126,6 +146,13 @@ impl Played {
         let typings = self.events.iter().filter(|(_, event)| event.typed().is_some()).map(|&(at, _)| at);
         let turns = typings.scan(Duration::ZERO, |last, at| Some(at.saturating_sub(std::mem::replace(last, at))));
         turns.max().unwrap_or_default()
+    }
+
+    /// Whether its last turn timed out with little use of the processor. `work` is all that it has used.
+    fn has_idled(&self, work: Option<Duration>) -> bool {
+        let began =
+            self.events.iter().rfind(|(_, event)| event.typed().is_some()).map_or(Duration::ZERO, |&(at, _)| at);
+        matches!(self.events.last(), Some(&(at, Event::TimedOut)) if work.is_some_and(|work| 5 * work < at.saturating_sub(began)))
     }
 
     /// How the program broke down, if it did, whether or not that is the game's verdict.
@@ -187,7 +214,8 @@ pub(super) async fn play(
         })
     };
     let talk = converse(program, turn_limit, &mut react).await?;
-    let mut played = Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), profile, timestamp);
+    let mut played =
+        Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), Arc::clone(setup), profile, timestamp);
     played.replies = replies;
     let (Ok((events, child)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Box::new(NoChild))) };
     let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
@@ -203,6 +231,10 @@ pub(super) async fn play(
     let lesson = referee.lesson(&ruling);
     played.has_taught = lesson.is_some();
     played.rule(ruling);
+    // After the end of a game only a spin is a fault. A program may sleep there to keep its window open.
+    if setup.is_audit && played.has_idled(child.work()) {
+        played = played.rejudged(&Setup { is_audit: false, ..Setup::clone(setup) });
+    }
     debug!("{}: {}", played.ending.verdict, inert(&played.ending.detail));
     let cure =
         (played.ending.verdict == Verdict::CannotStart).then(|| program.cure_for(&played.ending.detail)).flatten();

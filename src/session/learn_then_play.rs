@@ -7,11 +7,13 @@ use super::campaign::{self, Campaign, Run};
 use super::learn::{learn, learn_afresh};
 use super::prepared_program::PreparedProgram;
 use super::run_context::{Limits, RunContext};
+use super::starts::starts;
 use crate::error::Result;
 use crate::outcome::{Report, Verdict};
 use crate::reader::advice;
 use crate::reader::learn::{Goal, Learnt, WhyUnknown};
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
+use crate::theory::game::Opening;
 
 /// A campaign that has ended.
 pub(super) struct CampaignResult<C> {
@@ -38,13 +40,18 @@ pub(super) async fn learn_then_play<C: Campaign>(
 ) -> Result<CampaignResult<C>> {
     let told = prepared.spec.setup.clone();
     let (mut prepared, mut learnt) = (prepared, None);
-    if prepared.spec.needs_learning() {
+    // Only a search of its questions can tell whether an open pile is ours to choose.
+    let may_ask_pile = holds_to_rules && told.opening == Opening::DealtPile && !told.has_all_answers;
+    if prepared.spec.needs_learning() || may_ask_pile {
         let mut lessons = learn(&prepared.program, &told, &Goal::win(&told), context).await?;
         if !holds_to_rules {
             lessons = context.with_ending_asked(lessons).await;
         }
         prepared = prepared.with_setup(lessons.setup.clone(), Arc::clone(&lessons.profile))?;
         learnt = Some(lessons);
+    }
+    if holds_to_rules {
+        prepared.starts = starts(&prepared, &told, learnt.as_ref(), context).await?;
     }
     let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.sources != RuleSources::UNKNOWN);
     let run = play(&campaign, context, may_be_wrong).await?;

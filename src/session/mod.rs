@@ -18,6 +18,7 @@ mod refusal;
 mod run_context;
 mod scheduler;
 mod seat;
+mod starts;
 #[cfg(test)]
 mod tests;
 

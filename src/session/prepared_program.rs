@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use super::game::{self, Played, WithChild};
 use super::lock;
 use super::program_spec::ProgramSpec;
+use super::starts::Starts;
 use crate::error::Result;
 use crate::event::Reply;
 use crate::outcome::{Coverage, Ending, Report, Verdict};
@@ -29,6 +30,7 @@ pub(super) struct PreparedProgram {
     pub program: Arc<dyn Program>,
     pub setup: Arc<Setup>,
     pub timeout: Duration,
+    pub starts: Starts,
     /// What its games so far have settled.
     profile: Mutex<Arc<Wording>>,
     /// It grows when `--sticks auto` finds a larger pile.
@@ -45,6 +47,7 @@ impl PreparedProgram {
             program: spec.program(),
             setup: Arc::new(spec.setup.clone()),
             profile: Mutex::new(Arc::clone(&spec.profile)),
+            starts: Starts::default(),
             spec,
             timeout,
         })
@@ -59,6 +62,7 @@ impl PreparedProgram {
             program: Arc::clone(&self.program),
             setup: Arc::new(setup),
             profile: Mutex::new(profile),
+            starts: Starts::default(),
             ..*self
         })
     }
@@ -80,6 +84,16 @@ impl PreparedProgram {
     pub async fn play(
         &self,
         turn_limit: TurnLimit,
+        choose: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
+    ) -> Result<WithChild<Played>> {
+        self.play_from(&self.setup, turn_limit, choose).await
+    }
+
+    /// The same, from a `setup` that may differ from its own in the answers and the opening.
+    pub async fn play_from(
+        &self,
+        setup: &Arc<Setup>,
+        turn_limit: TurnLimit,
         mut choose: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<WithChild<Played>> {
         let reply = |game: &Game, referee: &Referee| {
@@ -92,7 +106,7 @@ impl PreparedProgram {
             Ok(choose(&table, game, least.or(telling.iter().find(wins).or(any).copied())))
         };
         let known = self.wording();
-        let (played, lesson, child) = game::play(&*self.program, &self.setup, known, turn_limit, reply, |_| {}).await?;
+        let (played, lesson, child) = game::play(&*self.program, setup, known, turn_limit, reply, |_| {}).await?;
         // If another game has changed the profile since this one began, this one's older profile must not replace it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {
@@ -135,7 +149,7 @@ impl PreparedProgram {
             chosen_by: played.chosen_by.clone(),
             files: BTreeMap::new(),
             rules: self.setup.rules.clone(),
-            given: self.setup.as_ref().into(),
+            given: played.setup.as_ref().into(),
             profile: played.profile.as_ref().into(),
             dialect: self.setup.dialect.source().own(),
         };

@@ -27,7 +27,7 @@ pub(super) async fn excuse_refused_write(
     if let Refusal::Of(why) = refusal {
         played.ending =
             Ending::new(if verdict == CannotStart { verdict } else { NotUnderstood }, &played.ending.detail).and(why);
-        (played.complaint, played.fault) = (None, None);
+        (played.complaint, played.fault, played.later_fault) = (None, None, None);
     }
     Ok(())
 }

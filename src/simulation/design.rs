@@ -97,7 +97,7 @@ impl Design {
 
     /// The same for an audit or for marks.
     pub fn audit_setup(&self) -> Setup {
-        Setup { enforce_first: true, ..self.given_setup() }
+        Setup { is_audit: true, ..self.given_setup() }
     }
 
     /// What a user tells nehmen who gives no flag.

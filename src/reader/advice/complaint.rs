@@ -15,7 +15,19 @@ pub(crate) struct Complaint {
 }
 
 pub(crate) fn complaint(ruling: &Ruling) -> Option<Complaint> {
-    let Finding::Fault(fault) = ruling.finding else { return None };
+    let fault = match (ruling.finding, ruling.reaction) {
+        (Finding::Fault(fault), _) => fault,
+        (Finding::Unsound(fault), _) => {
+            let expected = "That the game goes on as if that had not been typed.".to_owned();
+            return Some(Complaint { expected, came: faults::after_bad_reply(fault, ruling) });
+        }
+        // Only a rubric can hold this against it.
+        (Finding::Tolerated, Some(reaction)) => {
+            let came = format!("{}, and it {}.", faults::offer(ruling), faults::reaction(reaction));
+            return Some(Complaint { expected: "That it asks again.".to_owned(), came });
+        }
+        _ => return None,
+    };
     let moves = ruling.game.as_ref().map(|game| game.rules().describe_moves()).unwrap_or_default();
     let expected = match fault {
         Fault::IllegalMove(_) => format!("A legal move: {moves}, and never more than is left."),
@@ -25,15 +37,17 @@ pub(crate) fn complaint(ruling: &Ruling) -> Option<Complaint> {
         Fault::RefusedMove => format!("That it plays on, as the players may {moves}."),
         Fault::AsksWithNoMoveLeft => "That it ends the game, and names the winner.".to_owned(),
         Fault::WrongWinner(named) => format!("That it names the {} as the winner.", named.other()),
+        Fault::NoWinner => "That it names the winner.".to_owned(),
         Fault::EndedEarly => "That it plays on while there is a move to make.".to_owned(),
         Fault::WrongStarter(first) => format!("That the {first} makes the first move."),
+        Fault::Stopped(_) if ruling.names_winner => "That it ends, or offers another game.".to_owned(),
         Fault::Stopped(Stop::TimedOut | Stop::Flooded) => {
             "That it soon asks for a move, or names the winner.".to_owned()
         }
         Fault::Stopped(_) => "That it asks for a move, or names the winner.".to_owned(),
         Fault::CannotStart(_) => "That it starts.".to_owned(),
         Fault::Accepted(_) => "That it refuses the move, each time it is typed.".to_owned(),
-        Fault::BrokenByJunk(_) => "That it asks again, or leaves with a message of its own.".to_owned(),
+        Fault::BrokenByReply(_) => "That it asks again, or leaves with a message of its own.".to_owned(),
     };
     Some(Complaint { expected, came: faults::describe(fault, ruling) })
 }

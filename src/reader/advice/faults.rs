@@ -1,7 +1,8 @@
 //! What a program did wrong, with its own words as evidence.
 
+use crate::event::Reply;
 use crate::reader::fit::{Testimony, TurnMoves};
-use crate::reader::referee::{Fault, Note, Ruling};
+use crate::reader::referee::{Fault, Reaction, Ruling};
 use crate::reader::talk::{FLOOD_BYTES, Stop};
 use crate::text::quote;
 
@@ -30,31 +31,51 @@ pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
         Fault::WrongWinner(named) => {
             format!("By the rules the {} won, but it names the {named}: {words}.", named.other())
         }
+        Fault::NoWinner => {
+            format!("It stopped at the end of the game, and did not say who won. It last wrote {words}.")
+        }
         Fault::EndedEarly => format!("It ended the game with {} left: {words}.", turn_moves.now()),
         Fault::WrongStarter(first) => {
             format!("The {first} should start, but its opening shows the {} starting: {words}.", first.other())
+        }
+        Fault::Stopped(Stop::TimedOut) if ruling.names_winner => {
+            format!("It named the winner, and then ran on without end. It last wrote {words}.")
+        }
+        Fault::Stopped(stop) if ruling.names_winner => {
+            format!("It named the winner, and then {}. It last wrote {words}.", stopped(stop))
         }
         Fault::Stopped(stop @ Stop::Exited(_)) => {
             format!("It {} without naming a winner. It last wrote {words}.", stopped(stop))
         }
         Fault::Stopped(stop) => format!("It {}. It last wrote {words}.", stopped(stop)),
         Fault::CannotStart(status) => format!("It exited with status {status} at once: {words}."),
-        Fault::Accepted(_) => format!("{}, and it played on: {words}.", offer(ruling)),
-        Fault::BrokenByJunk(stop) => format!("{}, and it {}. It last wrote {words}.", offer(ruling), stopped(stop)),
+        Fault::Accepted(_) => match ruling.reaction.filter(|_| turn_moves.ours != ruling.offered()) {
+            Some(other) => format!("{}, and with no protest it {}: {words}.", offer(ruling), reaction(other)),
+            None => format!("{}, and it played on: {words}.", offer(ruling)),
+        },
+        Fault::BrokenByReply(stop) => format!("{}, and it {}. It last wrote {words}.", offer(ruling), stopped(stop)),
     }
 }
 
 /// "We offered 6 from 17, though that is not an amount the rules allow".
 pub(super) fn offer(ruling: &Ruling) -> String {
-    let junk = ruling.notes.iter().find_map(|note| if let Note::Junk(text) = note { Some(text) } else { None });
-    match (junk, ruling.offered().zip(ruling.game.as_ref())) {
-        (Some(text), _) if text.is_empty() => "We typed an empty line for a move".to_owned(),
-        (Some(text), _) => format!("We typed {} for a move", quote(text)),
-        (None, Some((take, game))) => {
+    match (&ruling.bad_reply, &ruling.game) {
+        (Some(Reply::Junk(text)), _) if text.is_empty() => "We typed an empty line for a move".to_owned(),
+        (Some(Reply::Junk(text)), _) => format!("We typed {} for a move", quote(text)),
+        (&Some(Reply::Take(take)), Some(game)) => {
             let why = game.rules().objection_to(game.position(), take).map(|why| format!(", though {why}"));
             format!("We offered {}{}", game.position().describe_move(take), why.unwrap_or_default())
         }
-        (None, None) => "We offered an illegal amount".to_owned(),
+        _ => "We offered an illegal amount".to_owned(),
+    }
+}
+
+pub(crate) fn reaction(reaction: Reaction) -> &'static str {
+    match reaction {
+        Reaction::AskedAgain => "asked again",
+        Reaction::CutDown => "took another amount",
+        Reaction::PassedTurn => "passed the turn",
+        Reaction::EndedGame => "ended the game",
     }
 }
 
@@ -96,4 +117,8 @@ fn discord(turn_moves: TurnMoves, against: Testimony) -> String {
             format!("We meant to take {}, but it says that we took {take}", turn_moves.typed.bid().unwrap_or_default())
         }
     }
+}
+
+pub(super) fn after_bad_reply(fault: Fault, ruling: &Ruling) -> String {
+    format!("{}, and then played on legally. {}", offer(ruling), describe(fault, ruling))
 }

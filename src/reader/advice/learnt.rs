@@ -38,7 +38,7 @@ pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> St
     let (right, wrong) = (seen.setup.plays().parts(), told.plays().parts());
     let parts = seen.setup.sources.parts().into_iter().zip(right.iter().zip(&wrong));
     let flags = parts.flat_map(|(source, (right, wrong))| if source == RuleSource::Unknown { wrong } else { right });
-    let verb = if told.enforce_first { "audit" } else { "play" };
+    let verb = if told.is_audit { "audit" } else { "play" };
     format!(
         "{} To go by its own rules, run: {}",
         contrast(seen, told),

@@ -8,6 +8,7 @@ mod learnt;
 mod loss;
 
 pub(crate) use complaint::{Complaint, assigned_game, complaint, other_game};
+pub(crate) use faults::reaction;
 pub(crate) use learnt::{command_line, contrast, learnt, other_ending, other_rules, plays_other_ending};
 pub(crate) use loss::{coached_loss, loss};
 
@@ -48,6 +49,7 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
             ending(format!("{} If it is only slow, raise --timeout.", faults::describe(fault, ruling)))
         }
         Finding::Fault(fault) => ending(faults::describe(fault, ruling)),
+        Finding::Unsound(fault) => ending(faults::after_bad_reply(fault, ruling)),
         Finding::Suspicion(fault) => {
             let detail = format!("This may be a misreading. {}", faults::describe(fault, ruling));
             ending([vec![detail], flags::for_suspicion(fault, ruling)].concat().join(" "))
@@ -78,6 +80,6 @@ fn describe_note(note: &Note) -> Option<String> {
             let answers: Vec<_> = answers.iter().map(|answer| quote(answer)).collect();
             format!("It had no question for --answer {}.", list(&answers, "and"))
         }
-        Note::Afterwards(Stop::LeftTheGame) | Note::Junk(_) => return None,
+        Note::Afterwards(Stop::LeftTheGame) => return None,
     })
 }

@@ -165,6 +165,11 @@ impl<'a> Exchange<'a> {
         is_likely(self.pile.filter(is_pile)) || is_likely(self.between.filter(is_pile))
     }
 
+    /// Whether it shows less than nothing left after our move.
+    pub fn shows_overdraft(&self) -> bool {
+        self.between.is_some_and(|witness| witness.testimony != Testimony::Pile(0))
+    }
+
     /// Whether the heaps are shown as our move left them, and then less an amount from each of several, which add up
     /// to what the program states.
     pub fn takes_from_several(&self) -> bool {

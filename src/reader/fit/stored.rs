@@ -23,6 +23,8 @@ pub(crate) struct StoredWording {
     prompts: Vec<StoredPrompt>,
     lines: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    closings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     concessions: Vec<String>,
 }
 
@@ -58,6 +60,7 @@ impl From<&Wording> for StoredWording {
             habits: wording.habits,
             prompts: wording.prompts.values().map(prompt).collect(),
             lines: wording.line_texts().into_iter().map(str::to_owned).collect(),
+            closings: wording.closing_texts().into_iter().map(str::to_owned).collect(),
             concessions: wording.concessions.clone(),
         };
         stored.slots.sort_by(|a, b| (&a.line, a.at).cmp(&(&b.line, b.at)));
@@ -77,6 +80,7 @@ impl StoredWording {
             wording.add_slot(&place, role::carried(&place, &Role::ALL.map(score)));
         }
         wording.add_lines(&self.lines.iter().map(|line| dialect.read(line)).collect::<Vec<_>>());
+        wording.add_closing(&self.closings.iter().map(|line| dialect.read(line)).collect::<Vec<_>>());
         for prompt in &self.prompts {
             wording.add_prompt(Prompt { line: dialect.read(&prompt.line), is_open: prompt.open });
         }

@@ -91,9 +91,9 @@ impl TurnMoves {
         if player == Player::Human { ours } else { self.sticks - self.now() - ours }
     }
 
-    /// Whether `pile` is that before our move, between the moves, and after them.
+    /// Whether `pile` is that before our move, between the moves, and after them. Many a program shows 0 for less.
     pub(super) fn moments_of(self, pile: i64) -> [bool; 3] {
-        [self.before, self.between(), self.now()].map(|moment| moment == pile)
+        [self.before, self.between(), self.now()].map(|moment| moment == pile || moment.max(0) == pile)
     }
 
     /// The same for a board. One from which empty heaps vanish is compared without them.

@@ -19,6 +19,8 @@ pub(crate) struct Wording {
     pub(super) prompts: FxHashMap<(u64, bool), Prompt>,
     /// The kinds of line that it writes during play, each by an example.
     pub(super) lines: FxHashMap<u64, Arc<Line>>,
+    /// Those that it writes at the end of a legal game.
+    pub(super) closings: FxHashMap<u64, Arc<Line>>,
     /// The keys of prompts at which it ignored what we typed.
     pub pauses: FxHashSet<(u64, bool)>,
     /// Hashes of the screens at which it asked for the first move.
@@ -89,11 +91,19 @@ impl Wording {
     }
 
     pub fn add_lines(&mut self, lines: &[Arc<Line>]) {
-        for line in lines.iter().filter(|line| line.has_words()) {
-            if self.lines.len() < MOST_KEPT {
-                self.lines.entry(line.shape).or_insert_with(|| Arc::clone(line));
-            }
-        }
+        add_kinds(&mut self.lines, lines);
+    }
+
+    pub fn add_closing(&mut self, lines: &[Arc<Line>]) {
+        add_kinds(&mut self.closings, lines);
+    }
+
+    pub fn knows_closing(&self, line: &Line) -> bool {
+        self.closings.contains_key(&line.shape)
+    }
+
+    pub(super) fn closing_texts(&self) -> Vec<&str> {
+        sorted(self.closings.values().map(Arc::as_ref))
     }
 
     /// An example of each prompt.
@@ -103,6 +113,14 @@ impl Wording {
 
     pub fn line_texts(&self) -> Vec<&str> {
         sorted(self.lines.values().map(Arc::as_ref))
+    }
+}
+
+fn add_kinds(kinds: &mut FxHashMap<u64, Arc<Line>>, lines: &[Arc<Line>]) {
+    for line in lines.iter().filter(|line| line.has_words()) {
+        if kinds.len() < MOST_KEPT {
+            kinds.entry(line.shape).or_insert_with(|| Arc::clone(line));
+        }
     }
 }
 

@@ -105,6 +105,14 @@ impl Entry {
         self.pile_answer().or_else(|| self.visits[..self.answers().len()].iter().rposition(is_bound))
     }
 
+    /// Which of the answers chose the starter, and the likeliest that would choose the other.
+    pub(super) fn other_starter(&self) -> Option<(usize, String)> {
+        let at = self.visits[..self.answers().len()].iter().rposition(|visit| visit.question.topic == Topic::Seat)?;
+        let initial = |answer: &str| answer.to_lowercase().chars().next();
+        let PromptVisit { question, typed, .. } = &self.visits[at];
+        Some((at, question.answers.iter().find(|answer| initial(answer) != initial(typed))?.clone()))
+    }
+
     /// Which answers after the first `given` are numbers that it may have taken for a name.
     pub(super) fn numbers_for_names(&self, given: usize) -> impl Iterator<Item = usize> {
         (given..self.answers().len()).filter(|&at| {

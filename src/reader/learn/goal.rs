@@ -18,7 +18,7 @@ pub(crate) struct Goal {
 impl Goal {
     /// A real game, from a start that wins if there is one. An audit takes any start.
     pub fn win(told: &Setup) -> Self {
-        Self { flags: told.flags(), told: None, knows_way: false }
+        Self { flags: told.given_flags(), told: None, knows_way: false }
     }
 
     /// The game that `told` describes, if the program has it.

@@ -47,6 +47,9 @@ pub(crate) struct Learnt {
     pub opening: Option<Position>,
     /// Who started, if that was always the same.
     pub first: Option<Player>,
+    /// Which of our own answers gave the pile, and which chose the starter, with the answer that would choose the other.
+    pub pile_answer: Option<usize>,
+    pub other_starter: Option<(usize, String)>,
     pub why_unknown: Option<WhyUnknown>,
     /// If only the ending is unsettled: its last words when the human had moved last, and when it had.
     pub closings: [Option<String>; 2],
@@ -92,6 +95,8 @@ impl Learnt {
             asked: None,
             opening: None,
             first: None,
+            pile_answer: None,
+            other_starter: None,
             why_unknown: Some(why_unknown),
             closings: [None, None],
             may_lack_name: false,

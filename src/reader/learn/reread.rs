@@ -16,7 +16,7 @@ pub(super) fn for_trial(dialogue: &Dialogue, split: usize, base: &Setup, opening
     let answers = dialogue.visits[..split].iter().map(|visit| visit.typed.clone()).collect();
     let (rules, sources) =
         (Rules::of(Amounts::Any), RuleSources { opening: base.sources.opening, ..RuleSources::UNKNOWN });
-    Setup { rules, sources, opening, answers, has_all_answers: true, enforce_first: false, ..base.clone() }
+    Setup { rules, sources, opening, answers, has_all_answers: true, is_audit: false, ..base.clone() }
 }
 
 /// Whether this visit's prompt comes back. A menu may end in the same "> " as the moves do, but is about something else.

@@ -256,6 +256,8 @@ impl RuleSearch {
             asked: Some(self.entry.asked()),
             opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
             first,
+            pile_answer: self.entry.pile_answer().filter(|&at| at >= self.told.answers.len()),
+            other_starter: self.entry.other_starter().filter(|&(at, _)| at >= self.told.answers.len()),
             why_unknown,
             closings,
             refused_write: None,

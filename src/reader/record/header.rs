@@ -145,7 +145,7 @@ impl Header {
         let told = Setup::new(self.rules.clone(), opening, dialect);
         Setup {
             first,
-            enforce_first,
+            is_audit: enforce_first,
             answers,
             has_all_answers: all_answers,
             form: reply,
@@ -161,7 +161,7 @@ impl From<&Setup> for Given {
         Self {
             opening: setup.opening,
             first: setup.first,
-            enforce_first: setup.enforce_first,
+            enforce_first: setup.is_audit,
             answers: setup.answers.clone(),
             all_answers: setup.has_all_answers,
             reply: setup.form.clone(),

@@ -1,11 +1,10 @@
 //! One reading held against the rules: the questions that the table in `table.rs` asks of it.
 
-use super::finding::{Fault, Finding};
-use crate::event::{Exit, Reply};
+use crate::event::Exit;
 use crate::parse::dialect::{Key, Said};
 use crate::reader::fit::{End, Exchange, Reading, Testimony, Witness, Wording, is_likely, is_sure};
 use crate::reader::talk::{Setup, Stop, TurnSummary};
-use crate::theory::game::{Amounts, Bid, Family, IllegalMove, Player, Position, Rules};
+use crate::theory::game::{Family, IllegalMove, Player, Position, Rules};
 use crate::theory::solver::Table;
 
 /// While play goes on, only so many turns are looked at again in the light of the latest.
@@ -60,7 +59,7 @@ impl<'a> Case<'a> {
         Some(Self { setup, earlier, reading, summary, last, position, to_move, is_over, decided })
     }
 
-    fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.setup.rules
     }
 
@@ -202,7 +201,7 @@ impl<'a> Case<'a> {
             }
             Player::Computer => is_likely(self.last.stated),
         };
-        self.setup.enforce_first && self.last.turn_moves.is_opening() && is_evident
+        self.setup.is_audit && self.last.turn_moves.is_opening() && is_evident
     }
 
     /// A stated move and a position that do not add up, each surely known for what it is.
@@ -300,42 +299,18 @@ impl<'a> Case<'a> {
         !self.last.shows_ours() && all != self.earlier.habits.after(&game)
     }
 
-    /// After an illegal amount a program may refuse, quit, crash, cut it down or let the turn lapse. It may not play on
-    /// with it. After junk it may do anything but break down.
-    pub fn offer(&self) -> Finding {
-        let Self { summary, last, .. } = self;
-        let Some(Reply::Take(bid)) = summary.reply else { return junk(summary) };
-        let (turn_moves, complains) = (last.turn_moves, summary.complaint.is_some());
-        let Some(why) = self.rules().objection_to(turn_moves.at, bid).filter(|_| !summary.is_left) else {
-            return Finding::Tolerated;
+    /// Whether it crashed, flooded or hung once the game was decided. An odd exit status alone is no crash.
+    pub fn breaks_down_at_end(&self, stop: Stop) -> bool {
+        let is_broken = match stop {
+            Stop::Exited(Exit::Status(status)) => status != 0 && self.summary.failure.is_some(),
+            _ => stop != Stop::LeftTheGame,
         };
-        // Where the last move sets the limit, taking nothing leaves it without a move.
-        let is_far_from_over = *self.rules().kind() == Amounts::Fibonacci && turn_moves.before > 3;
-        let concedes = matches!(summary.said, Said::Winner(Player::Human, _)) && !complains;
-        let has_moved = last.shows_its() && turn_moves.its.is_some_and(|its| its.take != 0);
-        let is_shown = is_likely(last.between) || (is_likely(last.pile) && last.stated.is_some());
-        let takes_nothing = bid.take == 0 || (bid.heap.is_some() && turn_moves.at.size_of(bid.heap).unwrap_or(0) == 0);
-        // An empty heap stays empty, whatever is taken from it.
-        let is_taken =
-            turn_moves.ours == Some(bid) || (takes_nothing && turn_moves.ours == Some(Bid { take: 0, ..bid }));
-        let plays_on = match turn_moves.its {
-            _ if bid.take == 0 && concedes && is_far_from_over => true,
-            _ if !is_taken || last.against.is_some() => false,
-            // New words may have told us that we lose the turn.
-            _ if takes_nothing => has_moved && (!summary.has_news || (is_likely(last.restated) && !complains)),
-            _ if turn_moves.between() <= 0 => is_shown,
-            Some(_) if has_moved => is_shown || !summary.has_news,
-            // It may answer with 0 (corpus: offers/one-over-the-limit-is-answered-with-nothing).
-            Some(_) => is_shown,
-            None => summary.stop.is_some() && !complains && is_sure(last.between),
-        };
-        let asks_again =
-            turn_moves.is_refusal() && summary.stop.is_none() && !summary.starts_again && !summary.names_winner();
-        match (plays_on && summary.asked_for_move, asks_again) {
-            (true, _) => Finding::Fault(Fault::Accepted(why)),
-            (_, true) => Finding::Asks,
-            _ => Finding::Tolerated,
-        }
+        self.setup.is_audit && is_broken && (self.decided.is_some() || self.summary.names_winner())
+    }
+
+    /// Whether nothing follows the last move but the lines of any other turn.
+    pub fn ends_without_a_word(&self) -> bool {
+        self.setup.is_audit && self.summary.is_as_in_play && self.decided.is_some() && !self.summary.was_nudged
     }
 }
 
@@ -357,17 +332,4 @@ fn manner(summary: &TurnSummary, stop: Stop, usual_status: i32) -> Manner {
         Stop::Exited(_) => Manner::Clean,
         Stop::TimedOut | Stop::Flooded => Manner::Stalled,
     }
-}
-
-/// A program breaks down if it crashes, hangs or floods, as opposed to leaving of its own accord.
-fn junk(summary: &TurnSummary) -> Finding {
-    let is_breakdown = |stop: &Stop| match *stop {
-        Stop::Exited(Exit::Status(status @ ..128)) => {
-            status != 0 && (summary.failure.is_some() || summary.text.lines.is_empty())
-        }
-        Stop::Exited(_) => manner(summary, *stop, 0) == Manner::Died,
-        _ => true,
-    };
-    let stop = summary.stop.filter(|stop| summary.asked_for_move && is_breakdown(stop));
-    stop.map_or(Finding::Tolerated, |stop| Finding::Fault(Fault::BrokenByJunk(stop)))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::Exit;
+use crate::event::{Exit, Reply};
 use crate::outcome::Verdict;
 use crate::reader::fit::{Testimony, TurnMoves};
 use crate::reader::talk::{Obstacle, RuleSources, Stop};
@@ -19,6 +19,8 @@ pub(crate) enum Finding {
     /// We gave no move.
     Unfinished,
     Fault(Fault),
+    /// A fault that came later in a game with a bad reply.
+    Unsound(Fault),
     /// It looks like a fault, but we may have misread.
     Suspicion(Fault),
     Doubt(Doubt),
@@ -46,6 +48,8 @@ pub(crate) enum Fault {
     AsksWithNoMoveLeft,
     /// It names this player, who has lost.
     WrongWinner(Player),
+    /// It stops at the end of the game with no word on who won.
+    NoWinner,
     /// It names a winner with the game still open.
     EndedEarly,
     /// This player should have started.
@@ -53,7 +57,17 @@ pub(crate) enum Fault {
     Stopped(Stop),
     CannotStart(i32),
     Accepted(IllegalMove),
-    BrokenByJunk(Stop),
+    BrokenByReply(Stop),
+}
+
+/// How a program went on after a bad reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reaction {
+    AskedAgain,
+    /// It took a legal amount in its place.
+    CutDown,
+    PassedTurn,
+    EndedGame,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +109,7 @@ impl Finding {
             Self::Fault(Fault::Stopped(_)) => Verdict::Crash,
             Self::Fault(Fault::CannotStart(_)) => Verdict::CannotStart,
             Self::Fault(Fault::Accepted(_)) => Verdict::AcceptsIllegal,
-            Self::Fault(Fault::BrokenByJunk(_)) => Verdict::Fragile,
+            Self::Fault(Fault::BrokenByReply(_)) | Self::Unsound(_) => Verdict::Fragile,
             Self::Fault(_) => Verdict::Misreport,
         }
     }
@@ -129,6 +143,11 @@ pub(crate) struct Ruling {
     /// Which of our replies were no moves, but ended a pause.
     pub ignored: Vec<usize>,
     pub notes: Vec<Note>,
+    /// The game's first bad reply, and what came of the last.
+    pub bad_reply: Option<Reply>,
+    pub reaction: Option<Reaction>,
+    /// Its closing words name the winner for certain.
+    pub names_winner: bool,
     /// What the rules rested on.
     pub sources: RuleSources,
     /// The program has borne out the opening, and that it took a reply of ours for a move.
@@ -137,10 +156,13 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
-    /// The last amount that we typed, if it is not among the moves.
+    /// The first amount that we typed and that is not among the moves.
     pub fn offered(&self) -> Option<Bid> {
-        let (turn_moves, game) = self.all_moves.first().zip(self.game.as_ref())?;
-        turn_moves.typed.bid().filter(|_| game.position().sticks().cast_signed() == turn_moves.before)
+        if let Some(reply) = &self.bad_reply {
+            return if let Reply::Take(bid) = reply { Some(*bid) } else { None };
+        }
+        let (moves, game) = self.all_moves.first().zip(self.game.as_ref())?;
+        moves.typed.bid().filter(|_| game.position().sticks().cast_signed() == moves.before)
     }
 }
 
@@ -175,6 +197,4 @@ pub(crate) enum Note {
     /// Questions that we chose answers to, with those answers.
     Answered(Vec<(String, String)>),
     UnusedAnswers(Vec<String>),
-    /// The junk that an audit typed.
-    Junk(String),
 }

@@ -2,6 +2,7 @@
 
 mod case;
 mod finding;
+mod offer;
 mod ruling;
 mod table;
 
@@ -11,7 +12,7 @@ mod tests;
 use std::sync::Arc;
 
 use case::Case;
-pub(crate) use finding::{Doubt, Evidence, Fault, Finding, Ground, Note, Ruling, Shows};
+pub(crate) use finding::{Doubt, Evidence, Fault, Finding, Ground, Note, Reaction, Ruling, Shows};
 pub(crate) use ruling::ALL_TRIED;
 
 use crate::event::{Event, Exit};
@@ -62,6 +63,9 @@ impl Referee {
             || matches!(ruling.finding, Finding::Doubt(Doubt::Unproven | Doubt::Unconceded | Doubt::Disputed));
         let facts = self.facts.filter(|_| is_read)?;
         let mut wording = self.talk.into_wording(&facts)?;
+        if matches!(ruling.finding, Finding::Won(_) | Finding::Lost) {
+            wording.add_closing(&facts.summary.text.lines);
+        }
         wording.habits = ruling.game.iter().fold(wording.habits, |habits, game| habits.after(game));
         if let (Finding::Lost, Some(Stop::Exited(Exit::Status(status)))) = (ruling.finding, facts.summary.stop) {
             wording.habits.usual_status = status;

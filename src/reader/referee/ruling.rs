@@ -2,9 +2,10 @@
 
 use super::case::Case;
 use super::finding::{Doubt, Evidence, Fault, Finding, Ground, Note, Ruling, Shows};
+use super::offer::reaction;
 use super::table::judge;
-use crate::event::{Exit, Reply};
-use crate::parse::dialect::{Key, Said, Subject};
+use crate::event::Exit;
+use crate::parse::dialect::{Key, Line, Said, Subject};
 use crate::reader::fit::{Exchange, Reading, Testimony, Witness, Wording, is_likely};
 use crate::reader::talk::{Facts, RuleSource, Setup, Stop, TurnSummary};
 use crate::text::quote;
@@ -23,7 +24,17 @@ pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
         }
         _ => (agreed(&cases, near), true),
     };
-    let finding = downgraded(finding, setup, summary, near);
+    let finding = match downgraded(finding, setup, summary, near) {
+        Finding::Fault(fault) if summary.bad_reply.is_some() && !summary.is_offer => Finding::Unsound(fault),
+        // A game that is hard to follow after a bad reply shows nothing more than that reply did.
+        _ if summary.bad_reply.is_some() && !summary.is_offer => Finding::Tolerated,
+        finding => finding,
+    };
+    let mut reactions = near.iter().map(|reading| {
+        let (ago, turn) = reading.exchanges().enumerate().find(|(_, turn)| turn.context().is_offer)?;
+        reaction(&turn, ago == 0, summary)
+    });
+    let reaction = reactions.next().flatten().filter(|&first| reactions.all(|other| other == Some(first)));
     let games = cases.iter().zip(near).map(|(case, reading)| moves_made(setup, case, reading, finding));
     let is_misread = matches!(finding, Finding::Doubt(Doubt::OtherPile(_)) | Finding::Fault(Fault::WrongStarter(_)))
         || (summary.reply.is_none() && finding.is_unsure());
@@ -52,6 +63,9 @@ pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
         evidence,
         ignored: facts.ignored.clone(),
         notes: notes(facts, finding),
+        bad_reply: summary.bad_reply.clone(),
+        reaction,
+        names_winner: summary.names_winner(),
         sources: setup.sources,
         shows_pile: !cases.is_empty() && cases.iter().all(Case::knows_pile),
         shows_our_move: near.first().is_some_and(|best| best.exchanges().any(|turn| turn.shows_ours())),
@@ -168,7 +182,7 @@ fn moves_made(setup: &Setup, case: &Case<'_>, reading: &Reading, finding: Findin
     let (turns, culprit) = (reading.exchanges().collect::<Vec<_>>(), culprit(case, finding));
     for turn in turns.into_iter().rev() {
         let (before, context) = (game.moves().len(), turn.context());
-        if context.is_offer && !turn.turn_moves.is_refusal() {
+        if context.is_offer {
             break;
         }
         let (is_whole, with_ours) =
@@ -228,11 +242,14 @@ fn telling_lines<'a>(
     match finding {
         Finding::Won(_) | Finding::Doubt(Doubt::Disputed) => of_summary(result),
         Finding::Doubt(Doubt::OtherPile(_)) => of_turn(|turn| [turn.pile, None]),
-        Finding::Fault(fault) | Finding::Suspicion(fault) => match fault {
+        Finding::Fault(fault) | Finding::Suspicion(fault) | Finding::Unsound(fault) => match fault {
             Fault::IllegalMove(_) => of_turn(|turn| [turn.stated.or(turn.pile), None]),
             Fault::Discord(_) => of_turn(|turn| [turn.stated.or(turn.pile), turn.against]),
             Fault::RefusedMove => of_summary(summary.complaint),
             Fault::WrongWinner(_) | Fault::EndedEarly => of_summary(result),
+            Fault::Stopped(_) | Fault::BrokenByReply(_) => {
+                of_summary(summary.failure.and_then(|at| error_line(summary, at)))
+            }
             Fault::CannotStart(_) => {
                 of_summary(summary.text.lines.iter().position(|line| setup.dialect.matches(Key::CannotStart, line)))
             }
@@ -240,6 +257,15 @@ fn telling_lines<'a>(
         },
         _ => Vec::new(),
     }
+}
+
+/// The line of a runtime's report that names the error. Its stack frames may come before or after that.
+fn error_line(summary: &TurnSummary, report: usize) -> Option<usize> {
+    let names_error = |line: &Line| {
+        let is_name = |word: &str| word.ends_with("Error") || word.ends_with("Exception") && word != "Exception";
+        !line.text.starts_with(char::is_whitespace) && line.text.split([' ', ':']).any(is_name)
+    };
+    (report..summary.text.lines.len()).find(|&at| names_error(&summary.text.lines[at]))
 }
 
 /// For each of the program's moves in `game`, the lines that state it and show what it leaves.
@@ -273,7 +299,6 @@ fn notes(Facts { summary, answered, .. }: &Facts, finding: Finding) -> Vec<Note>
     let notes = [
         (is_result && has_moved).then_some(Note::MovedAfterConceding),
         summary.stop.filter(|stop| is_result && is_amiss(stop)).map(Note::Afterwards),
-        if let Some(Reply::Junk(text)) = &summary.reply { Some(Note::Junk(text.clone())) } else { None },
         (!answered.chosen.is_empty()).then(|| Note::Answered(answered.chosen.clone())),
         (!answered.unused.is_empty()).then(|| Note::UnusedAnswers(answered.unused.clone())),
     ];

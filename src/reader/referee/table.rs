@@ -48,6 +48,10 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
 
     let (summary, stopped) = (case.summary, |is_sure| Fault::Stopped(stop).provided(case.is_playing() && is_sure));
     match (case.decided, summary.said, case.manner(stop)) {
+        // Only an audit asks for these two, since a win stands whatever follows it.
+        _ if case.breaks_down_at_end(stop) => stopped(true),
+        (_, Nothing, Clean) if case.ends_without_a_word() => Fault::NoWinner.provided(case.knows_moves()),
+
         (Some(Human), Winner(Human, _), _) => Finding::Won(Ground::Conceded),
         (Some(Computer), Winner(Computer, _), _) => Finding::Lost,
         (Some(_), Winner(named, _), _) => {

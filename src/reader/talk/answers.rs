@@ -56,7 +56,7 @@ impl Answerer {
         if shape.is_some() && shape == self.doubtful {
             return Err(Obstacle::AnswerWasMove);
         }
-        let question = question_at(setup, text, &setup.flags());
+        let question = question_at(setup, text, &setup.given_flags());
         let is_question = !question.may_ask_move || text.question_matches(&setup.dialect, Key::SetUp);
         let is_move_like = !is_question && self.is_move_like(setup, text);
         if let Some(answer) = given.filter(|answer| !is_move_like || could_set_up(setup, text, answer)) {
@@ -155,7 +155,7 @@ fn winning_seat(setup: &Setup) -> GivenFlags {
         setup.opening.fixed().filter(|_| setup.sources.parts().iter().all(|&part| part != RuleSource::Unknown));
     let wins = |opening| Some(Table::of(&setup.rules, opening).ok()?.wins(opening));
     let best = || opening.and_then(wins).map(|wins| if wins { Player::Human } else { Player::Computer });
-    GivenFlags { first: setup.first.or_else(best), ..setup.flags() }
+    GivenFlags { first: setup.first.or(setup.preferred_first).or_else(best), ..setup.given_flags() }
 }
 
 /// Whether the pile, whole or less a first move, is to be seen in the output since our last input.

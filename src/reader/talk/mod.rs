@@ -30,7 +30,7 @@ use crate::event::{Event, Reply, Wait};
 use crate::parse::dialect::{Key, Line};
 use crate::parse::view::Screen;
 use crate::reader::fit::{Fit, Prompt, Reading, Typed, Wording};
-use crate::theory::game::{Bid, Family, Game, Move, Position};
+use crate::theory::game::{Bid, Family, Game, Move, Player, Position};
 
 /// The most output that one game's recording may hold.
 pub(crate) const MAX_GAME_BYTES: usize = 64 << 20;
@@ -94,6 +94,8 @@ pub(crate) struct Conversation {
     /// Our last reply to a move prompt, and whether that was no legal move.
     reply: Option<Reply>,
     is_offer: bool,
+    /// The first such reply. What the program says from then on is no guide to its usual words.
+    bad_reply: Option<Reply>,
     replies: usize,
     /// Which of our replies it took for the end of a pause.
     ignored: Vec<usize>,
@@ -123,6 +125,7 @@ impl Conversation {
             fit: Fit::default(),
             reply: None,
             is_offer: false,
+            bad_reply: None,
             replies: 0,
             ignored: Vec::new(),
             answerer: Answerer::default(),
@@ -179,7 +182,10 @@ impl Conversation {
     pub fn parts(&self, bid: Bid) -> (String, Option<String>) {
         let menu = self.asked.as_ref().filter(|_| self.setup.form().is_amount());
         let entry = menu.and_then(|asked| asked.menu.key_for(bid.take)).map(|key| (key.to_owned(), None));
-        let (position, sticks) = self.game().map_or((Position::opening(0), 0), |game| (game.position(), game.sticks()));
+        let (position, sticks) = self
+            .asked
+            .as_ref()
+            .map_or((Position::opening(0), 0), |asked| (asked.game.position(), asked.reading.opening.sticks()));
         entry.unwrap_or_else(|| self.setup.form().fill(bid, position, sticks))
     }
 
@@ -226,6 +232,9 @@ impl Conversation {
             Reply::Take(bid) => (self.parts(*bid), self.game().is_some_and(|game| is_illegal(game, *bid))),
             Reply::Junk(text) => ((text.clone(), self.setup.form().has_two_prompts().then(|| text.clone())), true),
         };
+        if is_offer {
+            self.bad_reply.get_or_insert_with(|| reply.clone());
+        }
         self.typing.opened(parts);
         self.page.turn_over();
         (self.reply, self.is_offer, self.replies) = (Some(reply), is_offer, self.replies + 1);
@@ -359,6 +368,11 @@ impl Conversation {
                 if !(reading.follows(&before) && turn_moves.enter(&mut game)) {
                     game = reading.game(&self.setup.rules);
                 }
+                // No game holds a turn that has lapsed, so play goes on as if from a new opening.
+                if self.bad_reply.is_some() && game.position().sticks() != turn_moves.position_now().sticks() {
+                    let position = self.setup.rules.forgetful(turn_moves.position_now());
+                    game = Game::from(self.setup.rules.clone(), position, Player::Human);
+                }
                 (game, Some((prompt, is_for_move, menu)))
             }
             None => (reading.game(&self.setup.rules), None),
@@ -377,7 +391,7 @@ impl Conversation {
             self.wording.add_opening(text.screen_key());
         } else {
             self.exchanges += 1;
-            self.wording.add_lines(&text.lines);
+            self.wording.add_lines(if self.bad_reply.is_none() { &text.lines } else { &[] });
             self.heard.add_lines(&text.lines);
             self.last_turn.clone_from(&text.lines);
             last_prompt.into_iter().for_each(|prompt| self.wording.add_prompt(prompt));

@@ -13,8 +13,10 @@ pub(crate) struct Setup {
     pub opening: Opening,
     /// `None` goes by what the program shows.
     pub first: Option<Player>,
-    /// Another starter than `first` is the program's fault, not our misreading.
-    pub enforce_first: bool,
+    /// The program is held to `first`, and to ending a game in order.
+    pub is_audit: bool,
+    /// Who is to start if `first` is open and the program asks. By default it is whoever lets us win.
+    pub preferred_first: Option<Player>,
     pub answers: Vec<String>,
     /// How a move is typed. `None` leaves that to the dialect.
     pub form: Option<Form>,
@@ -30,8 +32,20 @@ impl Setup {
     /// For rules that the user gave.
     pub fn new(rules: Rules, opening: Opening, dialect: Arc<Dialect>) -> Self {
         let (first, answers, form, sources) = (None, Vec::new(), None, RuleSources::default());
-        let (enforce_first, is_form_learnt, has_all_answers) = (false, false, false);
-        Self { rules, opening, first, enforce_first, answers, form, is_form_learnt, dialect, sources, has_all_answers }
+        let (is_audit, is_form_learnt, has_all_answers) = (false, false, false);
+        Self {
+            rules,
+            opening,
+            first,
+            preferred_first: None,
+            is_audit,
+            answers,
+            form,
+            is_form_learnt,
+            dialect,
+            sources,
+            has_all_answers,
+        }
     }
 
     /// The same, with the answers and the form of a move that led into the game of `found`.
@@ -47,7 +61,7 @@ impl Setup {
     }
 
     /// What its questions should be told.
-    pub fn flags(&self) -> GivenFlags {
+    pub fn given_flags(&self) -> GivenFlags {
         let known = |source| source != RuleSource::Unknown;
         GivenFlags {
             sticks: self.opening.sticks().filter(|_| known(self.sources.opening)),
@@ -55,7 +69,7 @@ impl Setup {
             max: Some(self.rules.max_take()).filter(|_| known(self.sources.amounts) && self.rules.is_fixed()),
             misere: Some(self.rules.is_misere()).filter(|_| known(self.sources.ending)),
             first: self.first,
-            is_audit: self.enforce_first,
+            is_audit: self.is_audit,
         }
     }
 

@@ -28,6 +28,8 @@ pub(crate) struct TurnSummary {
     /// Our last reply to a move prompt, and whether that was no legal move.
     pub reply: Option<Reply>,
     pub is_offer: bool,
+    /// The game's first reply that was no legal move.
+    pub bad_reply: Option<Reply>,
     /// We have typed more than Enter before play.
     pub has_answered: bool,
     /// `None` while the program waits.
@@ -46,6 +48,9 @@ pub(crate) struct TurnSummary {
     pub starts_again: bool,
     /// Some line has words that the game has not shown before.
     pub has_news: bool,
+    /// Every line is of a kind that legal play has shown: in mid-game, or there or at the end.
+    pub is_as_in_play: bool,
+    pub is_as_at_an_end: bool,
     /// The line at which a runtime begins to report a crash.
     pub failure: Option<usize>,
     /// A new line with the words of a refusal.
@@ -118,10 +123,20 @@ impl Conversation {
         let at_move_prompt = stop.is_none() && self.is_move_prompt(&text);
         let is_yes_or_no =
             || text.question_matches(dialect, Key::AnotherGame) && !text.question_matches(dialect, Key::Prompt);
+        // Signs alone may be a picture of the result, or a protest.
+        let has_only = |is_known: &dyn Fn(&Line) -> bool| {
+            let is_position = |line: &Line| !line.mentions.is_empty() || (line.glyphs.len() == 1 && at_move_prompt);
+            let is_prompt =
+                |line: &Line| at_move_prompt && text.latest().next().is_some_and(|last| last.text == line.text);
+            let is_usual =
+                |line: &Line| if line.has_words() { is_known(line) } else { is_position(line) || is_prompt(line) };
+            self.wording.has_prompts() && text.lines.iter().all(|line| line.is_blank() || is_usual(line))
+        };
         let failure = stop.and_then(|_| news_of(Key::Failure));
         let mut summary = TurnSummary {
             reply: self.reply.clone(),
             is_offer: self.is_offer,
+            bad_reply: self.bad_reply.clone(),
             has_answered: self.answerer.lines > 0,
             stop,
             obstacle: None,
@@ -133,6 +148,9 @@ impl Conversation {
             asks_yes_or_no: !at_move_prompt && is_yes_or_no(),
             starts_again: false,
             has_news: news().next().is_some(),
+            is_as_in_play: self.setup.is_audit && has_only(&|line| self.wording.knows_line(line)),
+            is_as_at_an_end: self.is_offer
+                && has_only(&|line| self.wording.knows_line(line) || self.wording.knows_closing(line)),
             failure,
             complaint: news_of(Key::Refusal),
             said: Said::Nothing,

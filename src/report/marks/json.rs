@@ -26,16 +26,13 @@ struct Outcome<'a> {
     points: Option<Points>,
     max_points: Points,
     detail: &'a str,
+    untested: &'a [String],
 }
 
 impl<'a> From<&'a Mark> for Student<'a> {
     fn from(mark: &'a Mark) -> Self {
-        let outcome = |&Marked { name, status, points, max_points, ref detail, .. }: &'a Marked| Outcome {
-            name,
-            status,
-            points,
-            max_points,
-            detail,
+        let outcome = |&Marked { name, status, points, max_points, ref detail, ref untested, .. }: &'a Marked| {
+            Outcome { name, status, points, max_points, detail, untested }
         };
         Self {
             student: &mark.student,

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use super::Settings;
 use super::audit_game::Probe;
+use super::endings_seen::EndingsSeen;
 use super::example_game::lines_to_type;
 use crate::error::Result;
 use crate::event::Event;
 use crate::outcome::{Ending, Fault, Findings, Mistake, Recorded, Verdict};
+use crate::reader::referee::Reaction;
 use crate::session::game::{Closing, Played};
 use crate::session::prepared_program::PreparedProgram;
 use crate::text::commas;
@@ -43,8 +45,12 @@ pub(super) struct AuditFindings {
     pub probes_offered: u64,
     /// The bad replies of the unread games that count.
     pub unread_probes: HashSet<ProbeKind>,
-    /// What happened when it first broke down on an illegal amount, which is no fault.
-    pub breakdown: Option<String>,
+    /// For junk (`true`) or an illegal amount, the shortest game with each fault. `Lost` is one in which it did not ask again.
+    pub after_probes: BTreeMap<(bool, Verdict), Played>,
+    pub reactions: BTreeSet<(bool, Reaction)>,
+    /// The first game with each fault that came later than a bad reply. Only the end of play tells whose doing that is.
+    later_faults: BTreeMap<(bool, Verdict), (Played, Probe)>,
+    pub endings: EndingsSeen,
     /// The unread games that a later game may yet excuse.
     undecided: Vec<(Played, Option<Probe>)>,
     /// Why other unread games count for nothing.
@@ -76,14 +82,15 @@ impl AuditFindings {
             self.unread_streak = if is_unread || verdict == Verdict::Timeout { self.unread_streak + 1 } else { 0 };
         }
         self.probes_offered += probe.map_or(0, |probe| probe.times);
-        if probe.is_some() && !verdict.is_fault() && played.breakdown().is_some() {
-            self.breakdown.get_or_insert_with(|| played.ending.detail.clone());
-        }
+        self.reactions.extend(probe.zip(played.reaction).map(|(probe, reaction)| (probe.kind.is_junk(), reaction)));
+        self.endings.note(&played);
         if verdict == Verdict::Won && self.concessions.len() < MOST_FAULTS {
             self.concessions.extend(played.closing.clone());
         }
         if verdict == Verdict::NotUnderstood {
             self.undecided.push((played, probe));
+        } else if let Some((probe, fault)) = probe.zip(played.later_fault) {
+            self.later_faults.entry((probe.kind.is_junk(), fault)).or_insert((played, probe));
         } else {
             self.count(prepared, played, probe)?;
         }
@@ -113,8 +120,13 @@ impl AuditFindings {
         Some(format!("Games in which {words} was unclear count for nothing. In others, those words conceded."))
     }
 
-    /// Once play has ended, nothing can excuse the unread games that are left.
-    pub fn count_unexcused_games(&mut self, prepared: &PreparedProgram) -> Result<()> {
+    /// Once play has ended, nothing can excuse the unread games that are left, or a fault that legal play has not shown.
+    pub fn count_undecided_games(&mut self, prepared: &PreparedProgram) -> Result<()> {
+        for ((_, fault), (played, probe)) in std::mem::take(&mut self.later_faults) {
+            if !self.examples.contains_key(&fault) {
+                self.count(prepared, played, Some(probe))?;
+            }
+        }
         let mut games = std::mem::take(&mut self.undecided);
         // The first becomes the example, and a legal game in known wording shows the obstacle best.
         games.sort_by_key(|(played, probe)| (probe.is_some(), played.is_first_contact(), played.closing.is_some()));
@@ -136,7 +148,15 @@ impl AuditFindings {
             _ if has_erred => Verdict::Flawed,
             _ => Verdict::Flawless,
         };
-        let is_shorter = |kept| lines_to_type(&played, None) < lines_to_type(kept, None);
+        let is_shorter = |kept: &Played| lines_to_type(&played, None) < lines_to_type(kept, None);
+        if let Some(Probe { kind, .. }) = probe {
+            // Junk that begins with a number may be taken for that.
+            let is_lenient = played.reaction > Some(Reaction::AskedAgain) && (!kind.is_junk() || kind.has_no_digit());
+            let key = (kind.is_junk(), verdict);
+            if (verdict.is_fault() || is_lenient) && self.after_probes.get(&key).is_none_or(is_shorter) {
+                self.after_probes.insert(key, played.clone());
+            }
+        }
         if self.examples.get(&shows).is_none_or(|kept| self.settings.keeps_shortest && !is_unread && is_shorter(kept)) {
             self.examples.insert(shows, played);
         }

@@ -4,6 +4,7 @@
 
 mod audit_findings;
 mod audit_game;
+mod endings_seen;
 mod example_game;
 mod probe_schedule;
 mod report;
@@ -72,7 +73,7 @@ impl Auditor {
             Self { settings, player, schedule, findings, pool: Arc::clone(&context.pool) }
         };
         let result = learn_then_play(prepared, context, true, begin).await?;
-        lock(&result.campaign.findings).count_unexcused_games(result.campaign.prepared())?;
+        lock(&result.campaign.findings).count_undecided_games(result.campaign.prepared())?;
         Ok(result)
     }
 
@@ -120,12 +121,7 @@ impl Campaign for Auditor {
     }
 
     fn suspected_fault(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<SuspectedFault> {
-        let Some(label) = fault_label(played, aim.probe) else {
-            // A breakdown after a bad reply is no fault, but it hides whether the reply would have been accepted.
-            let (probe, verdict) = aim.probe.zip(played.breakdown())?;
-            let label = format!("{verdict}-after-{}", probe.kind.name());
-            return Some(SuspectedFault { verdict, kind: label.clone(), label });
-        };
+        let label = fault_label(played, aim.probe)?;
         let verdict = played.ending.verdict;
         let names_position = matches!(verdict, Verdict::IllegalMove | Verdict::Misreport);
         let kind = if names_position { verdict.to_string() } else { label.clone() };
@@ -136,11 +132,20 @@ impl Campaign for Auditor {
     fn enter(&self, _number: u64, Attempt { played, aim }: Attempt<Aim>) -> Result<Next> {
         {
             let positions_seen = lock(&self.player.explorer).coverage().seen;
+            let endings_tried = lock(&self.player.last_takes).len() as u64;
             let (mut findings, mut schedule) = (lock(&self.findings), lock(&self.schedule));
             let was_cut_short = played.ending.verdict == Verdict::Timeout && schedule.shortens_waits();
             match aim.probe {
+                // A later fault may yet turn out to be one of legal play, so it settles nothing of the other replies.
+                Some(probe) if played.later_fault.is_some() => {
+                    schedule.enter_offer(probe.kind, Verdict::Lost, played.breakdown());
+                }
                 Some(probe) => schedule.enter_offer(probe.kind, played.ending.verdict, played.breakdown()),
-                None => schedule.enter_legal_game(positions_seen, played.slowest_turn(), played.ending.verdict),
+                None => schedule.enter_legal_game(
+                    positions_seen + endings_tried,
+                    played.slowest_turn(),
+                    played.ending.verdict,
+                ),
             }
             if was_cut_short {
                 // This turn had a shortened limit and might yet have ended, so an earlier hang stays the example.

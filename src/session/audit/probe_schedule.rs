@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::audit_game::GamePurpose;
+use super::audit_game::{GamePurpose, Timing};
 use crate::outcome::Verdict;
+use crate::reader::referee::Reaction;
 use crate::system::process::TurnLimit;
 use crate::theory::strategy::ProbeKind;
 
@@ -13,8 +14,8 @@ const LATER_PROBING_INTERVAL: u64 = 10;
 
 // The other limits are for an audit that stops early.
 
-/// Each kind of bad reply is offered at the first move, and once more later in a game.
-const OFFERS: u32 = 2;
+/// Each kind of bad reply is offered at each of these in turn.
+const TIMINGS: [Timing; 3] = [Timing::Early, Timing::Middle, Timing::Late];
 /// The most games for one kind of bad reply. A game may end before the reply is offered, or be unreadable after it.
 const TRIES: u32 = 6;
 /// Legal play ends after so many games in a row that reach no new position.
@@ -56,6 +57,10 @@ pub(crate) struct ProbesTried {
     pub settled: Vec<ProbeKind>,
     /// Those whose outcome could not be read, or for which there was no time.
     pub open: Vec<ProbeKind>,
+    /// Those for which no game had a place.
+    pub unplaced: Vec<ProbeKind>,
+    /// What it did after them.
+    pub reactions: Vec<Reaction>,
 }
 
 impl ProbeSchedule {
@@ -71,15 +76,17 @@ impl ProbeSchedule {
         let Some(item) = self.next_due().filter(|_| is_time).map(|at| &mut self.items[at]) else {
             return GamePurpose::Explore;
         };
+        let timing = TIMINGS[item.begun as usize % TIMINGS.len()];
         item.begun += 1;
-        if item.begun == 1 { GamePurpose::OfferAtOnce(item.kind) } else { GamePurpose::Offer(item.kind) }
+        GamePurpose::Offer { kind: item.kind, timing, stops_short: self.has_fault }
     }
 
     fn next_due(&self) -> Option<usize> {
         // A program that hangs in legal play gets one try of each kind, as each may cost a time-out.
         let tries = if self.stalls > 0 { 1 } else { TRIES };
-        let is_due =
-            |item: &Item| !item.is_dropped && (!self.stops_early || (item.settled < OFFERS && item.begun < tries));
+        let is_due = |item: &Item| {
+            !item.is_dropped && (!self.stops_early || ((item.settled as usize) < TIMINGS.len() && item.begun < tries))
+        };
         (0..self.items.len()).filter(|&at| is_due(&self.items[at])).min_by_key(|&at| self.items[at].begun)
     }
 
@@ -133,6 +140,8 @@ impl ProbeSchedule {
                 tried.settled.push(item.kind);
             } else if item.begun == 0 || item.offered > 0 {
                 tried.open.push(item.kind);
+            } else {
+                tried.unplaced.push(item.kind);
             }
         }
         tried
@@ -152,7 +161,7 @@ mod tests {
     fn games(mut schedule: ProbeSchedule, news: u64) -> (u64, u64) {
         let (mut legal, mut offers) = (0, 0);
         while !schedule.is_done() && legal + offers < 600 {
-            if let GamePurpose::Offer(kind) | GamePurpose::OfferAtOnce(kind) = schedule.purpose_of(legal + offers + 1) {
+            if let GamePurpose::Offer { kind, .. } = schedule.purpose_of(legal + offers + 1) {
                 schedule.enter_offer(kind, Verdict::Lost, None);
                 offers += 1;
             } else {
@@ -166,9 +175,9 @@ mod tests {
     #[test]
     fn play_goes_on_while_it_reaches_new_positions() {
         let new = || ProbeSchedule::new(vec![ProbeKind::Zero, ProbeKind::Letters], true);
-        assert_eq!(games(new(), 5), (25, 4));
-        assert_eq!(games(new(), 480), (500, 4));
-        assert_eq!(games(ProbeSchedule { has_mistake: true, has_fault: true, ..new() }, 480), (12, 4));
+        assert_eq!(games(new(), 5), (25, 6));
+        assert_eq!(games(new(), 480), (500, 6));
+        assert_eq!(games(ProbeSchedule { has_mistake: true, has_fault: true, ..new() }, 480), (12, 6));
     }
 
     #[test]

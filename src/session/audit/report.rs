@@ -24,7 +24,7 @@ pub(crate) async fn audit(spec: ProgramSpec, strict: bool, context: RunContext) 
     mistakes.sort_by(|a, b| (b.finding.sticks, &a.finding.last).cmp(&(a.finding.sticks, &b.finding.last)));
     faults.sort_by_key(|fault| fault.finding.verdict);
     let excuses = findings.excuses.iter().take(MOST_EXCUSES);
-    let caveats = result.uncounted.iter().chain(&findings.breakdown).chain(excuses);
+    let caveats = result.uncounted.iter().chain(excuses);
     let limit = format!("The audit stopped at its limit of {MOST_FAULTS} faults or {MOST_MISTAKES} mistakes.");
     let ending = overall_ending(&findings, &played.ending, &coverage.describe(attempts))
         .but(caveats.cloned().reduce(|first, second| format!("{first} {second}")))

@@ -24,8 +24,11 @@ pub(crate) struct AuditSummary {
     pub verdict: Option<Verdict>,
     /// The shortest legal game with a fault.
     pub fault: Option<ExampleGame>,
+    /// One in which it accepted an illegal amount or broke down on one, and one in which junk broke it.
     pub accepted: Option<ExampleGame>,
     pub broken: Option<ExampleGame>,
+    /// One in which it did not ask again after an illegal amount, and one after junk.
+    pub lenient: [Option<ExampleGame>; 2],
     pub mistake: Option<ExampleGame>,
     /// A legal game that was not understood, or else one with a bad reply.
     pub unread: Option<ExampleGame>,
@@ -34,6 +37,8 @@ pub(crate) struct AuditSummary {
     /// Play ended because more games could show little, and not because the time ran out.
     pub is_complete: bool,
     pub coverage: Coverage,
+    /// Sentences on the starts and the endings that legal play could not reach or read.
+    pub untested: Vec<String>,
     pub amounts: ProbesTried,
     pub junk: ProbesTried,
     /// Why games were not understood or none began, and what to try, for the teacher.
@@ -87,7 +92,12 @@ fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<Aud
         let played = played.filter(|played| !played.events.is_empty());
         played.map(|played| ExampleGame::new(played, mistake, prepared, command)).transpose()
     };
-    let tried = |of_junk| schedule.tried(of_junk, |kind| findings.unread_probes.contains(kind));
+    let tried = |of_junk| ProbesTried {
+        reactions: findings.reactions.iter().filter(|one| one.0 == of_junk).map(|one| one.1).collect(),
+        ..schedule.tried(of_junk, |kind| findings.unread_probes.contains(kind))
+    };
+    let after = |is_junk, verdict| findings.after_probes.get(&(is_junk, verdict));
+    let endings = findings.endings.untested(&prepared.setup.rules, &lock(&auditor.player.last_takes));
     let (erred, mistake) = findings.shortest_mistake.as_ref().map(|(played, mistake)| (played, mistake)).unzip();
     let never_ran = findings.examples.values().find(|played| played.events.is_empty());
     let unread = findings.examples.get(&Verdict::NotUnderstood).or(never_ran);
@@ -96,8 +106,10 @@ fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<Aud
     Ok(AuditSummary {
         verdict: findings.examples.keys().next().copied(),
         fault: example(shortest_fault(&findings), None)?,
-        accepted: example(findings.examples.get(&Verdict::AcceptsIllegal), None)?,
-        broken: example(findings.examples.get(&Verdict::Fragile), None)?,
+        accepted: example(after(false, Verdict::AcceptsIllegal).or(after(false, Verdict::Fragile)), None)?,
+        broken: example(after(true, Verdict::Fragile), None)?,
+        lenient: [example(after(false, Verdict::Lost), None)?, example(after(true, Verdict::Lost), None)?],
+        untested: [prepared.starts.untried.clone(), endings].concat(),
         mistake: example(erred, mistake)?,
         unread: example(unread, None)?,
         tally: findings.tally,

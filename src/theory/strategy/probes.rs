@@ -8,6 +8,9 @@ pub(crate) enum ProbeKind {
     Repeat,
     Zero,
     OverMax,
+    /// Its digits are those of legal amounts, which a check of the text may let through.
+    Twelve,
+    TwentyThree,
     OverPile,
     /// An amount that a move set skips.
     Gap,
@@ -23,10 +26,13 @@ pub(crate) enum ProbeKind {
 impl ProbeKind {
     /// The kinds that are illegal under `rules`. A `strict` audit adds replies that are no amount.
     pub fn all(rules: &Rules, has_heaps: bool, strict: bool) -> Vec<Self> {
+        let is_far_over = |take: u32| rules.is_fixed() && take > rules.max_take() + 1;
         let amounts = [
             (Self::Repeat, rules.bans().next().is_some()),
             (Self::Zero, true),
             (Self::OverMax, !matches!(rules.kind(), Amounts::Any | Amounts::Squares)),
+            (Self::Twelve, is_far_over(12)),
+            (Self::TwentyThree, is_far_over(23)),
             (Self::OverPile, true),
             (Self::Gap, (rules.is_fixed() && !rules.is_range()) || *rules.kind() == Amounts::Squares),
             (Self::Negative, true),
@@ -48,6 +54,8 @@ impl ProbeKind {
             Self::Repeat => "a banned repeat",
             Self::Zero => "0",
             Self::OverMax => "one over the limit",
+            Self::Twelve => "12",
+            Self::TwentyThree => "23",
             Self::OverPile => "more than is left",
             Self::Gap => "an amount that the rules skip",
             Self::Negative => "-1",
@@ -65,6 +73,8 @@ impl ProbeKind {
             Self::Repeat => "repeat",
             Self::Zero => "zero",
             Self::OverMax => "over-max",
+            Self::Twelve => "twelve",
+            Self::TwentyThree => "twenty-three",
             Self::OverPile => "over-pile",
             Self::Gap => "gap",
             Self::Negative => "negative",
@@ -77,7 +87,12 @@ impl ProbeKind {
         }
     }
 
-    /// A reply that breaks this one rule and no other, if the position has one.
+    /// Whether no program could take it for a number.
+    pub fn has_no_digit(self) -> bool {
+        matches!(self, Self::Letters | Self::Empty)
+    }
+
+    /// A reply that breaks this rule, and as a rule no other, if the position has one.
     pub fn reply(self, rules: &Rules, position: Position, rng: &mut fastrand::Rng) -> Option<Reply> {
         let junk = |text: &str| Some(Reply::Junk(text.to_owned()));
         let bid = |heap, take: i64| Some(Reply::Take(Bid { heap, take }));
@@ -97,6 +112,8 @@ impl ProbeKind {
             Self::EmptyHeap => return bid(position.sources().find(|&(_, size)| size == 0)?.0, 1),
             Self::MissingHeap => return bid(u8::try_from(position.heaps().len()).ok(), 1),
             Self::Zero => Some(0),
+            Self::Twelve => Some(12),
+            Self::TwentyThree => Some(23),
             Self::OverMax => Some(limit.saturating_add(1)).filter(leaves_some),
             Self::Repeat => {
                 rng.choice(rules.bans().filter_map(|ago| position.ago(ago)).filter(leaves_some).collect::<Vec<_>>())
@@ -130,7 +147,7 @@ mod tests {
         };
         assert_eq!(
             ProbeKind::all(&rules, false, false).into_iter().map(|kind| reply(kind, 9)).collect::<Vec<_>>(),
-            [Some(3), Some(0), Some(5), None, Some(2), Some(-1)]
+            [Some(3), Some(0), Some(5), Some(12), Some(23), None, Some(2), Some(-1)]
                 .map(|take| take.map(|take: i64| Reply::Take(take.into())))
         );
         assert_eq!(reply(ProbeKind::OverPile, 2), Some(Reply::Take(4_i64.into())));

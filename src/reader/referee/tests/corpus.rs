@@ -82,7 +82,7 @@ impl Dialogue {
         let opening = self.rules.opening();
         setup.opening = if self.rules.auto { Opening::dealt_like(opening) } else { Opening::Fixed(opening) };
         setup.form = opening.has_heaps().then(|| "{heap} {take}".parse().unwrap());
-        (setup.first, setup.enforce_first) = (self.first, self.enforce_first);
+        (setup.first, setup.is_audit) = (self.first, self.enforce_first);
         setup.answers.clone_from(&self.answers);
         if let Some(file) = &self.dialect {
             setup.dialect = dialect(file)?;
