@@ -22,12 +22,22 @@ pub(crate) struct Evidence {
     pub commands: String,
     /// The game is saved beside the student's page.
     pub has_recording: bool,
+    /// How the program was started, where the cases of an assignment may differ in that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 impl Evidence {
     pub(super) fn of_build(log: &BuildLog) -> Self {
         let (output, commands) = (excerpt(&log.lines), inert(&shell_line(&log.command)));
-        Self { facts: Vec::new(), heading: "What the build wrote".to_owned(), output, commands, has_recording: false }
+        Self {
+            facts: Vec::new(),
+            heading: "What the build wrote".to_owned(),
+            output,
+            commands,
+            has_recording: false,
+            run: None,
+        }
     }
 
     /// `build` and `run` are as the student would type them.
@@ -52,6 +62,7 @@ impl Evidence {
             output: excerpt(&example.lines),
             commands: commands.map(|line| inert(&line)).collect::<Vec<_>>().join("\n"),
             has_recording: true,
+            run: None,
         }
     }
 }

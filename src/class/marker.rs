@@ -1,11 +1,13 @@
 //! One submission, from its files to its mark.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::build::{BuildLog, Builder, Built, Failure, Outcome};
-use super::check::{Check, Mark};
+use super::cases::{self, Case};
+use super::check::{Check, Mark, Status};
 use super::evidence::Evidence;
 use super::judge::{judge, unbuilt};
 use super::marks_file::{Inputs, Place, Record};
@@ -13,14 +15,11 @@ use super::plan::{Plan, count_programs, plans};
 use super::roster::Submission;
 use super::rubric::Rubric;
 use super::tools::Tools;
-use super::{Review, sources, unpack};
+use super::{Review, sources, stdin_flush, unpack};
 use crate::error::Result;
-use crate::reader::advice;
-use crate::reader::fit::Wording;
-use crate::reader::talk::Setup;
-use crate::session::{ProgramSpec, RunContext, audit_for_marks};
+use crate::session::{Limits, Pool, ProgramSpec, RunContext, audit_for_marks};
 use crate::system::process::{Launch, Scratch};
-use crate::text::quote;
+use crate::text::{inert, quote, shell_line};
 
 /// One student may hand in a draft or two beside the program, but hardly more.
 const MOST_DRAFTS: usize = 2;
@@ -29,10 +28,13 @@ const MOST_DRAFTS: usize = 2;
 pub(crate) struct Marker {
     pub rubric: Rubric,
     pub tools: Tools,
-    pub setup: Setup,
-    pub profile: Arc<Wording>,
+    /// There is at least one.
+    pub cases: Vec<Case>,
     /// How programs are started, but for their command and folder.
     pub launch: Launch,
+    pub pool: Arc<Pool>,
+    /// For one program, in all its cases together.
+    pub limits: Limits,
     /// The teacher's own files, which are nobody's submission.
     pub ours: Vec<PathBuf>,
     /// All but the files.
@@ -84,6 +86,11 @@ impl Marker {
         programs >= submission.pieces.len() || programs > 1 + MOST_DRAFTS
     }
 
+    /// The sentences that state the assigned game.
+    pub fn assigned(&self) -> String {
+        cases::assigned(&self.cases)
+    }
+
     /// For a student whom an interruption left with no mark at all.
     pub fn unmarked(&self, place: Place) -> Record {
         self.record(place, None, Mark::undecided("Grading was stopped before it had a mark.", &self.rubric))
@@ -91,7 +98,7 @@ impl Marker {
 
     fn record(&self, place: Place, inputs: Option<Inputs>, mark: Mark) -> Record {
         let (student, id) = (place.title.clone(), place.student.id.clone());
-        Record { place, inputs, mark: Mark { student, id, assigned: advice::assigned_game(&self.setup), ..mark } }
+        Record { place, inputs, mark: Mark { student, id, assigned: self.assigned(), ..mark } }
     }
 
     /// Keeps work on files from holding up other students' games.
@@ -112,8 +119,10 @@ impl Marker {
         Ok((workplace, top, digest))
     }
 
-    fn plans(&self, top: &Path) -> Result<Vec<Result<Plan, Review>>, Review> {
-        Ok(plans(&sources::prepare(top, &self.rubric.languages)?, &sources::files_in(top)?))
+    /// Also tells whether the sources call `fflush(stdin)`.
+    fn plans(&self, top: &Path) -> Result<(Vec<Result<Plan, Review>>, bool), Review> {
+        let sources = sources::prepare(top, &self.rubric.languages)?;
+        Ok((plans(&sources, &sources::files_in(top)?), stdin_flush::is_called_in(&sources)))
     }
 
     /// `None` if it was interrupted.
@@ -124,7 +133,8 @@ impl Marker {
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
         let top = sources.clone();
-        let plans = self.blocking(move |marker| marker.plans(&top)).await.unwrap_or_else(|review| vec![Err(review)]);
+        let planned = self.blocking(move |marker| marker.plans(&top)).await;
+        let (plans, flushes_stdin) = planned.unwrap_or_else(|review| (vec![Err(review)], false));
         context.announce(Some("building".to_owned()));
         let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
         let outcome = Builder { rubric, tools, sandbox, context, sources: &sources, workplace }.build(plans).await?;
@@ -134,37 +144,80 @@ impl Marker {
             Some((mark, Vec::new()))
         };
         Ok(match outcome {
-            Outcome::Built(built) => self.play(*built, context).await?,
+            Outcome::Built(built) => self.play(&built, flushes_stdin, context).await?,
             Outcome::Failed(Failure { why, hint, log }) => with_log(unbuilt(&why, hint.as_ref(), rubric), Some(log)),
             Outcome::Undecided(Review(why), log) => with_log(Mark::undecided(&why, rubric), log),
             Outcome::Interrupted => None,
         })
     }
 
-    async fn play(&self, built: Built, context: &RunContext) -> Result<Option<(Mark, Recordings)>> {
-        let Built { language, folder, entry, build, run, remarks } = built;
-        let command = match self.tools.resolve(&run, &language.run_options) {
+    /// Plays every case with the one build.
+    async fn play(
+        &self,
+        built: &Built,
+        flushes_stdin: bool,
+        context: &RunContext,
+    ) -> Result<Option<(Mark, Recordings)>> {
+        let command = match self.tools.resolve(&built.run, &built.language.run_options) {
             Ok(command) => command,
             Err(why) => return Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
         };
-        let launch = Launch { command, cwd: Some(folder), is_self_contained: true, ..self.launch.clone() };
-        let name = entry.to_string_lossy().into_owned();
+        // With the stand-in headers the call works, so it is not the cause of a loop.
+        let flushes_in_vain =
+            flushes_stdin && !built.remarks.iter().any(|remark| remark.contains("nehmen's stand-ins"));
+        let (mut marks, mut recordings, count) = (Vec::new(), Vec::new(), self.cases.len());
+        for (case, number) in self.cases.iter().zip(1..) {
+            let context = if count == 1 {
+                context.clone()
+            } else {
+                context.announce(Some(format!("case {number} of {count}")));
+                RunContext::new(Arc::clone(&self.pool), cases::share(self.limits, count), Arc::default())
+            };
+            let played = self.play_case(case, built, &command, flushes_in_vain, &context).await?;
+            let Some((mark, games)) = played else { return Ok(None) };
+            marks.push((case.name(number), mark));
+            recordings.extend(games.into_iter().map(|game| (number - 1, game)));
+        }
+        let Some((mut mark, shown)) = cases::merge(&marks) else { return Ok(None) };
+        recordings.retain(|(case, (check, _))| shown.get(*check as usize) == Some(case));
+        for builds in mark.checks.iter_mut().filter(|check| check.name == Check::Builds) {
+            builds.detail.extend(built.remarks.iter().map(|remark| format!(" {remark}")));
+        }
+        let name = quote(&built.entry.to_string_lossy());
+        mark.review = mark.review.map(|why| format!("{why} Its program was taken to be {name}."));
+        Ok(Some((mark, recordings.into_iter().map(|(_, game)| game).collect())))
+    }
+
+    async fn play_case(
+        &self,
+        case: &Case,
+        built: &Built,
+        command: &[OsString],
+        flushes_in_vain: bool,
+        context: &RunContext,
+    ) -> Result<Option<(Mark, Recordings)>> {
+        let command = command.iter().cloned().chain(case.args.iter().map(OsString::from)).collect();
+        let run = [&built.run[..], &case.args].concat();
+        let launch =
+            Launch { command, cwd: Some(built.folder.clone()), is_self_contained: true, ..self.launch.clone() };
         let spec = ProgramSpec {
-            profile: Arc::clone(&self.profile),
-            ..ProgramSpec::new(name.clone(), launch, self.setup.clone())
+            profile: Arc::clone(&case.profile),
+            ..ProgramSpec::new(built.entry.to_string_lossy().into_owned(), launch, case.setup.clone())
         };
         let Some(summary) = audit_for_marks(spec, &run, context).await? else { return Ok(None) };
-        let mut mark = judge(&summary, &language, &self.rubric);
+        let mut mark = judge(&summary, &built.language, &self.rubric);
         let shown: Vec<_> = mark.checks.iter().map(|check| summary.shown_for(check, &mark)).collect();
+        let own_run = (self.cases.len() > 1).then(|| inert(&shell_line(&run)));
         let mut recordings = Vec::new();
         for (check, example) in mark.checks.iter_mut().zip(shown) {
-            check.evidence = example.map(|example| Evidence::of_game(example, &build, &run));
-            recordings.extend(example.map(|example| (check.name, example.cast.clone())));
-            if check.name == Check::Builds {
-                check.detail.extend(remarks.iter().map(|remark| format!(" {remark}")));
+            let Some(example) = example else { continue };
+            check.evidence = Some(Evidence { run: own_run.clone(), ..Evidence::of_game(example, &built.build, &run) });
+            recordings.push((check.name, example.cast.clone()));
+            let fails_on_junk = check.name == Check::SurvivesJunk && check.status == Status::Failed;
+            if flushes_in_vain && fails_on_junk && stdin_flush::may_explain(example) {
+                check.detail = format!("{} {}", check.detail, stdin_flush::ADVICE);
             }
         }
-        mark.review = mark.review.map(|why| format!("{why} Its program was taken to be {}.", quote(&name)));
         Ok(Some((Mark { run, ..mark }, recordings)))
     }
 }

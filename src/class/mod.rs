@@ -5,9 +5,11 @@
 
 mod archive;
 mod build;
+mod cases;
 mod check;
 mod compat;
 mod evidence;
+mod game_table;
 mod judge;
 mod language;
 mod marker;
@@ -20,11 +22,14 @@ pub(crate) mod roster;
 mod rubric;
 mod run_to_end;
 mod sources;
+mod stdin_flush;
 mod tools;
 mod trend;
 mod unpack;
 
+pub(crate) use cases::Case;
 pub(crate) use check::{Check, Mark, Marked, Points, Status};
+pub(crate) use game_table::GameTable;
 pub(crate) use marker::{Assessment, Marker};
 pub(crate) use marks_file::{Inputs, MarksFile, Place, Record};
 pub(crate) use rubric::Rubric;

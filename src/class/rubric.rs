@@ -1,29 +1,36 @@
-//! The rubric: what each check is worth, and the languages.
+//! The rubric: the assigned game, what each check is worth, and the languages.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde_json::json;
 use toml::{Table, Value};
 
 use super::check::{Check, Points};
+use super::game_table::{self, GameTable};
 use super::language::{KEYS, Language};
 use crate::parse::dialect::parse_toml;
 use crate::text::{inert, list, quote};
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 const LANGUAGES: &str = include_str!("languages.toml");
-const TOP_KEYS: [&str; 5] = ["version", "points", "languages", "build-timeout", "unbuilt"];
+const TOP_KEYS: [&str; 8] = ["version", "game", "case", "points", "languages", "build-timeout", "unbuilt", "illegal"];
 const MOST_POINTS: f64 = 1e6;
 const LONGEST_BUILD: f64 = 3600.0;
 
 #[derive(Debug)]
 pub(crate) struct Rubric {
+    pub game: GameTable,
+    /// Each is laid over `game`. With none, `game` is the only case.
+    pub cases: Vec<GameTable>,
     points: [Points; Check::ALL.len()],
     pub(super) build_timeout: Duration,
     /// Those of the rubric come first, and so win an extension.
     pub(super) languages: Vec<Language>,
     /// A submission that does not build or start gets 0, and no review.
     pub(super) zeroes_unbuilt: bool,
+    /// After a bad reply a program has to ask again, and a protest alone does not pass.
+    pub(super) must_ask_again: bool,
     /// What the teacher's file sets in each language.
     own_languages: BTreeMap<String, BTreeMap<&'static str, Value>>,
 }
@@ -32,7 +39,16 @@ impl Rubric {
     pub fn built_in() -> Result<Self, String> {
         let points = Check::ALL.map(|_| Points(20.0));
         let (build_timeout, languages) = (Duration::from_secs(60), Vec::new());
-        let bare = Self { points, build_timeout, languages, zeroes_unbuilt: false, own_languages: BTreeMap::new() };
+        let bare = Self {
+            game: GameTable::default(),
+            cases: Vec::new(),
+            points,
+            build_timeout,
+            languages,
+            zeroes_unbuilt: false,
+            must_ask_again: false,
+            own_languages: BTreeMap::new(),
+        };
         Ok(Self { own_languages: BTreeMap::new(), ..bare.with_file(LANGUAGES)? })
     }
 
@@ -40,7 +56,7 @@ impl Rubric {
     pub fn with_file(mut self, text: &str) -> Result<Self, String> {
         let table: Table = parse_toml(text).map_err(|error| error.to_string())?;
         if table.is_empty() {
-            return Err("it sets nothing; a rubric has a [points] table, or languages".to_owned());
+            return Err("it sets nothing; a rubric has a [game] or [points] table, or languages".to_owned());
         }
         // A newer file is refused for its version, not for the keys that came with it.
         let version = table.iter().find(|(key, _)| respelled(key) == "version").map(|(_, version)| version);
@@ -54,8 +70,15 @@ impl Rubric {
         if let Some(key) = table.keys().find(|key| Check::ALL.iter().any(|check| check.name() == respelled(key))) {
             return Err(format!("`{key}` has to stand under a line that says [points]"));
         }
+        let is_loose =
+            |(key, value): &(&String, &Value)| game_table::KEYS.contains(&&*respelled(key)) && !value.is_table();
+        if let Some((key, _)) = table.iter().find(is_loose) {
+            return Err(format!("`{}` has to stand under a line that says [game]", respelled(key)));
+        }
         for (key, value) in entries(Value::Table(table), &TOP_KEYS, "the file")? {
             match key {
+                "game" => self.game = GameTable::read(value, "[game]")?,
+                "case" => self.cases = GameTable::read_cases(value)?,
                 "points" => self.set_points(value)?,
                 "languages" => self.set_languages(value)?,
                 "build-timeout" => {
@@ -64,15 +87,19 @@ impl Rubric {
                     self.build_timeout = Duration::from_secs_f64(seconds.ok_or_else(wanted)?);
                 }
                 "unbuilt" => self.zeroes_unbuilt = choice(key, &value, ["review", "zero"])? == 1,
+                "illegal" => self.must_ask_again = choice(key, &value, ["protest", "ask-again"])? == 1,
                 _ => {}
             }
         }
         Ok(self)
     }
 
-    /// What it sets, the same however its file was laid out and whichever release reads it.
+    /// What it sets besides the game, the same however its file was laid out and whichever release reads it.
     pub fn settings(&self) -> serde_json::Value {
-        serde_json::json!([self.points, self.build_timeout.as_secs_f64(), self.zeroes_unbuilt, self.own_languages])
+        let (seconds, languages) = (self.build_timeout.as_secs_f64(), &self.own_languages);
+        let always = [json!(self.points), json!(seconds), json!(self.zeroes_unbuilt), json!(languages)];
+        // The default adds nothing, so that a rubric without the key keeps its digest.
+        always.into_iter().chain(self.must_ask_again.then(|| json!("ask-again"))).collect()
     }
 
     pub fn worth(&self, check: Check) -> Points {
@@ -115,12 +142,15 @@ impl Rubric {
 }
 
 /// The entries of a table under the names in `known`, and in their order.
-fn entries(table: Value, known: &[&'static str], place: &str) -> Result<Vec<(&'static str, Value)>, String> {
+pub(super) fn entries(table: Value, known: &[&'static str], place: &str) -> Result<Vec<(&'static str, Value)>, String> {
     let Value::Table(table) = table else { return Err(format!("{place} has to be a table of keys and values")) };
     let mut entries = Vec::new();
     for (key, value) in table {
         let Some(index) = known.iter().position(|name| *name == respelled(&key)) else {
             let key: String = key.chars().take(64).collect();
+            if TOP_KEYS.contains(&&*respelled(&key)) && !value.is_table() && !value.is_array() {
+                return Err(format!("`{}` is no key of {place}; put it above the first table", respelled(&key)));
+            }
             return Err(format!("`{}` is no key of {place}, which has {}", inert(&key), list(known, "and")));
         };
         if entries.iter().any(|&(other, _)| other == index) {
@@ -139,7 +169,7 @@ fn choice(key: &str, value: &Value, words: [&str; 2]) -> Result<usize, String> {
     words.iter().position(|&word| Some(word) == given.as_deref()).ok_or_else(wanted)
 }
 
-fn respelled(key: &str) -> String {
+pub(super) fn respelled(key: &str) -> String {
     key.trim().to_lowercase().replace(['_', ' '], "-")
 }
 
@@ -184,8 +214,10 @@ mod tests {
             ("# points", "it sets nothing"),
             ("[points]", "no check any points"),
             ("[points]\noptimal 7", "line 2"),
-            ("version = 2\n[weights]", "needs a newer nehmen"),
+            ("version = 3\n[weights]", "needs a newer nehmen"),
             ("unbuilt = 0", "`unbuilt` is \"review\" or \"zero\""),
+            ("illegal = true", "`illegal` is \"protest\" or \"ask-again\""),
+            ("[game]\nillegal = 'ask-again'", "put it above the first table"),
             ("build-timeout = 0", "a number of seconds"),
             ("[languages.lua]\nextensions = 'lua'", "`run` is missing"),
             ("[languages.c]\nbuild = 'cc {files}'", "{files} is none of"),
@@ -195,6 +227,14 @@ mod tests {
             let error = read(text).unwrap_err();
             assert!(error.contains(cause), "{text}: {error}");
         }
+    }
+
+    #[test]
+    fn only_asking_again_changes_the_settings() {
+        let [usual, strict] = ["illegal = 'protest'", "Illegal = 'Ask_Again'"].map(|text| read(text).unwrap());
+        assert_eq!((usual.must_ask_again, strict.must_ask_again), (false, true));
+        assert_eq!(usual.settings().to_string(), "[[20,20,20,20,20],60.0,false,{}]");
+        assert_ne!(strict.settings(), usual.settings());
     }
 
     #[test]

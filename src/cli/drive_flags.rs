@@ -19,7 +19,7 @@ use crate::theory::game::{Opening, Player, Rules};
 const MAX_DIALECT_BYTES: u64 = 1 << 20;
 
 /// How to start a program and read it. Live `replay` takes these too.
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Program")]
 pub(super) struct ProgramFlags {
     /// The reply to the next question asked before play; repeat it for each
@@ -60,7 +60,7 @@ pub(super) struct ProgramFlags {
 }
 
 /// For any command that plays a program again and again.
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 pub(super) struct TrialFlags {
     #[command(flatten)]
     pub program: ProgramFlags,

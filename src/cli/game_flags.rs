@@ -18,7 +18,7 @@ use crate::theory::game::{Opening, Plays, Rules};
 /// Stands in for amounts that are not known.
 const USUAL_MAX: u32 = 3;
 
-#[derive(Args, Debug)]
+#[derive(Args, Clone, Debug)]
 pub(super) struct GameFlags {
     #[command(flatten)]
     pub rules: RuleFlags,
@@ -36,11 +36,14 @@ impl GameFlags {
         Ok((Setup { first, enforce_first: true, ..setup }, profile))
     }
 
+    /// The game as far as the rule flags alone state it.
+    pub fn given(&self) -> Result<(Plays, RuleSources)> {
+        self.rules.over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, RuleSources::UNKNOWN)
+    }
+
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
         let Some(path) = &self.profile else {
-            let (plays, sources) = self
-                .rules
-                .over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, RuleSources::UNKNOWN)?;
+            let (plays, sources) = self.given()?;
             return Ok((
                 Setup { sources, ..flags.setup(plays.rules, plays.opening, &flags.dialect()?) },
                 Arc::default(),

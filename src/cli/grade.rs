@@ -8,31 +8,27 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{Args, ValueHint};
 
+use super::assignment::Assignment;
+use super::case_flags::CaseFlags;
 use super::drive_flags::TrialFlags;
 use super::game_flags::GameFlags;
 use super::gradebook::Gradebook;
 use super::results::{ResultFlags, interrupted, text_width};
 use super::{TROUBLE, console, drive};
 use crate::class::roster::{self, Submission};
-use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place, Rubric, Tools};
-use crate::digest;
+use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place};
 use crate::error::{Error, Result};
-use crate::reader::advice;
-use crate::reader::fit::StoredWording;
-use crate::reader::talk::RuleSource;
 use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
-use crate::session::{Limits, Pool, ProgramSpec, RunContext};
-use crate::system::process::Launch;
-use crate::system::store::{Kind, read_text};
+use crate::session::RunContext;
+use crate::system::store::Kind;
 use crate::text::{count, quote};
-
-const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
   nehmen grade --game flags21 download.zip
   nehmen grade --max 3 --rule plain --misere class --rubric rubric.toml --out marks
+  nehmen grade --rubric assignment.toml class
   nehmen grade --game flags21 --gradescope results.json submission
 
 Exit status: 0 if everyone has a score, and 1 if some need a review.";
@@ -48,7 +44,7 @@ pub(super) struct GradeArgs {
     #[arg(value_name = "CLASS")]
     class: PathBuf,
 
-    /// TOML with a [points] table, and languages to add or change [default: 20 points a check]
+    /// TOML with the game, its cases, the points and languages; flags override it [default: 20 points a check]
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
 
@@ -61,6 +57,10 @@ pub(super) struct GradeArgs {
 
     #[command(flatten)]
     trial: TrialFlags,
+
+    /// An argument to start each program with; repeat it for each
+    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
+    args: Vec<String>,
 
     /// The most games for each program, besides those that it takes to learn it [default: until more can show little]
     #[arg(long, value_name = "N", help_heading = "Effort")]
@@ -99,8 +99,7 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let mut book = Gradebook::open(&args.out)?;
     let places = book.file.places(&submissions.iter().map(|submission| submission.student.clone()).collect::<Vec<_>>());
     args.check_assignment(&book.file, &places, &marker.inputs)?;
-    (book.file.assignment, book.file.assigned) =
-        (marker.inputs.assignment.clone(), advice::assigned_game(&marker.setup));
+    (book.file.assignment, book.file.assigned) = (marker.inputs.assignment.clone(), marker.assigned());
 
     let earlier =
         |place| book.file.record_at(place).filter(|record| !args.again && !record.mark.needs_review())?.inputs.clone();
@@ -110,10 +109,9 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
         .map(|(submission, place)| (submission, place.clone(), earlier(place)))
         .collect();
     let titles: Vec<_> = places.iter().map(|place| place.title.clone()).collect();
-    let limits = Limits { attempts: args.attempts.map(NonZeroU64::get), ..args.trial.limits() };
     let shared = Arc::new(Mutex::new(book));
     let start = |job, context| grade(Arc::clone(&marker), job, Arc::clone(&shared), context);
-    let ended = drive::all(jobs, &titles, (Pool::new(args.trial.jobs), limits), start);
+    let ended = drive::all(jobs, &titles, (Arc::clone(&marker.pool), marker.limits), start);
 
     let mut book = shared.lock().unwrap_or_else(PoisonError::into_inner);
     for place in &places {
@@ -190,39 +188,10 @@ async fn grade(
 
 impl GradeArgs {
     fn marker(&self) -> Result<Marker> {
-        let mut rubric = Rubric::built_in().map_err(Error::Invalid)?;
-        if let Some(path) = &self.rubric {
-            let text = read_text(path, MAX_RUBRIC_BYTES)?;
-            rubric = rubric.with_file(&text).map_err(|why| Error::Invalid(format!("{}: {why}", path.display())))?;
-        }
-        let (setup, profile) = self.game.audit_setup(&self.trial)?;
-        let launch = Launch { sandbox: !self.no_sandbox, ..self.trial.program.launch(Vec::new()) };
-        if launch.cwd.is_some() {
-            return Err(Error::Invalid(
-                "grade takes no --cwd: each program runs in a copy of its submission".to_owned(),
-            ));
-        }
-        ProgramSpec::new(String::new(), Launch { sandbox: false, ..launch.clone() }, setup.clone()).check()?;
-        launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
-        let ours = [Some(&self.out), self.rubric.as_ref(), self.gradescope.as_ref(), self.results.junit.as_ref()];
-        let ours = ours.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
-        let is_given = setup.sources.parts().map(|source| source != RuleSource::Unknown);
-        let rules: Vec<_> = setup
-            .plays()
-            .parts()
-            .into_iter()
-            .zip(is_given)
-            .map(|(flags, is_given)| is_given.then_some(flags))
-            .collect();
-        let driving = (&self.trial, self.attempts, self.no_sandbox, &setup.answers, &setup.form);
-        let wording = serde_json::json!([setup.dialect.source(), StoredWording::from(&*profile)]);
-        let inputs = Inputs {
-            files: String::new(),
-            assignment: digest::of(serde_json::json!([rules, setup.first, rubric.settings()]).to_string()),
-            driving: digest::of(format!("{driving:?}{wording}")),
-            release: env!("CARGO_PKG_VERSION").to_owned(),
-        };
-        Ok(Marker { tools: Tools::locate(&rubric), rubric, setup, profile, launch, ours, inputs })
+        let flags = CaseFlags { game: self.game.clone(), trial: self.trial.clone(), args: self.args.clone() };
+        let outputs = [Some(&*self.out), self.gradescope.as_deref(), self.results.junit.as_deref()];
+        Assignment { rubric: self.rubric.as_deref(), flags, attempts: self.attempts, no_sandbox: self.no_sandbox }
+            .marker(&outputs.into_iter().flatten().collect::<Vec<_>>())
     }
 
     /// One sheet must not mix the marks of two assignments.

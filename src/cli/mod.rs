@@ -1,6 +1,8 @@
 //! The command line: the commands, their flags, and the terminal.
 
+mod assignment;
 mod audit;
+mod case_flags;
 mod coach;
 mod console;
 mod drive;

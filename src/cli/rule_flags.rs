@@ -132,6 +132,29 @@ impl RuleFlags {
         Self { sticks, max: max.map(Max::Exactly).or(self.max), ..self.clone() }
     }
 
+    /// These flags, with each part of the game that they leave open taken from `lower`.
+    pub fn or(&self, lower: &Self) -> Self {
+        let has_amounts = self.max.is_some() || self.moves.is_some() || self.is_fibonacci();
+        // Fibonacci's rule sets the amounts, so other amounts replace it too.
+        let has_bans = self.rule.is_some() || self.forbid_ago.is_some() || (has_amounts && lower.is_fibonacci());
+        let [opening, amounts, bans] = [self.sticks.is_some() || self.has_heaps(), has_amounts, has_bans]
+            .map(|is_given| if is_given { self } else { lower });
+        Self {
+            game: self.game.or(lower.game),
+            sticks: opening.sticks,
+            heaps: opening.heaps.clone(),
+            max: amounts.max,
+            moves: amounts.moves.clone(),
+            rule: bans.rule.clone(),
+            forbid_ago: bans.forbid_ago.clone(),
+            misere: self.misere.or(lower.misere),
+        }
+    }
+
+    fn is_fibonacci(&self) -> bool {
+        self.rule.as_ref().is_some_and(|rule| rule.eq_ignore_ascii_case(FIBONACCI))
+    }
+
     fn refuse_ranges(&self) -> Result<()> {
         if !self.has_range() {
             return Ok(());
@@ -182,7 +205,7 @@ impl RuleFlags {
     }
 
     fn amounts(&self) -> Result<Option<Rules>> {
-        let is_fibonacci = self.rule.as_ref().is_some_and(|rule| rule.eq_ignore_ascii_case(FIBONACCI));
+        let is_fibonacci = self.is_fibonacci();
         let exact = |amount: &Amount| if let Amount::Exactly(take) = amount { Some(*take) } else { None };
         Ok(Some(match (self.max, self.moves.as_deref()) {
             (None, None) if is_fibonacci => Rules::of(Amounts::Fibonacci),

@@ -13,6 +13,7 @@ mod files;
 mod frozen;
 mod full_screen;
 mod grade_builds;
+mod grade_cases;
 mod grade_downloads;
 mod grade_marks;
 mod grade_merge;

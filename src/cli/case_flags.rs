@@ -1,0 +1,137 @@
+//! The flags of each case: the command line's, over the rubric's `[[case]]`, over its `[game]`.
+
+use std::error::Error as _;
+
+use clap::Parser;
+use clap::error::{ContextKind, ErrorKind};
+
+use super::drive_flags::TrialFlags;
+use super::game_flags::GameFlags;
+use crate::class::GameTable;
+use crate::text::{inert, quote};
+
+#[derive(Parser, Clone, Debug)]
+#[command(no_binary_name = true)]
+pub(super) struct CaseFlags {
+    #[command(flatten)]
+    pub game: GameFlags,
+
+    #[command(flatten)]
+    pub trial: TrialFlags,
+
+    #[arg(skip)]
+    pub args: Vec<String>,
+}
+
+impl CaseFlags {
+    /// The command line's flags, with what they leave open taken from the tables. The error names the key.
+    pub fn over_tables(&self, case: &GameTable, game: &GameTable) -> Result<Self, String> {
+        // A switch has no word for "off", so the case's `false` has to take the game's word away.
+        let two_players = game.two_players.filter(|_| case.two_players.is_none());
+        let (of_case, of_game) = (Self::of_table(case)?, Self::of_table(&GameTable { two_players, ..game.clone() })?);
+        let mut flags = self.clone();
+        flags.fill_rules(&of_case);
+        // A preset states a whole game and its starter, and so replaces those of [game].
+        if flags.game.rules.game.is_none() {
+            flags.fill_rules(&of_game);
+        }
+        let program = &mut flags.trial.program;
+        program.reply = program.reply.take().or(of_case.trial.program.reply).or(of_game.trial.program.reply);
+        for (own, of_case, of_game) in
+            [(&mut program.answers, &case.answers, &game.answers), (&mut flags.args, &case.args, &game.args)]
+        {
+            if own.is_empty() {
+                *own = of_case.as_ref().or(of_game.as_ref()).cloned().unwrap_or_default();
+            }
+        }
+        Ok(flags)
+    }
+
+    fn fill_rules(&mut self, lower: &Self) {
+        self.game.rules = self.game.rules.or(&lower.game.rules);
+        self.trial.first = self.trial.first.or(lower.trial.first);
+    }
+
+    fn of_table(table: &GameTable) -> Result<Self, String> {
+        let mut words: Vec<_> = table.flags.iter().map(|(key, value)| (*key, format!("--{key}={value}"))).collect();
+        if table.two_players == Some(true) {
+            words.push(("two-players", "--two-players".to_owned()));
+        }
+        let place = &table.place;
+        // Each is parsed alone, and then with each earlier one, so that an error can name the keys.
+        for (index, (key, word)) in words.iter().enumerate() {
+            let blame = |why: String| format!("`{key}` in {place}: {why}");
+            let alone = Self::try_parse_from([word]).map_err(|error| blame(reason(&error)))?;
+            alone.game.given().map_err(|error| blame(error.to_string()))?;
+            let conflicts = |(_, earlier): &&(_, String)| Self::try_parse_from([earlier, word]).is_err();
+            if let Some((other, _)) = words.iter().take(index).find(conflicts) {
+                return Err(format!("`{other}` and `{key}` cannot both stand in {place}"));
+            }
+        }
+        Self::try_parse_from(words.iter().map(|(_, word)| word)).map_err(|error| format!("{place}: {}", reason(&error)))
+    }
+}
+
+/// What is wrong, without clap's advice on the command line.
+fn reason(error: &clap::Error) -> String {
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let value = quote(&context(ContextKind::InvalidValue));
+    match (error.kind(), error.source()) {
+        (ErrorKind::UnknownArgument, _) => "this release of nehmen does not support it".to_owned(),
+        (ErrorKind::InvalidValue, _) => format!("{value} is none of {}", context(ContextKind::ValidValue)),
+        (_, Some(cause)) => format!("{value} is not valid: {}", inert(&cause.to_string())),
+        (kind, None) => kind.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::Rubric;
+
+    fn flags(words: &str) -> CaseFlags {
+        CaseFlags::try_parse_from(words.split_whitespace()).unwrap()
+    }
+
+    fn first_case(words: &str, text: &str) -> Result<CaseFlags, String> {
+        let rubric = Rubric::built_in()?.with_file(text)?;
+        flags(words).over_tables(&rubric.cases.first().cloned().unwrap_or_default(), &rubric.game)
+    }
+
+    #[test]
+    fn flags_override_a_case_and_a_case_overrides_the_game() {
+        for (words, text, same) in [
+            ("--max 4", "[game]\nmax = 3\nsticks = 9\n[[case]]\nsticks = 8\nmax = 2", "--max 4 --sticks 8"),
+            ("--moves 1,3", "[game]\nmax = 3\nheaps = [3, 4]\n[[case]]\nsticks = 8", "--moves 1,3 --sticks 8"),
+            ("--rule Plain", "[game]\nforbid-ago = 2\nmisere = true", "--rule Plain --misere"),
+            ("--misere=false", "[game]\ngame = 'Flags21'\nmisere = true", "--game flags21 --misere=false"),
+            ("--rule fibonacci", "[game]\nmax = 3", "--rule fibonacci"),
+            ("--max 3", "[game]\nrule = 'fibonacci'", "--max 3"),
+            (
+                "--game flags21",
+                "[game]\nmax = 5\nfirst = 'computer'\n[[case]]\nsticks = 22",
+                "--game flags21 --sticks 22",
+            ),
+            ("--first auto", "[game]\nfirst = 'Human'\nreply = '{left}'", "--first auto --reply {left}"),
+            ("--answer y", "[game]\nanswers = ['a', 'b']", "--answer y"),
+            ("", "[game]\nanswers = 'a'\ntwo-players = true\n[[case]]\nanswers = []\ntwo-players = false", ""),
+        ] {
+            assert_eq!(format!("{:?}", first_case(words, text).unwrap()), format!("{:?}", flags(same)), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_a_flag_refuses_is_refused_with_its_key() {
+        for (text, cause) in [
+            ("[game]\nmax = 'lots'", "`max` in [game]: \"lots\" is not valid: give a whole number"),
+            ("[game]\nmax = 0", "`max` in [game]: "),
+            ("[[case]]\nsticks = '1..9'", "`sticks` in [[case]] 1: only `nehmen solve` takes a range"),
+            ("[game]\nfirst = 'me'", "`first` in [game]: \"me\" is none of computer, human, auto"),
+            ("[game]\nreply = 'go'", "`reply` in [game]: "),
+            ("[game]\nmax = 3\nmoves = [1, 2]", "`max` and `moves` cannot both stand in [game]"),
+        ] {
+            let error = first_case("", text).unwrap_err();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+}
