@@ -60,7 +60,8 @@ impl Rubric {
         }
         // A newer file is refused for its version, not for the keys that came with it.
         let version = table.iter().find(|(key, _)| respelled(key) == "version").map(|(_, version)| version);
-        match version.map(Value::as_integer) {
+        let whole = |value: &Value| value.as_integer().or_else(|| value.as_str()?.trim().parse().ok());
+        match version.map(whole) {
             Some(Some(version)) if version > VERSION => {
                 return Err(format!("rubric version {version} needs a newer nehmen; this reads {VERSION}"));
             }
@@ -197,6 +198,7 @@ mod tests {
             "[points]\nrejects-illegal = 2.5\noptimal = 7\n",
             "[Points]\rREJECTS_ILLEGAL = '2,5'\r\"Optimal\"\u{a0}= 7.0",
             "version = 1\npoints = { optimal = 7, 'rejects illegal' = 2.5 }",
+            "version = '2'\npoints = { optimal = 7, rejects-illegal = 2.5 }",
         ] {
             let rubric = read(text).unwrap();
             assert_eq!(Check::ALL.map(|check| rubric.worth(check).0), [0.0, 0.0, 2.5, 0.0, 7.0], "{text}");
