@@ -88,7 +88,9 @@ fn merge_check(marks: &[(String, Mark)], at: usize) -> Option<(usize, Marked)> {
         }
         Status::Failed | Status::Unknown => in_case(name, &worst.detail),
     };
-    Some((index, Marked { detail, ..worst.clone() }))
+    let untested = results.iter().filter(|_| worst.status == Status::Passed);
+    let untested = untested.flat_map(|(name, check)| check.untested.iter().map(|one| in_case(name, one))).collect();
+    Some((index, Marked { detail, untested, ..worst.clone() }))
 }
 
 fn in_case(name: &str, sentence: &str) -> String {

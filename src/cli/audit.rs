@@ -40,7 +40,7 @@ pub(super) struct AuditArgs {
           value_parser = verdict_parser(|verdict| verdict.is_fault() || verdict == Verdict::Flawed))]
     fail_on: Vec<Verdict>,
 
-    /// Also type letters, a decimal, an empty line and a huge number; a crash, a loop or a hang is then `fragile`
+    /// Also type letters, a decimal, an empty line and a huge number
     #[arg(long)]
     strict: bool,
 

@@ -126,6 +126,11 @@ impl Played {
         self
     }
 
+    /// Whether it was won by the rules, but the program's words may dispute that.
+    pub fn is_disputed(&self) -> bool {
+        self.closing.is_some() && self.winner.is_none()
+    }
+
     /// An unproven win counts as a win until further games have settled it.
     pub fn provisional_verdict(&self) -> Verdict {
         if self.is_unproven { Verdict::Won } else { self.ending.verdict }

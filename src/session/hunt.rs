@@ -35,6 +35,7 @@ struct Tally {
     /// The game that ended the hunt: a win, or the last of several faults in a row.
     decisive: Option<Played>,
     last_loss: Option<Played>,
+    disputed: Option<Played>,
     /// The first game with each kind of fault, and how many there were.
     faults: BTreeMap<Verdict, (Played, u64)>,
     /// The numbers of the latest games with a fault. A row goes by these numbers, since faulty games end early and
@@ -125,6 +126,12 @@ impl Tally {
     }
 
     fn enter(&mut self, number: u64, played: Played) -> Next {
+        // Words that vetoed one win veto the next, even if that game showed too little to read them.
+        let is_unconceded = played.provisional_verdict() == Verdict::Won && !played.ending.conceded;
+        let played = self.disputed.clone().filter(|_| is_unconceded).unwrap_or(played);
+        if played.is_disputed() {
+            self.disputed = Some(played.clone());
+        }
         let verdict = played.ending.verdict;
         played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
         self.faulty.extend(verdict.is_fault().then_some(number));

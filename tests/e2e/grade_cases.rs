@@ -8,7 +8,7 @@ const CASES: &str = "[game]\nmax = 3\nrule = 'plain'\nmisere = true\nfirst = 'hu
     [[case]]\nsticks = 9\nargs = ['9']\n[[case]]\nsticks = 10\nargs = ['10']\n";
 
 /// Its last argument is the pile.
-const SOUND: &str = r#"
+pub const SOUND: &str = r#"
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -15,6 +15,7 @@ mod full_screen;
 mod grade_builds;
 mod grade_cases;
 mod grade_downloads;
+mod grade_evidence;
 mod grade_marks;
 mod grade_merge;
 mod grade_output;

@@ -117,6 +117,11 @@ impl Line {
         !self.text.trim_end_matches(|c: char| !c.is_alphabetic()).contains(['.', '!'])
     }
 
+    /// Whether it has a fraction or an ordinal, which is no mention.
+    pub fn has_fraction(&self) -> bool {
+        self.spelling.matches('#').count() > self.text.matches('#').count()
+    }
+
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }

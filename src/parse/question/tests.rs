@@ -37,7 +37,7 @@ fn flags(name: &str) -> GivenFlags {
         "second" => GivenFlags { first: Some(Player::Computer), ..none },
         "misere" => GivenFlags { misere: Some(true), ..none },
         "40 by 7" => GivenFlags { sticks: Some(40), max: Some(7), ..none },
-        _ => panic!("no wish is called {name}"),
+        _ => panic!("no flags are called {name}"),
     }
 }
 

@@ -68,13 +68,25 @@ pub(crate) struct Exchange<'a> {
     pub restated: Option<Witness>,
     /// The best witness against the reading that no other outweighs.
     pub against: Option<Witness>,
+    /// A fraction stands where the program states its moves (corpus: moves/takes-a-fraction).
+    pub takes_fraction: bool,
     turn: &'a Turn,
 }
 
 impl<'a> Exchange<'a> {
     pub(super) fn new(turn_moves: TurnMoves, turn: &'a Turn, scores: &[Scores]) -> Self {
-        let mut this =
-            Self { turn_moves, pile: None, between: None, stated: None, restated: None, against: None, turn };
+        let mut roles = turn.fractional.iter().map(|&index| role::leading(&scores[index]));
+        let takes_fraction = roles.any(|(role, weight)| role == Role::ItsMove && weight >= LIKELY);
+        let mut this = Self {
+            turn_moves,
+            pile: None,
+            between: None,
+            stated: None,
+            restated: None,
+            against: None,
+            takes_fraction,
+            turn,
+        };
         let mut misses = Vec::new();
         for shown in &turn.slots {
             let (role, weight) = role::leading(&scores[shown.index]);

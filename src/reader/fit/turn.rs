@@ -89,6 +89,8 @@ pub(super) struct Turn {
     pub priors: Vec<Scores>,
     /// The slots that earlier turns of play have shown.
     pub usual: Vec<usize>,
+    /// Those of them whose line has come with a fraction in place of the number.
+    pub fractional: Vec<usize>,
     pub lines: Vec<Box<str>>,
     /// The last lines whose words tell of the program's move, and of ours.
     pub its_line: Option<usize>,
@@ -105,7 +107,7 @@ impl Turn {
         earlier: &Wording,
     ) -> Self {
         let (mut shown, mut priors) = (Vec::<Shown>::new(), Vec::new());
-        let usual = (0..slots.len()).filter(|&index| slots[index].is_usual).collect();
+        let usual: Vec<_> = (0..slots.len()).filter(|&index| slots[index].is_usual).collect();
         for Sighting { place, value, line, board } in sightings(lines, layout) {
             // Numbers in a question may happen to stand as the heaps will.
             if line < context.answered_lines && board.as_ref().is_some_and(|board| board.likeness == 0) {
@@ -155,8 +157,13 @@ impl Turn {
         let is_its = |mention: &Mention| {
             is_called_move(mention) && (mention.mover == Some(Subject::Seat(Player::Computer)) || !is_ours(mention))
         };
+        let is_fractional = |&index: &usize| {
+            let is_its_line = |line: &Arc<Line>| line.shape == slots[index].place.line.shape && line.has_fraction();
+            shown.iter().all(|shown| shown.index != index) && lines.iter().any(is_its_line)
+        };
         Self {
             context,
+            fractional: usual.iter().copied().filter(is_fractional).collect(),
             slots: shown,
             priors,
             usual,

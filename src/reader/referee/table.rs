@@ -52,6 +52,7 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
         _ if case.breaks_down_at_end(stop) => stopped(true),
         (_, Nothing, Clean) if case.ends_without_a_word() => Fault::NoWinner.provided(case.knows_moves()),
 
+        _ if case.last.takes_fraction => Finding::Doubt(Doubt::NoMove),
         (Some(Human), Winner(Human, _), _) => Finding::Won(Ground::Conceded),
         (Some(Computer), Winner(Computer, _), _) => Finding::Lost,
         (Some(_), Winner(named, _), _) => {

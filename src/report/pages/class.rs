@@ -1,5 +1,6 @@
 //! The teacher's page: the whole class, with those that need a review first.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -15,6 +16,8 @@ struct Page<'a> {
     trends: Vec<String>,
     checks: Vec<Check>,
     rows: Vec<Row<'a>>,
+    /// Each sentence, with the students whose passes it limits.
+    untested: Vec<(&'a str, String)>,
 }
 
 struct Row<'a> {
@@ -39,7 +42,18 @@ pub(crate) fn write<'a>(
     rows.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
     let counted = marks.first().into_iter().flat_map(|mark| &mark.checks).filter(|check| check.max_points.0 > 0.0);
     let checks = counted.map(|check| check.name).collect();
-    Page { assigned, summary: summary(&rows), trends: trends(marks), checks, rows }.write_into(out)
+    Page { assigned, summary: summary(&rows), trends: trends(marks), checks, rows, untested: untested(marks) }
+        .write_into(out)
+}
+
+fn untested(marks: &[Mark]) -> Vec<(&str, String)> {
+    let mut students = BTreeMap::<&str, Vec<&str>>::new();
+    for mark in marks {
+        for sentence in mark.checks.iter().flat_map(|check| &check.untested) {
+            students.entry(sentence).or_default().push(&mark.student);
+        }
+    }
+    students.into_iter().map(|(sentence, names)| (sentence, names.join(", "))).collect()
 }
 
 fn summary(sorted: &[Row<'_>]) -> String {

@@ -106,7 +106,10 @@ impl AuditPlayer {
             let rng = explorer.rng();
             offer = copied.or_else(|| kind.reply(game.rules(), position, rng).filter(|_| is_time(kind, timing, game)));
             probe = offer.is_some().then_some(Probe { kind, position, times: 1 });
-            offer.clone().or_else(|| random_move(table, position, rng).map(Reply::from))
+            // Where the last move sets the limit, only a small one leaves room above it.
+            let least =
+                game.rules().moves(position).next().filter(|_| kind == ProbeKind::OverMax && !game.rules().is_fixed());
+            offer.clone().or_else(|| least.or_else(|| random_move(table, position, rng)).map(Reply::from))
         });
         let (played, child) = played.await?;
         self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;

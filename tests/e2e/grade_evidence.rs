@@ -1,0 +1,79 @@
+//! A pass rests on evidence: each small fault costs its own check, and what was not tried is said.
+
+use crate::grade_cases::SOUND;
+use crate::support::class::outlines;
+use crate::support::{Scratch, assert_has};
+
+const GRADE: &str = "grade --no-sandbox --seed 1 --budget 600 --max 3 --rule plain --misere --first human";
+const WINS: &str = r#"puts("You took the last flag, so I win."); return 0;"#;
+const REFUSES: &str = r#"puts("That is not allowed."); continue;"#;
+
+fn write_class(scratch: &Scratch, class: &[(&str, &str, &str)]) {
+    for (student, sound, faulty) in class {
+        assert_has(SOUND, sound);
+        scratch.write(&format!("class/{student}.c"), SOUND.replace(sound, faulty));
+    }
+}
+
+#[test]
+fn each_fault_costs_its_own_check() {
+    let scratch = Scratch::new();
+    write_class(
+        &scratch,
+        &[
+            (
+                "aborts-on-illegal",
+                REFUSES,
+                "if (take > 3 && take < 99) abort(); puts(\"That is not allowed.\"); continue;",
+            ),
+            ("crashes-at-the-end", WINS, r#"puts("You took the last flag, so I win."); fflush(stdout); abort();"#),
+            (
+                "cuts-down-in-silence",
+                "if (take < 1 || take > 3",
+                "if (take > 3 && take < 99 && flags > 3) take = 3; if (take < 1 || take > 3",
+            ),
+            ("names-nobody", WINS, "return 0;"),
+            ("sound", WINS, WINS),
+            ("takes-twelve", "take > 3 ||", "(take > 3 && take != 12) ||"),
+        ],
+    );
+    let marks = scratch.marks(&format!("{GRADE} --sticks 21 --arg 21 class"));
+    let expected = [
+        "aborts-on-illegal 80 rejects-illegal",
+        "crashes-at-the-end 80 follows-rules",
+        "cuts-down-in-silence 80 rejects-illegal",
+        "names-nobody 80 follows-rules",
+        "sound 100",
+        "takes-twelve 80 rejects-illegal",
+    ];
+    assert_eq!(outlines(&marks), expected);
+    for page in [scratch.feedback(&marks[4]), scratch.read("grades/index.html")] {
+        assert_has(&page, "It never lost, so its losing ending was not seen.");
+    }
+    scratch.nehmen("replay grades/students").exits(0);
+}
+
+#[test]
+fn a_protest_passes_unless_the_rubric_wants_the_question_again() {
+    let scratch = Scratch::new();
+    write_class(&scratch, &[("quits", REFUSES, r#"puts("That is not allowed. Goodbye."); return 0;"#)]);
+    let marks = scratch.marks(&format!("{GRADE} --sticks 9 --arg 9 class"));
+    assert_eq!(outlines(&marks), ["quits 100"]);
+    scratch.write("strict.toml", "illegal = 'ask-again'");
+    let marks = scratch.marks(&format!("{GRADE} --sticks 9 --arg 9 --rubric strict.toml class"));
+    assert_eq!(outlines(&marks), ["quits 60 rejects-illegal survives-junk"]);
+}
+
+#[test]
+fn an_open_pile_is_played_from_both_sides() {
+    let scratch = Scratch::new();
+    let asking = SOUND.replace("atoi(argv[argc - 1])", "0").replace(
+        "char line[80];",
+        r#"char line[80]; printf("How many flags (5 to 40)? "); flags = atoi(fgets(line, 80, stdin));"#,
+    );
+    scratch.write("class/bad-loser.c", asking.replace("I took the last flag. You win.", "I win."));
+    scratch.write("class/mirror.c", asking.replace("(flags - 1) % 4", "4 - take"));
+    scratch.write("class/sound.c", asking);
+    let marks = scratch.marks(&format!("{GRADE} class"));
+    assert_eq!(outlines(&marks), ["bad-loser 80 follows-rules", "mirror 80 optimal", "sound 100"]);
+}
