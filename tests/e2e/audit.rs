@@ -37,8 +37,8 @@ fn a_lax_program_accepts_illegal_replies() {
     let scratch = Scratch::new();
     let report = audit(&scratch, "-- ./game fault=lax").exits(1).only_report().is("accepts-illegal");
     // It does refuse 0, and more than the pile.
-    assert_eq!(report.faults.len(), 2, "{report:?}");
-    for offer in ["repeats", "offered 6"] {
+    assert_eq!(report.faults.len(), 4, "{report:?}");
+    for offer in ["repeats", "offered 6", "offered 12", "offered 23"] {
         assert!(report.faults.iter().any(|fault| fault.detail.contains(offer)), "{report:?}");
     }
     for fault in &report.faults {

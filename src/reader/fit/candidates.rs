@@ -139,10 +139,10 @@ fn end_cost(turn_moves: TurnMoves, turn: &Turn, expected: &Expected<'_>) -> f32 
     }
 }
 
-/// A move that the program states in its usual way is not explained away by saying that it made none
+/// A move that the program states in its usual words is not explained away by saying that it made none
 /// (corpus: moves/an-illegal-last-move-with-no-pile-after-it).
 fn denial_cost(turn_moves: TurnMoves, turn: &Turn, scores: &[Scores]) -> f32 {
-    let is_denied = turn.slots.iter().filter(|shown| !shown.is_new).any(|shown| {
+    let is_denied = turn.slots.iter().filter(|shown| shown.is_worded && !shown.is_new).any(|shown| {
         let (role, weight) = role::leading(&scores[shown.index]);
         role == Role::ItsMove && weight >= SURE && role.outcome(shown, turn_moves, turn) == Outcome::Miss
     });

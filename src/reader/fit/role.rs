@@ -174,6 +174,8 @@ impl Role {
     fn as_position(self, due: usize, shown: &Shown, turn_moves: TurnMoves, turn: &Turn) -> Option<Outcome> {
         let (at, worth) = (self.moments(&shown.last, turn_moves), shown.last.worth);
         let is_cut_short = turn.context.end != End::AsksOn && !turn_moves.is_opening();
+        // An empty pile is not drawn (corpus: moves/an-overdraw-as-a-bare-number).
+        let is_cut_short = is_cut_short || (shown.is_drawn && turn_moves.its.is_some() && turn_moves.now() < 0);
         let mut gain = if at[due] {
             // An older pile is not expected below its move (corpus: guards/a-pile-one-larger-than-given-is-no-pile-that-lags).
             if !at[2] && turn.its_line.is_some_and(|line| line < shown.line) { 0.0 } else { worth }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::role::{self, Scores, worth};
-use super::sighting::{Layout, Place, Sighting, sightings};
+use super::sighting::{Layout, Part, Place, Sighting, sightings};
 use super::turn_moves::{TurnMoves, Typed};
 use super::wording::Wording;
 use crate::parse::board::Board;
@@ -75,6 +75,7 @@ pub(super) struct Shown {
     pub is_new: bool,
     /// Its words call it a move of the computer's, or of somebody named.
     pub is_worded: bool,
+    pub is_drawn: bool,
     /// It is in the opening, where it can be no move: above an answer, or after a move of ours in an example.
     pub is_preamble: bool,
     /// What the turn adds to its score as a constant or a counter.
@@ -114,6 +115,7 @@ impl Turn {
                 continue;
             }
             let (id, is_worded) = (place.slot(), place.mention().is_some_and(is_called_move));
+            let is_drawn = matches!(place.part, Part::Row(_) | Part::Drawing(_));
             let is_preamble =
                 context.typed == Typed::Nothing && (line < context.answered_lines || follows_our_move(&place));
             let seen = Seen::new(value, place.mention(), board);
@@ -145,6 +147,7 @@ impl Turn {
                     line,
                     is_new,
                     is_worded,
+                    is_drawn,
                     is_preamble,
                     idle_gain: 0.0,
                 });

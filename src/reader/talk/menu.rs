@@ -50,6 +50,14 @@ impl Menu {
         entries.iter().map(|&(_, amount)| amount).collect()
     }
 
+    /// Whether the digits of an amount that it does not list may choose an entry all the same.
+    pub fn may_select(&self, take: i64) -> bool {
+        match self {
+            Self::Entries(entries) => entries.iter().any(|(key, _)| *key == take.to_string()),
+            other => *other == Self::Unread,
+        }
+    }
+
     pub fn key_for(&self, take: i64) -> Option<&str> {
         let Self::Entries(entries) = self else { return None };
         entries.iter().find(|&&(_, amount)| i64::from(amount) == take).map(|(key, _)| key.as_str())

@@ -130,7 +130,9 @@ impl Conversation {
                 |line: &Line| at_move_prompt && text.latest().next().is_some_and(|last| last.text == line.text);
             let is_usual =
                 |line: &Line| if line.has_words() { is_known(line) } else { is_position(line) || is_prompt(line) };
-            self.wording.has_prompts() && text.lines.iter().all(|line| line.is_blank() || is_usual(line))
+            let offered = self.asked.as_ref().zip(self.typed().bid()).filter(|_| self.is_offer);
+            let was_choice = offered.is_some_and(|(asked, bid)| asked.menu.may_select(bid.take));
+            self.wording.has_prompts() && !was_choice && text.lines.iter().all(|line| line.is_blank() || is_usual(line))
         };
         let failure = stop.and_then(|_| news_of(Key::Failure));
         let mut summary = TurnSummary {
