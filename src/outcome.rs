@@ -213,6 +213,7 @@ impl Report {
     pub(crate) fn set_game(&mut self, game: &Game, table: Option<&Table>) {
         (self.sticks, self.first, self.moves) = (Some(game.sticks()), Some(game.first()), game.takes());
         self.course = Course { start: game.opening().into(), moves: game.moves().to_vec() };
+        let table = table.filter(|_| !game.rules().has_two_players());
         self.forced_win = table.map(|table| table.wins(game.opening()) == (game.first() == Player::Human));
         self.decisive_mistake =
             table.filter(|_| self.verdict == Verdict::Won).and_then(|table| Mistake::decisive(table, game));

@@ -154,8 +154,8 @@ impl Mark {
 
     /// For a submission of which nothing can be said but `why`.
     pub fn undecided(why: &str, rubric: &Rubric) -> Self {
-        let checks = Check::ALL.map(|check| Marked::new(check, Status::Unknown, why.to_owned(), rubric));
-        Self::new(Verdict::NotUnderstood, checks.into())
+        let checks = rubric.checks().map(|check| Marked::new(check, Status::Unknown, why.to_owned(), rubric));
+        Self::new(Verdict::NotUnderstood, checks.collect())
     }
 
     pub fn needs_review(&self) -> bool {

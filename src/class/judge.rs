@@ -77,10 +77,13 @@ pub(super) fn unbuilt(why: &str, hint: Option<&String>, rubric: &Rubric) -> Mark
         if why.contains(&quote(line)) { format!(" {MAY_LACK}.") } else { format!(" {MAY_LACK}: {}.", quote(line)) }
     });
     let review = (!is_zero).then(|| format!("{why}{}", hint.unwrap_or_default()));
-    Mark { review, ..Mark::new(Verdict::CannotStart, Check::ALL.map(marked).into()) }
+    Mark { review, ..Mark::new(Verdict::CannotStart, rubric.checks().map(marked).collect()) }
 }
 
 pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric) -> Mark {
+    if summary.lacks_computer_player {
+        return Mark { plays: summary.plays.clone(), ..Mark::undecided(advice::NO_COMPUTER_PLAYER, rubric) };
+    }
     let examples = || {
         [&summary.fault, &summary.unread, &summary.accepted, &summary.broken, &summary.mistake].into_iter().flatten()
     };
@@ -110,11 +113,11 @@ pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric
             ..Marked::new(check, status, detail, rubric)
         }
     };
-    let checks = Check::ALL.map(marked);
+    let checks: Vec<_> = rubric.checks().map(marked).collect();
     let is_unread = checks.iter().any(|check| check.status == Status::Unknown);
     let verdicts = checks.iter().filter_map(|check| check.cause).chain(is_unread.then_some(Verdict::NotUnderstood));
     let clean = if summary.other_game.is_some() { Verdict::Misreport } else { Verdict::Flawless };
-    let mut mark = Mark::new(verdicts.chain(summary.verdict).chain([clean]).min().unwrap_or(clean), checks.into());
+    let mut mark = Mark::new(verdicts.chain(summary.verdict).chain([clean]).min().unwrap_or(clean), checks);
     mark.review = mark.review.map(|why| match &summary.doubt {
         Some(doubt) => doubt.clone(),
         None if why == NO_TIME => format!("{why} Raise --budget."),

@@ -19,6 +19,8 @@ const LONGEST_BUILD: f64 = 3600.0;
 #[derive(Debug)]
 pub(crate) struct Rubric {
     points: [Points; Check::ALL.len()],
+    has_own_points: bool,
+    leaves_out_optimal: bool,
     pub(super) build_timeout: Duration,
     /// Those of the rubric come first, and so win an extension.
     pub(super) languages: Vec<Language>,
@@ -36,6 +38,8 @@ impl Rubric {
         let (build_timeout, languages) = (Duration::from_secs(60), Vec::new());
         let bare = Self {
             points,
+            has_own_points: false,
+            leaves_out_optimal: false,
             build_timeout,
             languages,
             zeroes_unbuilt: false,
@@ -84,12 +88,24 @@ impl Rubric {
         serde_json::json!([self.points, self.build_timeout.as_secs_f64(), self.zeroes_unbuilt, self.own_languages])
     }
 
+    /// For a game for two people, in which there is no play to call optimal. Points that a file has set still hold.
+    pub fn for_two_players(self) -> Self {
+        let points = if self.has_own_points { self.points } else { Check::ALL.map(|_| Points(25.0)) };
+        Self { points, leaves_out_optimal: true, ..self }
+    }
+
+    /// Those that a student is marked on.
+    pub(super) fn checks(&self) -> impl Iterator<Item = Check> + Clone {
+        Check::ALL.into_iter().filter(|&check| check != Check::Optimal || !self.leaves_out_optimal)
+    }
+
     pub fn worth(&self, check: Check) -> Points {
         self.points[check as usize]
     }
 
     fn set_points(&mut self, table: Value) -> Result<(), String> {
         let given = entries(table, &Check::ALL.map(Check::name), "[points]")?;
+        self.has_own_points = true;
         for check in Check::ALL {
             let value = given.iter().find(|(name, _)| *name == check.name());
             let points = value.map_or(Some(0.0), |(_, value)| number(value));

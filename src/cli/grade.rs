@@ -26,6 +26,7 @@ use crate::session::{Limits, Pool, ProgramSpec, RunContext};
 use crate::system::process::Launch;
 use crate::system::store::{Kind, read_text};
 use crate::text::{count, quote};
+use crate::theory::game::Family;
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
@@ -196,6 +197,9 @@ impl GradeArgs {
             rubric = rubric.with_file(&text).map_err(|why| Error::Invalid(format!("{}: {why}", path.display())))?;
         }
         let (setup, profile) = self.game.audit_setup(&self.trial)?;
+        if setup.rules.has_two_players() {
+            rubric = rubric.for_two_players();
+        }
         let launch = Launch { sandbox: !self.no_sandbox, ..self.trial.program.launch(Vec::new()) };
         if launch.cwd.is_some() {
             return Err(Error::Invalid(
@@ -211,7 +215,7 @@ impl GradeArgs {
             .plays()
             .parts()
             .into_iter()
-            .zip(is_given)
+            .zip(is_given.into_iter().chain(setup.rules.has_two_players().then_some(true)))
             .map(|(flags, is_given)| is_given.then_some(flags))
             .collect();
         let driving = (&self.trial, self.attempts, self.no_sandbox, &setup.answers, &setup.form);

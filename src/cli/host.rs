@@ -19,7 +19,8 @@ Examples:
   nehmen host --game flags21
   nehmen host --sticks 20 --max 5 --first computer --strength random
   nehmen host --sticks 40 --moves 1,3,4 --rule last-two --misere
-  nehmen host --heaps 3,4,5 --misere";
+  nehmen host --heaps 3,4,5 --misere
+  nehmen host --sticks 20 --max 2 --rule plain --two-players";
 
 /// The rest of a longer line is skipped.
 const LONGEST_LINE: u64 = 4096;

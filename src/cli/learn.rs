@@ -18,6 +18,7 @@ use crate::report::table::wrap;
 use crate::session::{Pool, ProgramSpec, learn_program};
 use crate::system::store::{Kind, name_of};
 use crate::text::{count, inert};
+use crate::theory::game::Family;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,9 +89,10 @@ pub(super) fn run(args: LearnArgs) -> Result<ExitCode> {
     } else {
         console::print(&wrap(detail.trim_start(), "", text_width()))?;
         if let Some(flags) = plays {
-            let command = advice::command_line("play", flags, setup, &args.trial.program.words(), &program);
+            let verb = if setup.rules.has_two_players() { "audit" } else { "play" };
+            let command = advice::command_line(verb, flags, setup, &args.trial.program.words(), &program);
             let games = count(learnt.games, "game");
-            console::print(&format!("\nThat took {games}. To play it with no learning:\n\n  {}\n", inert(&command)))?;
+            console::print(&format!("\nThat took {games}. To {verb} it with no learning:\n\n  {}\n", inert(&command)))?;
         }
     }
     Ok(signal.map_or(status, interrupted))

@@ -50,6 +50,11 @@ pub(super) struct RuleFlags {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true,
           default_missing_value = "true", hide_possible_values = true)]
     misere: Option<bool>,
+
+    /// The program has no player of its own: two people take turns
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true,
+          default_missing_value = "true", hide_possible_values = true)]
+    two_players: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -158,6 +163,7 @@ impl RuleFlags {
 
     fn rules_over(&self, known: Rules, sources: RuleSources) -> Result<(Rules, RuleSources)> {
         self.refuse_ranges()?;
+        let two_players = self.two_players.unwrap_or(known.has_two_players());
         let (known, mut sources) = self
             .game
             .map_or(Ok((known, sources)), |preset| preset.rules().map(|rules| (rules, RuleSources::default())))?;
@@ -176,7 +182,7 @@ impl RuleFlags {
             *source = if is_given { RuleSource::Given } else { *source };
         }
         let (bans, misere) = (bans.unwrap_or_else(|| known.bans().collect()), misere.unwrap_or(known.is_misere()));
-        let rules = amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere);
+        let rules = amounts.unwrap_or(known).forbid_ago(&bans)?.misere(misere).two_players(two_players);
         check_rule(&rules, self.heaps.is_some())?;
         Ok((rules, sources))
     }

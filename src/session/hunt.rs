@@ -18,6 +18,7 @@ use crate::outcome::{Ending, Report, Verdict};
 use crate::reader::advice;
 use crate::system::process::TurnLimit;
 use crate::text::count;
+use crate::theory::game::Family;
 use crate::theory::strategy::{Explorer, Goal, Observer, Plan};
 
 const FAULTS_IN_A_ROW: u64 = 3;
@@ -51,6 +52,10 @@ pub(crate) async fn hunt(spec: ProgramSpec, context: RunContext) -> Result<Optio
     let result = learn_then_play(prepared, &context, false, begin).await?;
     let (hunter, attempts) = (&result.campaign, context.progress.attempts());
     let mut tally = std::mem::take(&mut *lock(&hunter.tally));
+    if hunter.prepared.setup.rules.has_two_players() || result.lacks_computer_player() {
+        let report = hunter.prepared.spec.report(Ending::new(Verdict::NotUnderstood, advice::NOBODY_TO_BEAT));
+        return Ok(Some(result.annotate(report, &hunter.prepared.spec.command())));
+    }
     let report = if result.may_play_other_rules() {
         hunter.report_other_rules(tally, attempts)?
     } else {

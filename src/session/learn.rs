@@ -17,6 +17,7 @@ use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, RuleSearch, Se
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
 use crate::system::process::{Program, Refusal, work_so_far};
 use crate::text::{count, quote};
+use crate::theory::game::Family;
 
 /// Games that take less than this are played one by one, so that each uses what the last one showed.
 const QUICK: Duration = Duration::from_millis(120);
@@ -38,6 +39,8 @@ struct Learner<'a> {
     refused_write: Option<String>,
     /// Some walk has met a question, or has not ended of itself.
     was_asked: bool,
+    /// Some walk reads as a game for two people, or some heaps may belong to one.
+    may_have_two_players: bool,
 }
 
 /// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -94,6 +97,7 @@ pub(super) async fn learn(
         rng: context.limits.rng(),
         refused_write: None,
         was_asked: false,
+        may_have_two_players: false,
     };
     let mut learnt = learner.learn(told, goal).await;
     // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.
@@ -130,7 +134,17 @@ fn rest_of_second() -> Duration {
 }
 
 impl Learner<'_> {
+    /// A game against the computer is preferred, unless `told` is for two people.
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
+        let learnt = self.search(told, goal).await?;
+        if learnt.has_found_game() || told.rules.has_two_players() || !self.may_have_two_players {
+            return Ok(learnt);
+        }
+        let for_two = self.search(&told.for_two_players(), &goal.for_two_players()).await?;
+        Ok(if for_two.has_found_game() { for_two } else { learnt })
+    }
+
+    async fn search(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
         let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
         let mut studies = 0..MOST_STUDIES;
         while let Some(entry) = self.find_entry(&mut search).await? {
@@ -146,6 +160,14 @@ impl Learner<'_> {
             }
             let rule_search = RuleSearch::new(entry.clone(), told.clone(), goal.flags, self.rng.fork());
             let learnt = self.rule_search(rule_search).await?;
+            // The heaps have followed our moves, and yet no game against the computer came of it.
+            let may_be_for_two = entry.start().0.has_heaps() && learnt.asked.is_some() && !learnt.has_found_game();
+            if may_be_for_two && !told.rules.has_two_players() {
+                self.may_have_two_players |= entry.has_choice_of_game();
+                if let Some(for_two) = self.study_for_two(&entry, &learnt, told, goal).await? {
+                    return Ok(for_two);
+                }
+            }
             debug!(
                 "with the answers {:?}: {:?}, {:?}",
                 learnt.setup.answers,
@@ -174,6 +196,22 @@ impl Learner<'_> {
         Ok(best.unwrap_or_else(|| Learnt::nothing(told.clone(), why_unknown())))
     }
 
+    /// The game at `entry` as one for two people, if it is that and no question could have chosen another.
+    async fn study_for_two(
+        &mut self,
+        entry: &Entry,
+        seen: &Learnt,
+        told: &Setup,
+        goal: &Goal,
+    ) -> Result<Option<Learnt>> {
+        if entry.has_choice_of_game() {
+            return Ok(None);
+        }
+        let (entry, flags) = (entry.for_two_players(seen.setup.form()), goal.for_two_players().flags);
+        let rule_search = RuleSearch::new(entry, told.for_two_players(), flags, self.rng.fork());
+        Ok(Some(self.rule_search(rule_search).await?).filter(Learnt::has_found_game))
+    }
+
     async fn find_entry(&mut self, search: &mut Search) -> Result<Option<Entry>> {
         loop {
             if let Some(entry) = search.take_entry() {
@@ -193,6 +231,7 @@ impl Learner<'_> {
                     Ok(walker) => {
                         self.was_asked |= !walker.has_only_left();
                         search.enter(walker);
+                        self.may_have_two_players |= search.has_met_two_players;
                     }
                     Err(cause) => search.give_up(WhyUnknown::CannotStart(cause)),
                 }

@@ -13,7 +13,7 @@ use crate::outcome::{Report, Verdict};
 use crate::reader::advice;
 use crate::reader::learn::{Goal, Learnt, WhyUnknown};
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
-use crate::theory::game::Opening;
+use crate::theory::game::{Family, Opening};
 
 /// A campaign that has ended.
 pub(super) struct CampaignResult<C> {
@@ -54,7 +54,8 @@ pub(super) async fn learn_then_play<C: Campaign>(
         prepared.starts = starts(&prepared, &told, learnt.as_ref(), context).await?;
     }
     let (campaign, may_be_wrong) = (Arc::new(begin(prepared)), told.sources != RuleSources::UNKNOWN);
-    let run = play(&campaign, context, may_be_wrong).await?;
+    let has_no_opponent = !holds_to_rules && campaign.prepared().setup.rules.has_two_players();
+    let run = if has_no_opponent { Run::default() } else { play(&campaign, context, may_be_wrong).await? };
     let Run { mismatches, is_paused, .. } = run;
     let mut result = CampaignResult {
         campaign,
@@ -85,7 +86,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let is_ending_open =
         seen.setup.sources.ending == RuleSource::Unknown && seen.why_unknown != Some(WhyUnknown::Contradictory);
     result.may_end_otherwise = !holds_to_rules && !differs && is_ending_open && mismatches.other_winners > 0;
-    if (differs && !holds_to_rules) || result.may_end_otherwise {
+    if (differs && !holds_to_rules) || result.may_end_otherwise || result.lacks_computer_player() {
         return Ok(result);
     }
     let current = &prepared.spec.setup;
@@ -120,6 +121,12 @@ async fn play<C: Campaign>(campaign: &Arc<C>, context: &RunContext, pauses: bool
 impl<C> CampaignResult<C> {
     pub fn may_play_other_rules(&self) -> bool {
         self.other.is_some() || self.may_end_otherwise
+    }
+
+    /// Whether it turned out to be a game for two people, though none was asked for.
+    pub fn lacks_computer_player(&self) -> bool {
+        let is_for_two = |learnt: &Learnt| learnt.setup.rules.has_two_players();
+        !self.told.rules.has_two_players() && self.other.iter().chain(&self.learnt).any(is_for_two)
     }
 
     /// How the program really opens, and the way to get there, if that alone keeps the given rules from applying.

@@ -117,7 +117,7 @@ impl PreparedProgram {
 
     /// Shows the explorer a game, unless its moves may have been misread.
     pub fn teach(&self, explorer: &mut Explorer, played: &Played, mut plan: Plan) -> Result<()> {
-        match played.understood() {
+        match played.understood().filter(|game| !game.rules().has_two_players()) {
             Some(game) => explorer.learn(&*self.table_for(game)?, game, plan),
             None => explorer.release(&mut plan),
         }

@@ -31,7 +31,11 @@ impl Host {
 
     /// The rules, the computer's first move if it starts, and the first prompt.
     pub fn open(&mut self) -> String {
-        let starter = if self.game.first() == Player::Human { "You start" } else { "I start" };
+        let starter = match self.game.first() {
+            _ if self.game.rules().has_two_players() => "Two people play",
+            Player::Human => "You start",
+            Player::Computer => "I start",
+        };
         let opening = self.game.opening();
         let (stock, source) = match opening.heaps().len() {
             0 => (self.things(opening.sticks()), ""),
@@ -79,9 +83,22 @@ impl Host {
             }
         }
         let Some(winner) = self.game.winner() else { return said + &self.prompt() };
+        if let Some(stuck) = self.seat(Player::Human) {
+            return format!(
+                "{said}{}{stuck} cannot move. {} wins.\n",
+                self.left(),
+                self.seat(winner).unwrap_or_default()
+            );
+        }
         let stuck = if self.game.to_move() == Player::Human { "You" } else { "I" };
         let winner = if winner == Player::Human { "you win" } else { "I win" };
         format!("{said}{}{stuck} cannot move, so {winner}.\n", self.left())
+    }
+
+    /// In a game for two people, the name of whoever is to move (the human), or of the other.
+    fn seat(&self, player: Player) -> Option<String> {
+        let number = (self.game.moves().len() + usize::from(player == Player::Computer)) % 2 + 1;
+        self.game.rules().has_two_players().then(|| format!("Player {number}"))
     }
 
     fn has_heaps(&self) -> bool {
@@ -100,7 +117,8 @@ impl Host {
 
     fn prompt(&self) -> String {
         let choices = if self.has_heaps() { "HEAP AMOUNT".to_owned() } else { self.choices(None) };
-        format!("{}Your move ({choices}): ", self.left())
+        let request = self.seat(Player::Human).map_or("Your move".to_owned(), |seat| format!("{seat}, your move"));
+        format!("{}{request} ({choices}): ", self.left())
     }
 
     /// The amounts that can be taken now.
@@ -139,6 +157,7 @@ impl Host {
             }
             (IllegalMove::Amount, _) => format!("a move takes {}", rules.describe_amounts()),
             (IllegalMove::MoreThanPile, _) => format!("{source} holds only {}", self.things(size)),
+            (IllegalMove::Repeat(_), _) if rules.has_two_players() => why.to_string(),
             (IllegalMove::Repeat(1), _) => "that is what I just took".to_owned(),
             (IllegalMove::Repeat(2), _) => "that is what you took last time".to_owned(),
             (IllegalMove::Repeat(_), _) => "that is what I took the time before last".to_owned(),

@@ -45,6 +45,7 @@ mod sleeps;
 mod support;
 mod terminal;
 mod turns;
+mod two_players;
 mod voices;
 mod walkthroughs;
 mod wins;

@@ -28,7 +28,7 @@ use crate::report::{Graded, Kind};
 use crate::session::{Pool, ProgramSpec, RunContext, UserTerminal, coach, learn_program};
 use crate::system::store::name_of;
 use crate::text::inert;
-use crate::theory::game::{Game, Player};
+use crate::theory::game::{Family, Game, Player, Rules};
 use crate::theory::solver::Table;
 
 /// After a signal, a game that was waiting for the person has this long to be saved.
@@ -74,6 +74,7 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     let launch = args.drive.trial.program.launch(args.command.clone());
     let mut spec = ProgramSpec { profile, ..args.drive.spec(name_of(&launch), launch, setup, true)? };
     spec.check()?;
+    check_opponent(&spec.setup.rules)?;
     let (mut must_learn, mut lesson) = (spec.needs_learning(), None);
     loop {
         if must_learn {
@@ -95,6 +96,10 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     }
 }
 
+fn check_opponent(rules: &Rules) -> Result<()> {
+    if rules.has_two_players() { Err(Error::Invalid(advice::NOBODY_TO_BEAT.to_owned())) } else { Ok(()) }
+}
+
 /// Gives what was learnt in words, or the signal that stopped it. Hints by other rules than the program's would mislead.
 fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>> {
     let (titles, room) = ([spec.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits()));
@@ -108,6 +113,7 @@ fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>
             advice::contrast(&other, &spec.setup)
         )));
     }
+    check_opponent(&learnt.setup.rules)?;
     // The result will say why a program cannot start.
     let has_started = !matches!(learnt.why_unknown, Some(WhyUnknown::CannotStart(_)));
     let words = if has_started { advice::learnt(&learnt, &spec.setup) } else { String::new() };
@@ -146,6 +152,7 @@ fn without_program(args: &CoachArgs) -> Result<ExitCode> {
         return Err(Error::Invalid("--json reports a game against a program; give one after `--`".to_owned()));
     }
     let (rules, heaps) = args.game.rules.own_game()?;
+    check_opponent(&rules)?;
     let opening = host::opening(&rules, &heaps)?;
     let first = args.drive.trial.first.and_then(First::player).or(args.game.rules.game.map(|preset| preset.first));
     let table = Table::of(&rules, opening)?;

@@ -28,6 +28,7 @@ pub(crate) struct GivenFlags {
     pub misere: Option<bool>,
     pub first: Option<Player>,
     pub is_audit: bool,
+    pub two_players: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +112,14 @@ impl Question {
         if self.topic == Topic::Other && self.answers.first().is_some_and(String::is_empty) {
             (self.topic, self.may_ask_move) = (Topic::Unknown, true);
             self.answers = ["1", "2"].map(str::to_owned).into_iter().filter(|answer| self.is_safe(answer)).collect();
+        }
+        self
+    }
+
+    /// If it asks for a name, with those that are `taken` last. Two seats with one name could not be told apart.
+    pub fn for_new_name<'a>(mut self, taken: impl Iterator<Item = &'a String> + Clone) -> Self {
+        if self.topic == Topic::Name {
+            self.answers.sort_by_key(|answer| taken.clone().any(|other| other == answer));
         }
         self
     }

@@ -75,6 +75,7 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, flags: &GivenFlags) -> V
             (keys(&[1, 2], flags.first == Some(Player::Computer)), &["0", "y", "n", "h", "c", OWN_NAME, "computer"])
         }
         Topic::Ending => (keys(&[1, 2], flags.misere == Some(true)), &["0", "y", "n"]),
+        Topic::Mode if flags.two_players => (fitted(None, &[2, 1], span.as_ref()), &["h", "human", "n", "y", ""]),
         Topic::Mode => (fitted(None, &[1, 2], span.as_ref()), &["0", "c", "computer", "y", ""]),
         Topic::Other if ask.any(DIGITS) => (fitted(None, &[21, 12345, 1], span.as_ref()), &[]),
         Topic::Other if ask.any(HEAPS) => {
@@ -159,8 +160,8 @@ fn score(screen: &Screen, topic: Topic, flags: &GivenFlags, choice: &Choice) -> 
             i32::from(is_told) * sign((is_program != is_second) == (flags.first == Some(Player::Computer)))
         }
         _ if times(COMPUTER) > 1 && !sense.any(HUMAN | YOU | ME) => -6,
-        _ if sense.any(COMPUTER | SOLO) => 4 + level,
-        _ if sense.any(DUO) || topic == Topic::Mode && sense.any(HUMAN) => -5,
+        _ if sense.any(COMPUTER | SOLO) => (4 + level) * sign(!flags.two_players),
+        _ if sense.any(DUO) || topic == Topic::Mode && sense.any(HUMAN) => 5 * sign(flags.two_players),
         _ => i32::from(is_answer || sense.any(PLAY | START)),
     };
     if is_answer && choice.sense == NO { -score } else { score }

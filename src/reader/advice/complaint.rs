@@ -33,10 +33,11 @@ pub(crate) fn complaint(ruling: &Ruling) -> Option<Complaint> {
         Fault::IllegalMove(_) => format!("A legal move: {moves}, and never more than is left."),
         Fault::SeveralHeaps => "A move that takes from one heap only.".to_owned(),
         Fault::SkippedTurn => "That it makes a move in each of its turns.".to_owned(),
+        Fault::SameSeat => "That the two players take turns.".to_owned(),
         Fault::Discord(_) => "Numbers that add up: what was there, less what was taken.".to_owned(),
         Fault::RefusedMove => format!("That it plays on, as the players may {moves}."),
         Fault::AsksWithNoMoveLeft => "That it ends the game, and names the winner.".to_owned(),
-        Fault::WrongWinner(named) => format!("That it names the {} as the winner.", named.other()),
+        Fault::WrongWinner(named) => format!("That it names {} as the winner.", ruling.name_of(named.other())),
         Fault::NoWinner => "That it names the winner.".to_owned(),
         Fault::EndedEarly => "That it plays on while there is a move to make.".to_owned(),
         Fault::WrongStarter(first) => format!("That the {first} makes the first move."),
@@ -73,7 +74,8 @@ pub(crate) fn assigned_game(setup: &Setup) -> String {
     // A ban is told with the amounts.
     let given = [0, 1, 3].into_iter().filter(|&part| setup.sources.parts()[part] != RuleSource::Unknown).collect();
     let mut clauses = clauses(setup, given);
-    clauses.extend(setup.first.map(|first| format!("the {first} starts")));
+    let starter = setup.first.map(|first| format!("the {first} starts"));
+    clauses.extend(setup.rules.has_two_players().then(|| "two people play".to_owned()).or(starter));
     let rest = if setup.sources.is_complete() { "" } else { " The other rules are each program's own." };
     if clauses.is_empty() {
         "No game was assigned, so each program is held to its own rules.".to_owned()
@@ -88,6 +90,7 @@ fn clauses(setup: &Setup, parts: Vec<usize>) -> Vec<String> {
     let clause = |part| match part {
         0 => format!("play starts with {}", setup.opening.fixed().map_or(dealt.to_owned(), |fixed| fixed.describe())),
         1 | 2 => format!("the players {}", setup.rules.describe_moves()),
+        4 => if setup.rules.has_two_players() { "two people play" } else { "the computer plays" }.to_owned(),
         _ => format!("whoever makes the last move {}", if setup.rules.is_misere() { "loses" } else { "wins" }),
     };
     let mut clauses: Vec<_> = parts.into_iter().map(clause).collect();

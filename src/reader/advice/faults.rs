@@ -20,6 +20,12 @@ pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
                 turn_moves.position_now().describe()
             )
         }
+        Fault::SameSeat => {
+            format!(
+                "With {} left it asked the player who had just moved: {words}.",
+                turn_moves.position_now().describe()
+            )
+        }
         Fault::Discord(against) => format!("{}: {words}.", discord(turn_moves, against)),
         Fault::RefusedMove => format!(
             "It refused the legal move {}: {words}.",
@@ -29,7 +35,11 @@ pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
             format!("It asked for a move with {} left, when the game was over: {words}.", turn_moves.now())
         }
         Fault::WrongWinner(named) => {
-            format!("By the rules the {} won, but it names the {named}: {words}.", named.other())
+            format!(
+                "By the rules {} won, but it names {}: {words}.",
+                ruling.name_of(named.other()),
+                ruling.name_of(named)
+            )
         }
         Fault::NoWinner => {
             format!("It stopped at the end of the game, and did not say who won. It last wrote {words}.")

@@ -7,7 +7,7 @@ use crate::theory::game::{Family, Player};
 
 /// In sentences. Nothing is said of the rules that `told` already gave.
 pub(crate) fn learnt(learnt: &Learnt, told: &Setup) -> String {
-    let why_unknown = learnt.why_unknown.as_ref().map(|why_unknown| describe_unknown(why_unknown, &learnt.closings));
+    let why_unknown = learnt.why_unknown.as_ref().map(|why_unknown| describe_unknown(why_unknown, learnt));
     let settled = Some(settled(learnt)).filter(|_| learnt.asked.is_some() && !learnt.setup.sources.is_given());
     let sentences = why_unknown
         .into_iter()
@@ -36,9 +36,9 @@ pub(crate) fn contrast(seen: &Learnt, told: &Setup) -> String {
 /// For a program that plays other rules than those of `told`.
 pub(crate) fn other_rules(seen: &Learnt, told: &Setup, command: &[String]) -> String {
     let (right, wrong) = (seen.setup.plays().parts(), told.plays().parts());
-    let parts = seen.setup.sources.parts().into_iter().zip(right.iter().zip(&wrong));
+    let parts = seen.setup.sources.parts().into_iter().chain([RuleSource::Learnt]).zip(right.iter().zip(&wrong));
     let flags = parts.flat_map(|(source, (right, wrong))| if source == RuleSource::Unknown { wrong } else { right });
-    let verb = if told.is_audit { "audit" } else { "play" };
+    let verb = if told.is_audit || seen.setup.rules.has_two_players() { "audit" } else { "play" };
     format!(
         "{} To go by its own rules, run: {}",
         contrast(seen, told),
@@ -89,6 +89,7 @@ pub(crate) fn command_line(
 fn settled(learnt: &Learnt) -> Vec<String> {
     let Setup { rules, opening, sources, .. } = &learnt.setup;
     let starter = match learnt.first {
+        _ if rules.has_two_players() => "two people take turns, with no computer player",
         Some(Player::Human) => "the human starts",
         Some(Player::Computer) => "the computer starts",
         None => "either side may start",
@@ -151,11 +152,18 @@ fn choice_of_ending(closings: &[Option<String>; 2]) -> String {
     }
 }
 
-fn describe_unknown(why_unknown: &WhyUnknown, closings: &[Option<String>; 2]) -> String {
+fn describe_unknown(why_unknown: &WhyUnknown, learnt: &Learnt) -> String {
+    let (closings, has_two_players) = (&learnt.closings, learnt.setup.rules.has_two_players());
+    let players = if has_two_players { "for two people" } else { "against the computer" };
     match why_unknown {
+        WhyUnknown::Unread(_) if has_two_players => format!(
+            "Could not tell who wins, as its closing words name neither player for certain.{} Give --misere or \
+             --misere=false.",
+            closings.iter().flatten().next().map(|words| format!(" It wrote {words}.")).unwrap_or_default()
+        ),
         WhyUnknown::CannotStart(cause) => cause.clone(),
         WhyUnknown::NoGame(words) => format!(
-            "Could not tell how to play it: no answers led to a take-away game against the computer. On the first try it \
+            "Could not tell how to play it: no answers led to a take-away game {players}. On the first try it \
              last wrote {words}. If it asks questions first, give the replies with --answer."
         ),
         WhyUnknown::Unanswerable(words) => {

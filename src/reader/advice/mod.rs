@@ -22,6 +22,11 @@ const EXPLAIN: &str = "`nehmen replay --explain` on the saved game shows how eac
     teaches it new wording.";
 pub(crate) const BY_HAND: &str = "To play it by hand, with the moves told to you, use `nehmen coach`.";
 
+pub(crate) const NOBODY_TO_BEAT: &str = "It is a game for two people, so there is nobody to beat. `nehmen audit \
+    --two-players` fills both seats, and checks it.";
+pub(crate) const NO_COMPUTER_PLAYER: &str = "It is a game for two people: no set-up was found that leads to a computer \
+    player. If that is what was wanted, give --two-players.";
+
 pub(crate) const UNTESTED_RULES: &str =
     "Experiments could not confirm the given rules, so make sure that they are its own.";
 
@@ -42,6 +47,7 @@ pub(crate) fn explain(ruling: &Ruling) -> Ending {
         }
         Finding::Won(Ground::Rules) => ending(format!("It stopped with {words}, which does not surely name a winner."))
             .but("The win rests on the rules that were given.".to_owned()),
+        Finding::Lost if ruling.has_two_players() => ending(format!("The game was played out. It last wrote {words}.")),
         Finding::Lost => ending(format!("No win was shown. It last wrote {words}.")),
         Finding::Asks | Finding::Unfinished => ending("The game was left unfinished.".to_owned()),
         Finding::Tolerated => ending(format!("{}, and nothing shows that it was accepted.", faults::offer(ruling))),

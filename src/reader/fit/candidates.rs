@@ -31,6 +31,11 @@ pub(super) fn after_reply(reading: &Reading, turn: &Arc<Turn>, expected: &Expect
         let is_regular = is_in_turn && expected.allows(refused.at, ours);
         let (turn_moves, cost) =
             (TurnMoves { ours: Some(ours), ..refused }, cost + if is_in_turn { 0.0 } else { UNEXPECTED });
+        if expected.has_two_players {
+            let cost = cost + end_cost(turn_moves, turn, expected) + unshown_cost(turn_moves, turn, &scores, expected);
+            readings.push(reading.with(turn, turn_moves, cost, is_regular));
+            continue;
+        }
         let no_answer = end_cost(turn_moves, turn, expected) + denial_cost(turn_moves, turn, &scores);
         readings.push(reading.with(turn, turn_moves, cost + no_answer, is_regular));
         for (turn_moves, its_cost, is_expected) in its_moves(turn_moves, turn, &scores, expected) {
@@ -50,6 +55,17 @@ fn refusal_cost(turn: &Turn, expected: &Expected<'_>) -> f32 {
         _ if expected.rules.is_none() => 1.0 - f32::from(context.complains),
         _ if !context.asked_for_move => 2.5 - 1.5 * f32::from(context.complains),
         _ => 5.0 - 4.0 * f32::from(context.complains),
+    }
+}
+
+/// With two players a prompt follows a move as it does a refusal, so only the position tells the two apart.
+fn unshown_cost(turn_moves: TurnMoves, turn: &Turn, scores: &[Scores], expected: &Expected<'_>) -> f32 {
+    let (context, position) = (turn.context, turn_moves.position_now());
+    match context.end {
+        End::Stops => 0.0,
+        End::Waits if !context.is_offer && !context.complains && expected.is_decided(position) => 0.0,
+        End::Waits if turn.usual.is_empty() => 1.5,
+        End::Waits | End::AsksOn => novelty_cost(turn_moves, turn, scores),
     }
 }
 

@@ -42,6 +42,7 @@ const MOST_READINGS: usize = 24;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expected<'a> {
     pub rules: Option<&'a Rules>,
+    pub has_two_players: bool,
     pub opening: Opening,
     pub first: Option<Player>,
     /// The numbers among our answers, which may have set the pile.

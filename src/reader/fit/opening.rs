@@ -39,7 +39,11 @@ pub(super) fn readings(turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading
             let surprise = if expected.first.is_some_and(|given| given != first) { NOT_AS_GIVEN } else { 0.0 };
             Reading::new(opening, first, cost + surprise)
         };
-        readings.push(start(Player::Human).with(turn, TurnMoves::opening(opening), 0.0, true));
+        let unmoved = TurnMoves { has_two_players: expected.has_two_players, ..TurnMoves::opening(opening) };
+        readings.push(start(Player::Human).with(turn, unmoved, 0.0, true));
+        if expected.has_two_players {
+            continue;
+        }
         for (turn_moves, cost, is_expected) in its_moves(TurnMoves::opening(opening), turn, &turn.priors, expected) {
             let mut reading = start(Player::Computer);
             reading.unproven = unproven(turn_moves, turn).filter(|_| expected.first != Some(Player::Computer));

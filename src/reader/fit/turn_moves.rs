@@ -35,6 +35,8 @@ pub(crate) struct TurnMoves {
     /// What our reply took; none if it was refused.
     pub ours: Option<Bid>,
     pub its: Option<Bid>,
+    /// The program has no player of its own, so the next move is ours too.
+    pub has_two_players: bool,
 }
 
 impl Default for TurnMoves {
@@ -46,7 +48,16 @@ impl Default for TurnMoves {
 impl TurnMoves {
     pub(super) fn opening(at: Position) -> Self {
         let sticks = at.sticks().cast_signed();
-        Self { at, sticks, before: sticks, our_tally: 0, typed: Typed::Nothing, ours: None, its: None }
+        Self {
+            at,
+            sticks,
+            before: sticks,
+            our_tally: 0,
+            typed: Typed::Nothing,
+            ours: None,
+            its: None,
+            has_two_players: false,
+        }
     }
 
     /// The turn after this one, if nothing comes of what we type.
@@ -64,7 +75,11 @@ impl TurnMoves {
     }
 
     pub fn to_move(self) -> Player {
-        if self.ours.is_some() && self.its.is_none() { Player::Computer } else { Player::Human }
+        if self.ours.is_some() && self.its.is_none() && !self.has_two_players {
+            Player::Computer
+        } else {
+            Player::Human
+        }
     }
 
     /// The position that the program moves from.

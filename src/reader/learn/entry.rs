@@ -165,6 +165,21 @@ impl Entry {
         self.has_clear_board || self.trial.our_moves() > 2 && (self.shows_pile() || self.is_pile_given())
     }
 
+    pub(super) fn is_firm_pile(&self) -> bool {
+        self.is_firm() && !self.has_heaps()
+    }
+
+    /// Whether another answer to one of its questions may lead to other players.
+    pub fn has_choice_of_game(&self) -> bool {
+        let questions = &self.visits[..self.answers().len()];
+        questions.iter().any(|visit| !matches!(visit.question.topic, Topic::Name | Topic::Pile | Topic::Limit))
+    }
+
+    /// For heaps, of which a walk has read no move: the same way in, to a game for two people whose moves have this `form`.
+    pub fn for_two_players(&self, form: &Form) -> Self {
+        Self { setup: self.setup.for_two_players(), forms: vec![form.clone(); heaps::FORMS_RETRIED], ..self.clone() }
+    }
+
     pub(super) fn is_whole(&self) -> bool {
         self.trial.end != TrialEnd::Spoilt
     }

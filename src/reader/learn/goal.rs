@@ -3,7 +3,7 @@
 use super::{Entry, Learnt};
 use crate::parse::question::{GivenFlags, Topic};
 use crate::reader::talk::{RuleSource, Setup};
-use crate::theory::game::{Player, Position};
+use crate::theory::game::{Family, Player, Position};
 use crate::theory::solver::Table;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,12 @@ impl Goal {
     /// The game that `told` describes, if the program has it.
     pub fn find(told: &Setup, knows_way: bool) -> Self {
         Self { told: Some(told.clone()), knows_way, ..Self::win(told) }
+    }
+
+    /// The same, among games for two people.
+    pub fn for_two_players(&self) -> Self {
+        let flags = GivenFlags { two_players: true, ..self.flags };
+        Self { flags, told: self.told.as_ref().map(Setup::for_two_players), ..*self }
     }
 
     pub fn is_met_by(&self, learnt: &Learnt) -> bool {
@@ -85,6 +91,6 @@ impl Goal {
         let rules = &learnt.setup.rules;
         let is_real = opening.has_heaps() || opening.sticks() > 2 * u64::from(rules.usual_take()) + 1;
         let is_won = || Table::of(rules, opening).is_ok_and(|table| table.wins(opening) == (first == Player::Human));
-        is_real && (self.flags.is_audit || is_won())
+        is_real && (self.flags.is_audit || rules.has_two_players() || is_won())
     }
 }

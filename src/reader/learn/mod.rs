@@ -116,6 +116,12 @@ impl Learnt {
         self.setup.sources.is_complete().then(|| self.setup.plays())
     }
 
+    /// Whether games were read, and ended where its pile does. The winner may still be in doubt.
+    pub fn has_found_game(&self) -> bool {
+        let is_about_winner = |why: &WhyUnknown| matches!(why, WhyUnknown::Unread(_) | WhyUnknown::Contradictory);
+        self.asked.is_some() && self.why_unknown.as_ref().is_none_or(is_about_winner)
+    }
+
     /// Which of [`Plays::parts`] are settled, and are not as in `told`.
     pub fn differences(&self, told: &Setup) -> Vec<usize> {
         let (seen, said) = (&self.setup, told);
@@ -139,6 +145,7 @@ impl Learnt {
             .zip(differ)
             .enumerate()
             .filter_map(|(part, (is_known, differs))| (is_known && differs).then_some(part))
+            .chain((seen.rules.has_two_players() != said.rules.has_two_players()).then_some(differ.len()))
             .collect()
     }
 }

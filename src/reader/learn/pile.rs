@@ -11,7 +11,7 @@ use crate::parse::question::{GivenFlags, Topic, stated_amounts};
 use crate::reader::fit::MAX_STICKS;
 use crate::reader::talk::{RuleSource, Setup};
 use crate::text::numbers_in;
-use crate::theory::game::{Bid, Opening, Player};
+use crate::theory::game::{Bid, Family, Opening, Player};
 
 const MOST_ANSWERS: usize = 32;
 const PILES_OF_A_KIND: usize = 8;
@@ -66,6 +66,8 @@ fn read(dialogue: &Dialogue, setup: &Setup, guesses: Vec<u64>) -> Option<Entry> 
             && trial.first_is_confirmed
             && refused_first().next().is_none());
     let has_rival = trial.game.turns().any(|turn| turn.player == Player::Computer && turn.before < first.before);
+    // With two players, the position has to fall by our moves alone.
+    let has_rival = has_rival || (setup.rules.has_two_players() && trial.moves_on_board > 1);
     let visits = dialogue.visits[..=split].to_vec();
     (is_move_prompt && has_rival && !was_question).then(|| Entry {
         stated: stated(dialogue, split),

@@ -9,13 +9,15 @@ use crate::parse::dialect::Form;
 use crate::parse::question::Topic;
 use crate::reader::fit::Wording;
 use crate::reader::talk::{Conversation, RuleSources, Setup, Step};
-use crate::theory::game::{Amounts, Opening, Rules};
+use crate::theory::game::{Amounts, Family, Opening, Rules};
 
 /// For a game that begins after the first `split` prompts, and in which any move may be tried.
 pub(super) fn for_trial(dialogue: &Dialogue, split: usize, base: &Setup, opening: Opening) -> Setup {
     let answers = dialogue.visits[..split].iter().map(|visit| visit.typed.clone()).collect();
-    let (rules, sources) =
-        (Rules::of(Amounts::Any), RuleSources { opening: base.sources.opening, ..RuleSources::UNKNOWN });
+    let (rules, sources) = (
+        Rules::of(Amounts::Any).two_players(base.rules.has_two_players()),
+        RuleSources { opening: base.sources.opening, ..RuleSources::UNKNOWN },
+    );
     Setup { rules, sources, opening, answers, has_all_answers: true, is_audit: false, ..base.clone() }
 }
 

@@ -155,7 +155,9 @@ impl RuleSearch {
             (_, Need::Form) => Aim::Form(form.clone()?),
             (Some(rules), Need::Ending) => {
                 self.ending_trials += 1;
-                if Endings::read(&self.evidence, &rules).are_complete() && !self.may_miss_pile() {
+                // Perfect play in both seats would give every game to the same one.
+                let is_complete = Endings::read(&self.evidence, &rules).are_complete() && !self.may_miss_pile();
+                if is_complete || self.told.rules.has_two_players() {
                     Aim::AnyEnding(rules)
                 } else {
                     Aim::Ending(rules.misere(self.ending_trials.is_multiple_of(2)))
@@ -248,7 +250,9 @@ impl RuleSearch {
         let is_unread = matches!(why_unknown, Some(WhyUnknown::Unread(_)));
         let closings = if is_unread { closings(&self.evidence, &setup.rules) } else { [None, None] };
         let concedes = self.evidence.ends.iter().any(|end| matches!(end.said, Said::Winner(Player::Human, _)));
-        let may_lack_name = !concedes && self.entry.numbers_for_names(self.told.answers.len()).next().is_some();
+        let may_lack_name = !concedes
+            && !setup.rules.has_two_players()
+            && self.entry.numbers_for_names(self.told.answers.len()).next().is_some();
         Learnt {
             may_lack_name: may_lack_name && setup.sources.ending != RuleSource::Given,
             setup,
@@ -284,7 +288,7 @@ impl RuleSearch {
         if self.evidence.games.iter().all(|game| game.moves().len() <= 2) {
             return Err(WhyUnknown::Unfinished);
         }
-        *rules = moves.misere(told.rules.is_misere());
+        *rules = moves.misere(told.rules.is_misere()).two_players(told.rules.has_two_players());
         *sources = RuleSources { amounts, bans: learnt(sources.bans), ..*sources };
         let endings = Endings::read(&self.evidence, rules);
         if endings.are_proper() && (!self.may_miss_pile() || self.has_confirmed_pile(&endings)) {

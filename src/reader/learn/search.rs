@@ -37,6 +37,8 @@ pub(crate) struct Search {
     found: FxHashSet<String>,
     prompts: FxHashSet<u64>,
     is_varying: bool,
+    /// Some walk reads as a game for two people on one pile.
+    pub has_met_two_players: bool,
     why_unknown: Option<WhyUnknown>,
 }
 
@@ -57,6 +59,7 @@ impl Search {
             found: FxHashSet::default(),
             prompts: FxHashSet::default(),
             is_varying: false,
+            has_met_two_players: false,
             why_unknown: None,
         };
         search.plan(0, given);
@@ -92,13 +95,23 @@ impl Search {
     }
 
     pub fn enter(&mut self, walker: Walker) {
-        let Walker { prefix, dialogue, .. } = walker;
+        let Walker { prefix, mut dialogue, .. } = walker;
         let known = self.prompts.len();
         self.prompts.extend(dialogue.visits.iter().map(|visit| visit.key));
         if self.prompts.len() > known && !self.is_varying && known > 0 {
             self.walks_left = self.walks_left.max(WALKS_WITHOUT_NEWS);
         }
-        let entries = Entry::all_in(&dialogue, &self.setup, &self.flags);
+        let mut entries = Entry::all_in(&dialogue, &self.setup, &self.flags);
+        if !self.flags.two_players && !entries.iter().any(Entry::is_firm_pile) {
+            let for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags);
+            if let Some(entry) = for_two.iter().find(|entry| entry.is_firm_pile()) {
+                self.has_met_two_players = true;
+                self.walks_left = if entry.has_choice_of_game() { self.walks_left } else { 0 };
+                // All that followed was play for two, whatever else it may be read as.
+                dialogue.visits.truncate(entry.answers().len());
+                entries.clear();
+            }
+        }
         let questions = match entries.first() {
             Some(entry) if entry.is_strong() => entry.answers().len(),
             _ => dialogue.visits.len(),

@@ -83,8 +83,9 @@ impl Trial {
             Said::Nothing => summary.text.quote_end(),
         };
         let is_settled = fit.near().iter().all(|other| (other.opening, other.first) == (best.opening, best.first));
+        let rules = Rules::of(Amounts::Any).two_players(best.turn_moves().has_two_players);
         let mut trial = Self {
-            game: Game::from(Rules::of(Amounts::Any), best.opening, best.first),
+            game: Game::from(rules, best.opening, best.first),
             refusals: Vec::new(),
             score: best.score,
             shows_opening: best.shows_opening(),
@@ -140,7 +141,8 @@ impl Trial {
                     return TrialEnd::Over { said: summary.said, is_confirmed };
                 }
             } else if is_played && !is_last {
-                shown = if turn.shows_its() || turn_moves.is_opening() { self.game.moves().len() } else { shown };
+                let is_shown = if turn_moves.has_two_players { turn.shows_ours() } else { turn.shows_its() };
+                shown = if is_shown || turn_moves.is_opening() { self.game.moves().len() } else { shown };
                 continue;
             } else if is_on_board {
                 // What goes wrong after the position has shown our move is not that move's doing.

@@ -177,7 +177,8 @@ impl Walker {
     fn reply(&mut self, text: &Text) -> Option<String> {
         let mut lines: Vec<_> = text.latest().take(LINES_KEPT).map(|line| line.text.clone()).collect();
         lines.reverse();
-        let question = Arc::new(question_at(&self.setup, text, &self.flags));
+        let typed = self.dialogue.visits.iter().map(|visit| &visit.typed).filter(|_| self.flags.two_players);
+        let question = Arc::new(question_at(&self.setup, text, &self.flags).for_new_name(typed));
         if let Some(answer) = routine_answer(&self.setup, text, false) {
             self.pauses += 1;
             return (self.pauses <= MOST_PAUSES).then_some(answer);

@@ -8,7 +8,7 @@ use crate::parse::dialect::{Dialect, Form};
 use crate::parse::view::Screen;
 use crate::reader::referee::{Referee, Ruling};
 use crate::reader::talk::{Setup, Step, frame_lines, frame_of};
-use crate::theory::game::{Bid, Game, Player};
+use crate::theory::game::{Bid, Family, Game, Player};
 
 /// One item of the story that `--explain` tells.
 #[derive(Debug, PartialEq, Eq)]
@@ -56,7 +56,8 @@ impl Rerun {
             turns: vec![0],
             line: 1,
         };
-        let mut ours = header.moves.iter().skip(usize::from(header.first == Some(Player::Computer))).step_by(2);
+        let step = if header.rules.has_two_players() { 1 } else { 2 };
+        let mut ours = header.moves.iter().skip(usize::from(header.first == Some(Player::Computer))).step_by(step);
         for (index, (line, entry)) in cast.entries.iter().enumerate() {
             let event = match (entry, cast.entries.get(index + 1).map(|(_, next)| next)) {
                 (Entry::Reply { typed, take }, _) => {
@@ -114,7 +115,8 @@ impl Rerun {
         });
         let has_moved = |game: &&Game| game.to_move() == Player::Human && game.moves().len() > before.unwrap_or(0);
         let its_move = self.game().filter(has_moved).and_then(|game| {
-            Some(format!("the computer took {}, leaving {}", game.moves().last()?, game.position().describe()))
+            let mover = if game.rules().has_two_players() { "the last player" } else { "the computer" };
+            Some(format!("{mover} took {}, leaving {}", game.moves().last()?, game.position().describe()))
         });
         self.trace.extend([opening, its_move, Some(decision)].into_iter().flatten().map(Trace::Decided));
     }

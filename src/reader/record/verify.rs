@@ -81,6 +81,9 @@ fn check_replies(cast: &Cast, game: &Game, form: &Form) -> Result<(), Blame> {
 }
 
 fn our_moves(header: &Header, moves: usize) -> usize {
+    if header.rules.has_two_players() {
+        return moves;
+    }
     moves.saturating_add(usize::from(header.first == Some(Player::Human))) / 2
 }
 
@@ -130,6 +133,8 @@ fn check_verdict(cast: &Cast, game: Option<&Game>) -> Result<(), &'static str> {
         _ if last.is_none_or(|event| event.typed().is_some()) => {
             (false, "the recording ends before the program has answered")
         }
+        Verdict::Won if header.rules.has_two_players() => (false, "a game for two people has nobody to beat"),
+        Verdict::Lost if header.rules.has_two_players() => (true, ""),
         Verdict::Won if (1..FLOOD_BYTES).contains(&unfinished_output(cast)) => {
             (false, "it ends in the midst of output")
         }

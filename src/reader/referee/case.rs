@@ -63,6 +63,10 @@ impl<'a> Case<'a> {
         &self.setup.rules
     }
 
+    pub fn has_two_players(&self) -> bool {
+        self.rules().has_two_players()
+    }
+
     /// Whether more turns can be played, which may settle what a slot shows.
     fn goes_on(&self) -> bool {
         let is_refused = self.last.turn_moves.is_refusal() && !self.summary.is_offer;
@@ -78,7 +82,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn flaw(&self) -> Option<Flaw<'a>> {
-        let (opening, first) = (self.setup.opening.fixed(), self.setup.first);
+        let (opening, first) = (self.setup.opening.fixed(), self.setup.first.filter(|_| !self.has_two_players()));
         (opening.filter(|&given| given != self.reading.opening).map(Flaw::OtherOpening))
             .or_else(|| first.filter(|&given| given != self.reading.first).map(Flaw::OtherStarter))
             .or_else(|| self.turns().filter_map(|turn| self.flaw_in(turn)).last())
@@ -215,7 +219,17 @@ impl<'a> Case<'a> {
         let is_called_move = !self.reading.is_regular && is_likely(turn.against.filter(|against| against.is_worded));
         let has_record = is_called_move || turn.against.is_some_and(Witness::has_record);
         let is_against = is_sure(turn.against) || (!self.goes_on() && has_record);
-        is_against && is_sure(other_kind) && self.took_as_meant(turn) && !may_be_forfeit(turn)
+        // With two players our own move is the stated one, once other turns show that the position falls by it alone.
+        let is_stated = is_sure(other_kind) || (self.has_two_players() && self.follows_our_moves(turn));
+        is_against && is_stated && self.took_as_meant(turn) && !may_be_forfeit(turn)
+    }
+
+    /// Whether `turn` shows a position that goes against us, where earlier turns have shown just what our moves left.
+    fn follows_our_moves(&self, turn: &Exchange<'_>) -> bool {
+        let is_position = |against: Witness| matches!(against.testimony, Testimony::Pile(_) | Testimony::Total(_));
+        let earlier = self.reading.exchanges().filter(|other| other.turn_moves.before > turn.turn_moves.before);
+        let followed = earlier.filter(|other| other.turn_moves.ours.is_some() && is_likely(other.pile));
+        turn.against.is_some_and(is_position) && turn.context().end == End::AsksOn && followed.count() > 1
     }
 
     /// A move that shows only in the pile may as well be a wrong pile.

@@ -42,6 +42,8 @@ pub(crate) enum Fault {
     SeveralHeaps,
     /// It asked for our move again without making one.
     SkippedTurn,
+    /// In a game for two people, it asked the one who had just moved.
+    SameSeat,
     /// This goes against its other numbers.
     Discord(Testimony),
     RefusedMove,
@@ -156,6 +158,19 @@ pub(crate) struct Ruling {
 }
 
 impl Ruling {
+    pub fn has_two_players(&self) -> bool {
+        self.all_moves.first().is_some_and(|moves| moves.has_two_players)
+    }
+
+    /// "the human", or with two players, one of them by who moved last.
+    pub fn name_of(&self, player: Player) -> String {
+        match player {
+            _ if !self.has_two_players() => format!("the {player}"),
+            Player::Human => "the player whose turn came next".to_owned(),
+            Player::Computer => "the player who moved last".to_owned(),
+        }
+    }
+
     /// The first amount that we typed and that is not among the moves.
     pub fn offered(&self) -> Option<Bid> {
         if let Some(reply) = &self.bad_reply {

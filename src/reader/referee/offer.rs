@@ -53,6 +53,7 @@ impl Case<'_> {
             Some(_) if has_moved => is_shown || !summary.has_news,
             // It may answer with 0 (corpus: offers/one-over-the-limit-is-answered-with-nothing).
             Some(_) => is_shown,
+            None if self.has_two_players() && summary.stop.is_none() => is_sure(last.between),
             None => summary.stop.is_some() && !complains && is_sure(last.between),
         }
     }
@@ -63,7 +64,8 @@ impl Case<'_> {
         let has_moved = !last.turn_moves.is_refusal() && last.shows_its() && last.against.is_none();
         let has_ended = summary.said != Said::Nothing
             && last.turn_moves.before <= last.turn_moves.typed.bid().map_or(0, |bid| bid.take);
-        (has_moved && summary.is_as_in_play) || (has_ended && summary.is_as_at_an_end)
+        ((has_moved || summary.has_turn_passed == Some(true)) && summary.is_as_in_play)
+            || (has_ended && summary.is_as_at_an_end)
     }
 
     /// As opposed to leaving of its own accord.
@@ -93,6 +95,8 @@ pub(super) fn reaction(turn: &Exchange<'_>, is_last: bool, summary: &TurnSummary
     let has_left = summary.stop.is_some() || summary.starts_again || summary.names_winner();
     match turn.turn_moves.ours {
         Some(bid) if turn.shows_its() => Some(if bid.take == 0 { Reaction::PassedTurn } else { Reaction::CutDown }),
+        Some(bid) if turn.turn_moves.has_two_players && bid.take != 0 && turn.shows_ours() => Some(Reaction::CutDown),
+        _ if is_last && summary.has_turn_passed == Some(true) => Some(Reaction::PassedTurn),
         _ if is_last && has_left && !summary.is_left => Some(Reaction::EndedGame),
         None => Some(Reaction::AskedAgain),
         Some(_) => None,

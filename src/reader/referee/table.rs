@@ -6,6 +6,7 @@
 use super::case::{Case, Flaw, Manner};
 use super::finding::{Doubt, Fault, Finding, Ground};
 use crate::parse::dialect::Said;
+use crate::reader::fit::is_sure;
 use crate::reader::talk::Stop;
 use crate::theory::game::{IllegalMove, Player};
 
@@ -14,6 +15,11 @@ pub(super) fn judge(case: &Case<'_>) -> Finding {
         (Some(flaw), _) => of_flaw(case, flaw),
         _ if case.summary.is_offer => return case.offer(),
         _ if case.summary.is_left => Finding::Unfinished,
+        // With two players we have no side, so a game that ends in order is no win.
+        (None, Some(stop)) if case.has_two_players() => match of_ending(case, stop) {
+            Finding::Won(_) => Finding::Lost,
+            finding => finding,
+        },
         (None, Some(stop)) => of_ending(case, stop),
         (None, None) => of_prompt(case),
     };
@@ -63,6 +69,9 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
         (None, Winner(Human, _), _) if case.is_all_but_won() => Finding::Won(Ground::ConcededBefore(case.to_move)),
         (None, Winner(named, _), _) => Fault::EndedEarly.provided(case.surely_ends_early(named)),
 
+        (Some(_), _, Clean | Failed | Stalled) if case.has_two_players() && !summary.text.lines.is_empty() => {
+            Finding::Lost
+        }
         (Some(Human), Hint(Computer, _) | Ambiguous(_), _) => Finding::Doubt(Doubt::Disputed),
         (Some(Human), _, _) if case.shows_last_move() && case.knows_moves() => Finding::Won(Ground::Rules),
         (_, Nothing, Died) | (None, _, Died | Stalled) => stopped(true),
@@ -84,6 +93,9 @@ fn of_prompt(case: &Case<'_>) -> Finding {
     let summary = case.summary;
     match (case.to_move, case.is_over) {
         (_, true) if summary.at_move_prompt => Fault::AsksWithNoMoveLeft.provided(case.surely_asks_on()),
+        _ if summary.has_turn_passed == Some(false) && summary.bad_reply.is_none() && !summary.has_news => {
+            Fault::SameSeat.provided(is_sure(case.last.pile))
+        }
         _ if summary.reply.is_none() && !case.is_over => Finding::Asks,
         (_, false) if summary.asks_yes_or_no => Finding::Doubt(Doubt::AskedMidGame),
         (_, true) | (Player::Computer, _) => Finding::Doubt(Doubt::NoMove),

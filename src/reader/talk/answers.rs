@@ -9,7 +9,7 @@ use crate::parse::dialect::{Key, Label, Occasion, Subject};
 use crate::parse::question::{GivenFlags, Question, Topic};
 use crate::reader::fit::{MAX_STICKS, Wording};
 use crate::text::numbers_in;
-use crate::theory::game::Player;
+use crate::theory::game::{Family, Player};
 use crate::theory::solver::Table;
 
 /// So many answers are tried at a question that comes again.
@@ -73,6 +73,7 @@ impl Answerer {
         }
         let question =
             if question.topic == Topic::Seat { question_at(setup, text, &winning_seat(setup)) } else { question };
+        let question = question.for_new_name(self.typed.iter().filter(|_| setup.rules.has_two_players()));
         let asked = text.question().map(|line| line.text.clone()).unwrap_or_default();
         let tries = self.chosen.iter().rev().take_while(|(earlier, _)| *earlier == asked).count();
         let answer = question.answers.get(tries).filter(|_| tries < MOST_TRIES && question.topic != Topic::Unknown);

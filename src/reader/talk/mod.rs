@@ -8,6 +8,7 @@ mod answers;
 mod frame;
 mod menu;
 mod page;
+mod seats;
 mod setup;
 mod sources;
 mod summary;
@@ -21,6 +22,7 @@ pub(crate) use frame::{frame_lines, frame_of};
 use menu::Menu;
 pub(crate) use page::{FLOOD_BYTES, Page, Text};
 use rustc_hash::FxHashSet;
+use seats::Seats;
 pub(crate) use setup::Setup;
 pub(crate) use sources::{RuleSource, RuleSources};
 pub(crate) use summary::{Facts, Obstacle, Stop, TurnSummary};
@@ -110,6 +112,7 @@ pub(crate) struct Conversation {
     answers_in_a_row: usize,
     bytes: usize,
     typing: Typing,
+    seats: Seats,
 }
 
 impl Conversation {
@@ -136,6 +139,7 @@ impl Conversation {
             answers_in_a_row: 0,
             bytes: 0,
             typing: Typing::default(),
+            seats: Seats::default(),
         }
     }
 
@@ -382,6 +386,7 @@ impl Conversation {
         if turn_moves.is_refusal() && last_prompt.is_some() {
             // A refusal teaches nothing of legal play.
             self.typing.begin_again(text);
+            self.seats.ask_again();
             let (prompt, is_for_move, menu) = (last_prompt, was_for_move, last_menu);
             self.asked = Some(Asked { prompt, is_for_move, menu, reading, game, telling });
             return Step::Move;
@@ -397,6 +402,9 @@ impl Conversation {
             last_prompt.into_iter().for_each(|prompt| self.wording.add_prompt(prompt));
         }
         self.typing.begin(text);
+        if self.setup.rules.has_two_players() {
+            self.seats.ask(text);
+        }
         text.addresses().for_each(|prompt| self.heard.add_prompt(prompt));
         let prompt = text.prompt();
         let is_in_game = self.exchanges > 0 || answers::shows_position(&self.setup, text);

@@ -70,6 +70,7 @@ impl Setup {
             misere: Some(self.rules.is_misere()).filter(|_| known(self.sources.ending)),
             first: self.first,
             is_audit: self.is_audit,
+            two_players: self.rules.has_two_players(),
         }
     }
 
@@ -84,6 +85,11 @@ impl Setup {
     /// The same, but with nothing of the rules taken for known.
     pub fn blank(&self) -> Self {
         Self { sources: RuleSources::UNKNOWN, first: None, has_all_answers: false, ..self.clone() }
+    }
+
+    /// The same game with people in both seats.
+    pub fn for_two_players(&self) -> Self {
+        Self { rules: self.rules.clone().two_players(true), first: None, ..self.clone() }
     }
 
     /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.

@@ -43,6 +43,8 @@ pub(crate) struct TurnSummary {
     pub had_unread_menu: bool,
     /// It waits at a prompt at which we have moved before.
     pub at_move_prompt: bool,
+    /// In a game for two people, whether that prompt is the other seat's, if its labels tell.
+    pub has_turn_passed: Option<bool>,
     pub asks_yes_or_no: bool,
     /// It offers another game, or has begun one.
     pub starts_again: bool,
@@ -145,6 +147,7 @@ impl Conversation {
             had_unread_menu: self.asked.as_ref().is_some_and(|asked| asked.menu == Menu::Unread)
                 && (stop.is_some() || menu::ends_in_list(&text)),
             at_move_prompt,
+            has_turn_passed: at_move_prompt.then(|| self.seats.has_passed(&text)).flatten(),
             asks_yes_or_no: !at_move_prompt && is_yes_or_no(),
             starts_again: false,
             has_news: news().next().is_some(),
@@ -242,7 +245,15 @@ impl Conversation {
             turn: self.last_turn.iter().map(|line| line.text.as_str()).collect(),
             answers: &self.answerer.typed,
         };
-        let (read, misere) = (|misere| self.setup.dialect.result(&lines, &seen, misere), self.setup.rules.is_misere());
+        let (dialect, rules) = (&*self.setup.dialect, &self.setup.rules);
+        let read = |misere| {
+            if rules.has_two_players() {
+                self.seats.result(dialect, &lines, misere)
+            } else {
+                dialect.result(&lines, &seen, misere)
+            }
+        };
+        let misere = rules.is_misere();
         match read(misere) {
             // "I cannot move" tells who won only to one who knows the ending.
             said if self.setup.sources.ending == RuleSource::Unknown && said != read(!misere) => Said::Nothing,
@@ -280,8 +291,9 @@ impl Conversation {
             answered_lines: if typed == Typed::Nothing { self.answerer.lines } else { 0 },
         };
         let (setup, answered, guesses) = (&*self.setup, &self.answerer.piles, &self.guesses);
+        let (rules, has_two_players) = (setup.known_rules(), setup.rules.has_two_players());
         let expected =
-            Expected { rules: setup.known_rules(), opening: setup.opening, first: setup.first, answered, guesses };
+            Expected { rules, has_two_players, opening: setup.opening, first: setup.first, answered, guesses };
         let fit = self.fit.read(&self.lines_of_play(&summary), context, &expected, &self.wording);
         // The instructions may speak of winning, so an opening has a result only from its first move or its last line on.
         if typed == Typed::Nothing && summary.stop.is_some() {

@@ -30,7 +30,8 @@ pub(crate) fn write(marks: &[Mark], out: &mut dyn Write) -> io::Result<()> {
         ];
         let [note, feedback] = [mark.note(), mark.feedback.as_deref()].map(|text| no_formula(text.unwrap_or_default()));
         let id = mark.id.as_deref().map(as_text).unwrap_or_default();
-        let points = mark.checks.iter().map(|check| number(check.points));
+        let points_for = |name| mark.checks.iter().find(|check| check.name == name)?.points;
+        let points = Check::ALL.map(|name| number(points_for(name)));
         sheet.write_record(first.into_iter().chain(points).chain([mark.verdict.to_string(), note, feedback, id]))?;
     }
     sheet.flush()

@@ -48,6 +48,8 @@ pub(super) struct AuditPlayer {
     pub explorer: Mutex<Explorer>,
     /// The amounts with which we have ended a game.
     pub last_takes: Mutex<BTreeSet<u32>>,
+    /// In a game for two people, the positions that legal games have met.
+    met: Mutex<BTreeSet<Position>>,
     /// How many legal games have begun, and how many others. Each sort takes the starts in turn.
     begun: [AtomicUsize; 2],
 }
@@ -55,7 +57,11 @@ pub(super) struct AuditPlayer {
 impl AuditPlayer {
     pub fn new(prepared: PreparedProgram, rng: fastrand::Rng) -> Self {
         let explorer = Mutex::new(Explorer::new(Goal::Cover, rng));
-        Self { prepared, explorer, last_takes: Mutex::default(), begun: Default::default() }
+        Self { prepared, explorer, last_takes: Mutex::default(), met: Mutex::default(), begun: Default::default() }
+    }
+
+    pub fn positions_seen(&self) -> u64 {
+        lock(&self.explorer).coverage().seen + lock(&self.met).len() as u64
     }
 
     /// The bad replies that its game has. A `strict` audit adds replies that are no amount.
@@ -98,6 +104,12 @@ impl AuditPlayer {
                 return Some(reply);
             }
             let Some((kind, timing)) = wanted else {
+                // With no player of its own, there is nowhere to steer it to.
+                if game.rules().has_two_players() {
+                    lock(&self.met).insert(position);
+                    let any = || random_move(table, position, explorer.rng());
+                    return self.untried_ending(game).or_else(any).map(Reply::from);
+                }
                 return self
                     .untried_ending(game)
                     .or_else(|| explorer.choose(table, position, &mut plan))

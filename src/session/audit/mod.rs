@@ -131,7 +131,7 @@ impl Campaign for Auditor {
 
     fn enter(&self, _number: u64, Attempt { played, aim }: Attempt<Aim>) -> Result<Next> {
         {
-            let positions_seen = lock(&self.player.explorer).coverage().seen;
+            let positions_seen = self.player.positions_seen();
             let endings_tried = lock(&self.player.last_takes).len() as u64;
             let (mut findings, mut schedule) = (lock(&self.findings), lock(&self.schedule));
             let was_cut_short = played.ending.verdict == Verdict::Timeout && schedule.shortens_waits();

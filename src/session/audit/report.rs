@@ -4,9 +4,11 @@ use super::audit_findings::{AuditFindings, MOST_FAULTS, MOST_MISTAKES};
 use super::{Auditor, Settings};
 use crate::error::Result;
 use crate::outcome::{Ending, Findings, Report, Verdict};
+use crate::reader::advice;
 use crate::session::prepared_program::PreparedProgram;
 use crate::session::{ProgramSpec, RunContext, lock};
 use crate::text::count;
+use crate::theory::game::Family;
 
 /// Closing words that vary from game to game would otherwise fill the detail.
 const MOST_EXCUSES: usize = 3;
@@ -19,6 +21,17 @@ pub(crate) async fn audit(spec: ProgramSpec, strict: bool, context: RunContext) 
     let (mut findings, coverage) = (std::mem::take(&mut *lock(findings)), lock(&player.explorer).coverage());
     let (prepared, attempts, was_interrupted) =
         (&player.prepared, context.progress.attempts(), context.pool.is_interrupted());
+    // Those games were read as if it had a player, so they show nothing.
+    if result.lacks_computer_player() && !prepared.setup.rules.has_two_players() {
+        let report = prepared.spec.report(Ending::new(Verdict::NotUnderstood, advice::NO_COMPUTER_PLAYER));
+        return Ok(Some(result.annotate(Report { attempts, ..report }, &prepared.spec.command())));
+    }
+    let extent = if prepared.setup.rules.has_two_players() {
+        format!("{} with both seats filled", count(attempts, "game"))
+    } else {
+        coverage.describe(attempts)
+    };
+    let unchecked = findings.endings.unchecked_winner().filter(|_| prepared.setup.rules.has_two_players());
     let Some((_, played)) = findings.examples.pop_first() else { return Ok(None) };
     let Findings { mistakes, faults } = &mut findings.listed;
     mistakes.sort_by(|a, b| (b.finding.sticks, &a.finding.last).cmp(&(a.finding.sticks, &b.finding.last)));
@@ -26,7 +39,8 @@ pub(crate) async fn audit(spec: ProgramSpec, strict: bool, context: RunContext) 
     let excuses = findings.excuses.iter().take(MOST_EXCUSES);
     let caveats = result.uncounted.iter().chain(excuses);
     let limit = format!("The audit stopped at its limit of {MOST_FAULTS} faults or {MOST_MISTAKES} mistakes.");
-    let ending = overall_ending(&findings, &played.ending, &coverage.describe(attempts))
+    let ending = overall_ending(&findings, &played.ending, &extent)
+        .but(unchecked)
         .but(caveats.cloned().reduce(|first, second| format!("{first} {second}")))
         .and(findings.is_full().then_some(limit))
         .and(was_interrupted.then(|| "The audit was interrupted.".to_owned()));

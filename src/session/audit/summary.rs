@@ -48,6 +48,8 @@ pub(crate) struct AuditSummary {
     pub plays: Option<Vec<String>>,
     /// The sentence for a program that plays other rules than those given.
     pub other_game: Option<String>,
+    /// It is a game for two people, and none was asked for.
+    pub lacks_computer_player: bool,
 }
 
 /// `command` is how the program's author would start it. `None` if it was interrupted.
@@ -73,6 +75,9 @@ pub(crate) async fn audit_for_marks(
 
 fn as_it_opens(result: &CampaignResult<Auditor>) -> Option<Setup> {
     let Auditor { player, findings, .. } = &*result.campaign;
+    if result.lacks_computer_player() {
+        return None;
+    }
     let fault = shortest_fault(&lock(findings)).and_then(|played| played.fault);
     let any_starter = || Setup { first: None, ..player.prepared.spec.setup.clone() };
     result.own_opening().or_else(|| matches!(fault, Some(Fault::WrongStarter(_))).then(any_starter))
@@ -122,5 +127,6 @@ fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<Aud
         uncounted: result.uncounted.clone(),
         plays: report.plays,
         other_game: result.other_game(),
+        lacks_computer_player: result.lacks_computer_player(),
     })
 }

@@ -22,6 +22,11 @@ pub(crate) trait Family: Clone {
     /// Whether a player who is stuck has won.
     fn is_misere(&self) -> bool;
 
+    /// Whether people fill both seats. Every move is then the human's, and as a winner the human is whoever is to move.
+    fn has_two_players(&self) -> bool {
+        false
+    }
+
     fn is_stuck(&self, position: Self::Position) -> bool {
         self.moves(position).next().is_none()
     }

@@ -58,6 +58,7 @@ impl Game {
     }
 
     pub fn from(rules: Rules, opening: Position, first: Player) -> Self {
+        let first = if rules.has_two_players() { Player::Human } else { first };
         Self { rules, opening, first, moves: Vec::new(), position: opening }
     }
 
@@ -108,7 +109,11 @@ impl<F: Family> Game<F> {
     }
 
     pub fn to_move(&self) -> Player {
-        if self.moves.len().is_multiple_of(2) { self.first } else { self.first.other() }
+        if self.moves.len().is_multiple_of(2) { self.first } else { self.after(self.first) }
+    }
+
+    fn after(&self, player: Player) -> Player {
+        if self.rules.has_two_players() { player } else { player.other() }
     }
 
     /// The winner, once the player to move is stuck.
@@ -120,7 +125,7 @@ impl<F: Family> Game<F> {
         let mut next = (self.first, self.opening);
         self.moves.iter().map(move |&chosen| {
             let (player, before) = next;
-            next = (player.other(), self.rules.after(before, chosen));
+            next = (self.after(player), self.rules.after(before, chosen));
             Turn { player, before, chosen }
         })
     }

@@ -12,8 +12,8 @@ pub(crate) struct Plays {
 }
 
 impl Plays {
-    /// The flags for the opening, the amounts, the ban and the ending.
-    pub fn parts(&self) -> [Vec<String>; 4] {
+    /// The flags for the opening, the amounts, the ban, the ending and the players.
+    pub fn parts(&self) -> [Vec<String>; 5] {
         let (rules, flag) = (&self.rules, |name: &str, value: String| vec![name.to_owned(), value]);
         let bans: Vec<_> = rules.bans().collect();
         let named = NAMED_RULES.iter().find(|(_, named)| *named == bans);
@@ -30,6 +30,7 @@ impl Plays {
             amounts,
             name.map_or_else(|| flag("--forbid-ago", commas(&bans)), |name| flag("--rule", name.to_owned())),
             rules.is_misere().then(|| "--misere".to_owned()).into_iter().collect(),
+            rules.has_two_players().then(|| "--two-players".to_owned()).into_iter().collect(),
         ]
     }
 

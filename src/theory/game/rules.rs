@@ -43,6 +43,7 @@ pub struct Rules {
     /// Index 0 bans the move made one turn ago.
     bans: [bool; MAX_MEMORY],
     misere: bool,
+    two_players: bool,
 }
 
 /// Why some rules make no game.
@@ -104,7 +105,7 @@ impl Rules {
 
     /// With no ban; whoever cannot move loses.
     pub(crate) fn of(amounts: Amounts) -> Self {
-        Self { amounts, bans: [false; MAX_MEMORY], misere: false }
+        Self { amounts, bans: [false; MAX_MEMORY], misere: false, two_players: false }
     }
 
     /// Bans a move equal to the one made any of `turns` ago, in place of any earlier ban.
@@ -124,6 +125,12 @@ impl Rules {
     #[must_use]
     pub fn misere(self, misere: bool) -> Self {
         Self { misere, ..self }
+    }
+
+    /// In a game for two people the program has no player of its own.
+    #[must_use]
+    pub(crate) fn two_players(self, two_players: bool) -> Self {
+        Self { two_players, ..self }
     }
 
     /// The moves open to the player to move, ascending.
@@ -278,6 +285,10 @@ impl Family for Rules {
     fn is_misere(&self) -> bool {
         self.misere
     }
+
+    fn has_two_players(&self) -> bool {
+        self.two_players
+    }
 }
 
 /// "take 1 to 5, never the opponent's last move; whoever cannot move loses".
@@ -312,6 +323,8 @@ struct Stored {
     amounts: Option<String>,
     forbid_ago: Vec<usize>,
     misere: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    two_players: bool,
 }
 
 impl From<Rules> for Stored {
@@ -324,6 +337,7 @@ impl From<Rules> for Stored {
             amounts: rules.amounts.name().map(str::to_owned),
             forbid_ago: rules.bans().collect(),
             misere: rules.misere,
+            two_players: rules.two_players,
         }
     }
 }
@@ -338,7 +352,7 @@ impl TryFrom<Stored> for Rules {
             None => stored.max.map_or_else(|| Self::with_moves(stored.moves), Self::up_to),
         };
         let rules = rules.and_then(|rules| rules.forbid_ago(&stored.forbid_ago));
-        Ok(rules.map_err(|error| error.to_string())?.misere(stored.misere))
+        Ok(rules.map_err(|error| error.to_string())?.misere(stored.misere).two_players(stored.two_players))
     }
 }
 
