@@ -155,6 +155,18 @@ fn each_fault_fails_its_own_check_and_optimal_is_left_out() {
 }
 
 #[test]
+fn a_rubric_can_ask_for_two_players_and_its_points_hold() {
+    let scratch = Scratch::new();
+    scratch.write("class/overdraws.c", sound_but(" && take <= left", ""));
+    scratch.write(
+        "rubric.toml",
+        "[game]\ntwo-players = true\n[points]\nfollows-rules = 7\nrejects-illegal = 2\noptimal = 5",
+    );
+    let marks = scratch.marks(&format!("grade --rubric rubric.toml {STEADY} --no-sandbox class"));
+    assert_eq!((outlines(&marks), marks[0].max_score), (vec!["overdraws 7 rejects-illegal".to_owned()], 9.0));
+}
+
+#[test]
 fn a_missing_computer_player_needs_a_review() {
     let scratch = Scratch::new();
     scratch.write("class/sound.c", SOUND);
