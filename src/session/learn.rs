@@ -13,7 +13,7 @@ use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use crate::error::Result;
 use crate::event::{Cue, Event};
-use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, RuleSearch, Search, Walker, WhyUnknown};
+use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, Players, RuleSearch, Search, Walker, WhyUnknown};
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
 use crate::system::process::{Program, Refusal, work_so_far};
 use crate::text::{count, quote};
@@ -39,8 +39,6 @@ struct Learner<'a> {
     refused_write: Option<String>,
     /// Some walk has met a question, or has not ended of itself.
     was_asked: bool,
-    /// Some walk reads as a game for two people, or some heaps may belong to one.
-    may_have_two_players: bool,
 }
 
 /// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -97,7 +95,6 @@ pub(super) async fn learn(
         rng: context.limits.rng(),
         refused_write: None,
         was_asked: false,
-        may_have_two_players: false,
     };
     let mut learnt = learner.learn(told, goal).await;
     // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.
@@ -136,22 +133,38 @@ fn rest_of_second() -> Duration {
 impl Learner<'_> {
     /// A game against the computer is preferred, unless `told` is for two people.
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
-        let learnt = self.search(told, goal).await?;
-        if learnt.has_found_game() || told.rules.has_two_players() || !self.may_have_two_players {
+        let mut search = Search::new(told.clone(), goal);
+        let learnt = self.search(&mut search, None, told, goal, true).await?;
+        if learnt.has_found_game() || search.players == Players::NoSignOfTwo {
             return Ok(learnt);
         }
-        let for_two = self.search(&told.for_two_players(), &goal.for_two_players()).await?;
-        Ok(if for_two.has_found_game() { for_two } else { learnt })
+        let (for_two, goal_for_two) = (told.for_two_players(), goal.for_two_players());
+        let mut other_search = Search::new(for_two.clone(), &goal_for_two);
+        let other = self.search(&mut other_search, None, &for_two, &goal_for_two, false).await?;
+        match search.players {
+            _ if other.has_found_game() => Ok(other),
+            Players::MayBeOnlyTwo if learnt.asked.is_some() => {
+                self.search(&mut search, Some(learnt), told, goal, false).await
+            }
+            _ => Ok(learnt),
+        }
     }
 
-    async fn search(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
-        let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
+    /// Looks for something better than `best`. If it `pauses`, it ends once the game seems to be only for two people.
+    async fn search(
+        &mut self,
+        search: &mut Search,
+        mut best: Option<Learnt>,
+        told: &Setup,
+        goal: &Goal,
+        pauses: bool,
+    ) -> Result<Learnt> {
         let mut studies = 0..MOST_STUDIES;
-        while let Some(entry) = self.find_entry(&mut search).await? {
+        while let Some(entry) = self.find_entry(search).await? {
             if best.as_ref().is_some_and(|best| best.plays().is_some() && !goal.is_worth(best, &entry)) {
                 continue;
             }
-            let entry = self.shortened(entry, &search).await?;
+            let entry = self.shortened(entry, search).await?;
             let is_known = |best: &Learnt| best.setup.answers == entry.answers() && best.setup.sources.knows_moves();
             if entry.answers_move_prompt()
                 || best.as_ref().is_some_and(|best| is_known(best) && best.why_unknown != Some(WhyUnknown::Unfinished))
@@ -160,13 +173,10 @@ impl Learner<'_> {
             }
             let rule_search = RuleSearch::new(entry.clone(), told.clone(), goal.flags, self.rng.fork());
             let learnt = self.rule_search(rule_search).await?;
-            // The heaps have followed our moves, and yet no game against the computer came of it.
-            let may_be_for_two = entry.start().0.has_heaps() && learnt.asked.is_some() && !learnt.has_found_game();
-            if may_be_for_two && !told.rules.has_two_players() {
-                self.may_have_two_players |= entry.has_choice_of_game();
-                if let Some(for_two) = self.study_for_two(&entry, &learnt, told, goal).await? {
-                    return Ok(for_two);
-                }
+            // Heaps have followed our moves, and yet no game against the computer came of it.
+            let has_followed = entry.start().0.has_heaps() && learnt.asked.is_some();
+            if has_followed && !learnt.has_found_game() && !told.rules.has_two_players() {
+                search.players = search.players.max(entry.players_if_for_two());
             }
             debug!(
                 "with the answers {:?}: {:?}, {:?}",
@@ -187,29 +197,15 @@ impl Learner<'_> {
                 }
                 best = Some(learnt);
             }
-            if studies.next().is_none() {
+            let may_be_for_two =
+                search.players == Players::MayBeOnlyTwo && !best.as_ref().is_some_and(Learnt::has_found_game);
+            if studies.next().is_none() || (pauses && may_be_for_two) {
                 break;
             }
         }
         let why_unknown =
             || search.why_unknown().filter(|_| self.may_go_on() || self.games > 1).unwrap_or(WhyUnknown::OutOfTime);
         Ok(best.unwrap_or_else(|| Learnt::nothing(told.clone(), why_unknown())))
-    }
-
-    /// The game at `entry` as one for two people, if it is that and no question could have chosen another.
-    async fn study_for_two(
-        &mut self,
-        entry: &Entry,
-        seen: &Learnt,
-        told: &Setup,
-        goal: &Goal,
-    ) -> Result<Option<Learnt>> {
-        if entry.has_choice_of_game() {
-            return Ok(None);
-        }
-        let (entry, flags) = (entry.for_two_players(seen.setup.form()), goal.for_two_players().flags);
-        let rule_search = RuleSearch::new(entry, told.for_two_players(), flags, self.rng.fork());
-        Ok(Some(self.rule_search(rule_search).await?).filter(Learnt::has_found_game))
     }
 
     async fn find_entry(&mut self, search: &mut Search) -> Result<Option<Entry>> {
@@ -231,7 +227,6 @@ impl Learner<'_> {
                     Ok(walker) => {
                         self.was_asked |= !walker.has_only_left();
                         search.enter(walker);
-                        self.may_have_two_players |= search.has_met_two_players;
                     }
                     Err(cause) => search.give_up(WhyUnknown::CannotStart(cause)),
                 }

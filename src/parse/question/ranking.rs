@@ -49,6 +49,8 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, flags: &GivenFlags) -> V
         keys
     };
     let (numbers, words): (Vec<u64>, &[&str]) = match topic {
+        // Neither name may read as that of a computer player.
+        Topic::Name if flags.two_players => (Vec::new(), &["Ann", "Bob", "1"]),
         Topic::Name => {
             let is_second =
                 ask.any(COMPUTER | SECOND | MODE) || tokens(&screen.ask).iter().any(|token| token.number == Some(2));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::trial::{Trial, TrialEnd};
 use super::walk::{Dialogue, PromptVisit};
-use super::{heaps, pile};
+use super::{Players, heaps, pile};
 use crate::parse::dialect::Form;
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::fit::Wording;
@@ -165,19 +165,20 @@ impl Entry {
         self.has_clear_board || self.trial.our_moves() > 2 && (self.shows_pile() || self.is_pile_given())
     }
 
+    /// Whether it is a game on one pile, which the program has shown or ended at.
     pub(super) fn is_firm_pile(&self) -> bool {
-        self.is_firm() && !self.has_heaps()
+        !self.has_heaps() && (self.is_firm() || (self.is_strong() && self.has_ended()))
     }
 
-    /// Whether another answer to one of its questions may lead to other players.
-    pub fn has_choice_of_game(&self) -> bool {
-        let questions = &self.visits[..self.answers().len()];
-        questions.iter().any(|visit| !matches!(visit.question.topic, Topic::Name | Topic::Pile | Topic::Limit))
-    }
-
-    /// For heaps, of which a walk has read no move: the same way in, to a game for two people whose moves have this `form`.
-    pub fn for_two_players(&self, form: &Form) -> Self {
-        Self { setup: self.setup.for_two_players(), forms: vec![form.clone(); heaps::FORMS_RETRIED], ..self.clone() }
+    /// What follows if it reads as a game for two people. Names and sizes cannot have chosen that.
+    pub fn players_if_for_two(&self) -> Players {
+        let is_no_choice =
+            |visit: &PromptVisit| matches!(visit.question.topic, Topic::Name | Topic::Pile | Topic::Limit);
+        if self.visits[..self.answers().len()].iter().all(is_no_choice) {
+            Players::MayBeOnlyTwo
+        } else {
+            Players::MayBeTwo
+        }
     }
 
     pub(super) fn is_whole(&self) -> bool {

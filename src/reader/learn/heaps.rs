@@ -16,7 +16,7 @@ use crate::theory::game::{Opening, Position};
 
 const MOST_FORMS: usize = 28;
 /// The likeliest forms are tried again at the end, since one game may be misread.
-pub(super) const FORMS_RETRIED: usize = 3;
+const FORMS_RETRIED: usize = 3;
 const MOST_QUESTIONS: usize = 32;
 
 pub(super) fn entries(dialogue: &Dialogue, base: &Setup, flags: &GivenFlags) -> Vec<Entry> {

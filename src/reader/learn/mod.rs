@@ -60,6 +60,16 @@ pub(crate) struct Learnt {
     pub games: u64,
 }
 
+/// What a search for a computer player has seen of a game for two people.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Players {
+    #[default]
+    NoSignOfTwo,
+    /// Another answer to its questions may still lead to a computer player.
+    MayBeTwo,
+    MayBeOnlyTwo,
+}
+
 /// Why something is still unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum WhyUnknown {

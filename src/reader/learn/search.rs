@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::walk::{Identity, PromptVisit, Walker};
-use super::{Goal, Learnt, WhyUnknown};
+use super::{Goal, Learnt, Players, WhyUnknown};
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::talk::Setup;
 
@@ -37,8 +37,7 @@ pub(crate) struct Search {
     found: FxHashSet<String>,
     prompts: FxHashSet<u64>,
     is_varying: bool,
-    /// Some walk reads as a game for two people on one pile.
-    pub has_met_two_players: bool,
+    pub players: Players,
     why_unknown: Option<WhyUnknown>,
 }
 
@@ -59,7 +58,7 @@ impl Search {
             found: FxHashSet::default(),
             prompts: FxHashSet::default(),
             is_varying: false,
-            has_met_two_players: false,
+            players: Players::default(),
             why_unknown: None,
         };
         search.plan(0, given);
@@ -102,14 +101,18 @@ impl Search {
             self.walks_left = self.walks_left.max(WALKS_WITHOUT_NEWS);
         }
         let mut entries = Entry::all_in(&dialogue, &self.setup, &self.flags);
-        if !self.flags.two_players && !entries.iter().any(Entry::is_firm_pile) {
-            let for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags);
-            if let Some(entry) = for_two.iter().find(|entry| entry.is_firm_pile()) {
-                self.has_met_two_players = true;
-                self.walks_left = if entry.has_choice_of_game() { self.walks_left } else { 0 };
+        let has_rival = entries.iter().any(Entry::is_firm_pile);
+        // The other seat's prompt can pass for a pause and its move for the program's, so a first entry is no proof.
+        if !self.flags.two_players && (!has_rival || self.found.is_empty()) {
+            let mut for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags).into_iter();
+            if let Some(entry) = for_two.find(Entry::is_firm_pile) {
+                self.players = self.players.max(entry.players_if_for_two());
                 // All that followed was play for two, whatever else it may be read as.
-                dialogue.visits.truncate(entry.answers().len());
-                entries.clear();
+                if !has_rival {
+                    dialogue.visits.truncate(entry.answers().len());
+                    entries.clear();
+                    self.walks_left = if self.players == Players::MayBeOnlyTwo { 0 } else { self.walks_left };
+                }
             }
         }
         let questions = match entries.first() {

@@ -111,14 +111,19 @@ impl Seats {
     }
 }
 
-impl Labels {
+impl Word {
     /// A name is known by itself, but a number or a letter only with the word before it.
+    fn stands_for(&self, label: &Self) -> bool {
+        let is_name = self.own.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        self == label || (is_name && self.own == label.own)
+    }
+}
+
+impl Labels {
     fn replaced_in(&self, line: &str) -> String {
         let (mut replaced, mut done, mut last) = (String::new(), 0, 0);
         for (word, span) in words(line) {
-            let is_name = word.own.chars().filter(|c| c.is_alphabetic()).count() > 1;
-            let is_label = |label: &Word| *label == word || (is_name && label.own == word.own);
-            if let Some(seat) = self.words.iter().position(is_label) {
+            if let Some(seat) = self.words.iter().position(|label| word.stands_for(label)) {
                 // "Player 1" goes as a whole, but the comma of "Your turn, Ann" shows where the name begins.
                 let has_title = self.words[seat] == word
                     && !word.before.is_empty()
@@ -145,7 +150,9 @@ fn labels(addresses: &[Address]) -> Option<Labels> {
         let mut pairs =
             first.iter().filter(|word| marks(0, word)).flat_map(|one| second.iter().map(move |other| (one, other)));
         let (one, other) = pairs.find(|(one, other)| one.before == other.before && marks(1, other))?;
-        Some(Labels { depth, words: [one.clone(), other.clone()] })
+        // A line that names both does not show which of them it asks.
+        let names_both = first.iter().any(|word| word.stands_for(other));
+        (!names_both).then(|| Labels { depth, words: [one.clone(), other.clone()] })
     })
 }
 
@@ -205,6 +212,12 @@ mod tests {
         ] {
             assert_eq!(winner(turns[0], turns, closing), wanted, "{closing}");
         }
+    }
+
+    #[test]
+    fn a_prompt_that_names_both_has_no_label() {
+        let turns = ["Next is Bob. Ann, how many? ", "Next is Ann. Bob, how many? "];
+        assert_eq!(winner(turns[0], turns, "Ann wins!"), None);
     }
 
     #[test]

@@ -183,8 +183,9 @@ impl Conversation {
         }
         let lines = &*self.lines_of_play(summary);
         let (aftermath, pile) = (self.fit.aftermath(lines, typed), asked.game.position().sticks().cast_signed());
-        // Until a second turn has shown what recurs, any line of the opening may.
-        let reopening = lines.iter().position(|line| self.exchanges > 0 && self.is_introduction(line, pile));
+        // Until a second turn has shown what recurs, any line of the opening may. With two seats it takes one more.
+        let has_recurred = self.exchanges > usize::from(self.setup.rules.has_two_players());
+        let reopening = lines.iter().position(|line| has_recurred && self.is_introduction(line, pile));
         // Until a turn has borne out a pile that was not given, a larger one is no new game.
         let refill = aftermath.refill.filter(|_| self.exchanges > 0 || self.setup.opening.fixed().is_some());
         let restart = refill.into_iter().chain(reopening).min();
