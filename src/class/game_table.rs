@@ -29,7 +29,6 @@ pub(crate) struct GameTable {
     pub place: String,
     /// The name of each flag, with its value.
     pub flags: Vec<(&'static str, String)>,
-    pub two_players: Option<bool>,
     pub answers: Option<Vec<String>>,
     pub args: Option<Vec<String>>,
 }
@@ -58,8 +57,7 @@ impl GameTable {
         match key {
             "answers" => self.answers = Some(texts(value)?),
             "args" => self.args = Some(arguments(value)?),
-            "two-players" => self.two_players = Some(switch(value)?),
-            "misere" => self.flags.push((key, switch(value)?.to_string())),
+            "misere" | "two-players" => self.flags.push((key, switch(value)?.to_string())),
             "reply" => {
                 self.flags.push((key, value.as_str().ok_or("give a form in quotes, as in '{take}'")?.to_owned()))
             }

@@ -24,6 +24,8 @@ pub(crate) struct Rubric {
     /// Each is laid over `game`. With none, `game` is the only case.
     pub cases: Vec<GameTable>,
     points: [Points; Check::ALL.len()],
+    has_own_points: bool,
+    leaves_out_optimal: bool,
     pub(super) build_timeout: Duration,
     /// Those of the rubric come first, and so win an extension.
     pub(super) languages: Vec<Language>,
@@ -43,6 +45,8 @@ impl Rubric {
             game: GameTable::default(),
             cases: Vec::new(),
             points,
+            has_own_points: false,
+            leaves_out_optimal: false,
             build_timeout,
             languages,
             zeroes_unbuilt: false,
@@ -103,12 +107,24 @@ impl Rubric {
         always.into_iter().chain(self.must_ask_again.then(|| json!("ask-again"))).collect()
     }
 
+    /// For a game for two people, in which there is no play to call optimal. Points that a file has set still hold.
+    pub fn for_two_players(self) -> Self {
+        let points = if self.has_own_points { self.points } else { Check::ALL.map(|_| Points(25.0)) };
+        Self { points, leaves_out_optimal: true, ..self }
+    }
+
+    /// Those that a student is marked on.
+    pub(super) fn checks(&self) -> impl Iterator<Item = Check> + Clone {
+        Check::ALL.into_iter().filter(|&check| check != Check::Optimal || !self.leaves_out_optimal)
+    }
+
     pub fn worth(&self, check: Check) -> Points {
         self.points[check as usize]
     }
 
     fn set_points(&mut self, table: Value) -> Result<(), String> {
         let given = entries(table, &Check::ALL.map(Check::name), "[points]")?;
+        self.has_own_points = true;
         for check in Check::ALL {
             let value = given.iter().find(|(name, _)| *name == check.name());
             let points = value.map_or(Some(0.0), |(_, value)| number(value));

@@ -14,6 +14,7 @@ use crate::reader::talk::RuleSource;
 use crate::session::{Limits, Pool, ProgramSpec};
 use crate::system::process::Launch;
 use crate::system::store::read_text;
+use crate::theory::game::Family;
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
@@ -40,6 +41,9 @@ impl Assignment<'_> {
             ));
         }
         let cases = self.cases(&rubric)?;
+        if cases.iter().all(|case| case.setup.rules.has_two_players()) {
+            rubric = rubric.for_two_players();
+        }
         launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
         let ours = outputs.iter().copied().chain(self.rubric);
         let ours: Vec<PathBuf> = ours.filter_map(|path| path.canonicalize().ok()).collect();
@@ -98,6 +102,8 @@ fn checked_case(flags: CaseFlags) -> Result<Case> {
 
 /// The flags for each part of the game, or null for one that is left to the program.
 fn given_rules(case: &Case) -> Value {
-    let parts = case.setup.plays().parts().into_iter().zip(case.setup.sources.parts());
+    // A game against the computer has no part for its players, so that its digest stays the same.
+    let players = case.setup.rules.has_two_players().then_some(RuleSource::Given);
+    let parts = case.setup.plays().parts().into_iter().zip(case.setup.sources.parts().into_iter().chain(players));
     parts.map(|(flags, source)| json!((source != RuleSource::Unknown).then_some(flags))).collect()
 }

@@ -26,9 +26,7 @@ pub(super) struct CaseFlags {
 impl CaseFlags {
     /// The command line's flags, with what they leave open taken from the tables. The error names the key.
     pub fn over_tables(&self, case: &GameTable, game: &GameTable) -> Result<Self, String> {
-        // A switch has no word for "off", so the case's `false` has to take the game's word away.
-        let two_players = game.two_players.filter(|_| case.two_players.is_none());
-        let (of_case, of_game) = (Self::of_table(case)?, Self::of_table(&GameTable { two_players, ..game.clone() })?);
+        let (of_case, of_game) = (Self::of_table(case)?, Self::of_table(game)?);
         let mut flags = self.clone();
         flags.fill_rules(&of_case);
         // A preset states a whole game and its starter, and so replaces those of [game].
@@ -53,10 +51,7 @@ impl CaseFlags {
     }
 
     fn of_table(table: &GameTable) -> Result<Self, String> {
-        let mut words: Vec<_> = table.flags.iter().map(|(key, value)| (*key, format!("--{key}={value}"))).collect();
-        if table.two_players == Some(true) {
-            words.push(("two-players", "--two-players".to_owned()));
-        }
+        let words: Vec<_> = table.flags.iter().map(|(key, value)| (*key, format!("--{key}={value}"))).collect();
         let place = &table.place;
         // Each is parsed alone, and then with each earlier one, so that an error can name the keys.
         for (index, (key, word)) in words.iter().enumerate() {
@@ -114,7 +109,11 @@ mod tests {
             ),
             ("--first auto", "[game]\nfirst = 'Human'\nreply = '{left}'", "--first auto --reply {left}"),
             ("--answer y", "[game]\nanswers = ['a', 'b']", "--answer y"),
-            ("", "[game]\nanswers = 'a'\ntwo-players = true\n[[case]]\nanswers = []\ntwo-players = false", ""),
+            (
+                "",
+                "[game]\nanswers = 'a'\ntwo-players = true\n[[case]]\nanswers = []\ntwo-players = false",
+                "--two-players=false",
+            ),
         ] {
             assert_eq!(format!("{:?}", first_case(words, text).unwrap()), format!("{:?}", flags(same)), "{text}");
         }

@@ -13,10 +13,11 @@ use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use crate::error::Result;
 use crate::event::{Cue, Event};
-use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, RuleSearch, Search, Walker, WhyUnknown};
+use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, Players, RuleSearch, Search, Walker, WhyUnknown};
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
 use crate::system::process::{Program, Refusal, work_so_far};
 use crate::text::{count, quote};
+use crate::theory::game::Family;
 
 /// Games that take less than this are played one by one, so that each uses what the last one showed.
 const QUICK: Duration = Duration::from_millis(120);
@@ -130,14 +131,40 @@ fn rest_of_second() -> Duration {
 }
 
 impl Learner<'_> {
+    /// A game against the computer is preferred, unless `told` is for two people.
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
-        let (mut search, mut best) = (Search::new(told.clone(), goal), None::<Learnt>);
+        let mut search = Search::new(told.clone(), goal);
+        let learnt = self.search(&mut search, None, told, goal, true).await?;
+        if learnt.has_found_game() || search.players == Players::NoSignOfTwo {
+            return Ok(learnt);
+        }
+        let (for_two, goal_for_two) = (told.for_two_players(), goal.for_two_players());
+        let mut other_search = Search::new(for_two.clone(), &goal_for_two);
+        let other = self.search(&mut other_search, None, &for_two, &goal_for_two, false).await?;
+        match search.players {
+            _ if other.has_found_game() => Ok(other),
+            Players::MayBeOnlyTwo if learnt.asked.is_some() => {
+                self.search(&mut search, Some(learnt), told, goal, false).await
+            }
+            _ => Ok(learnt),
+        }
+    }
+
+    /// Looks for something better than `best`. If it `pauses`, it ends once the game seems to be only for two people.
+    async fn search(
+        &mut self,
+        search: &mut Search,
+        mut best: Option<Learnt>,
+        told: &Setup,
+        goal: &Goal,
+        pauses: bool,
+    ) -> Result<Learnt> {
         let mut studies = 0..MOST_STUDIES;
-        while let Some(entry) = self.find_entry(&mut search).await? {
+        while let Some(entry) = self.find_entry(search).await? {
             if best.as_ref().is_some_and(|best| best.plays().is_some() && !goal.is_worth(best, &entry)) {
                 continue;
             }
-            let entry = self.shortened(entry, &search).await?;
+            let entry = self.shortened(entry, search).await?;
             let is_known = |best: &Learnt| best.setup.answers == entry.answers() && best.setup.sources.knows_moves();
             if entry.answers_move_prompt()
                 || best.as_ref().is_some_and(|best| is_known(best) && best.why_unknown != Some(WhyUnknown::Unfinished))
@@ -146,6 +173,11 @@ impl Learner<'_> {
             }
             let rule_search = RuleSearch::new(entry.clone(), told.clone(), goal.flags, self.rng.fork());
             let learnt = self.rule_search(rule_search).await?;
+            // Heaps have followed our moves, and yet no game against the computer came of it.
+            let has_followed = entry.start().0.has_heaps() && learnt.asked.is_some();
+            if has_followed && !learnt.has_found_game() && !told.rules.has_two_players() {
+                search.players = search.players.max(entry.players_if_for_two());
+            }
             debug!(
                 "with the answers {:?}: {:?}, {:?}",
                 learnt.setup.answers,
@@ -165,7 +197,9 @@ impl Learner<'_> {
                 }
                 best = Some(learnt);
             }
-            if studies.next().is_none() {
+            let may_be_for_two =
+                search.players == Players::MayBeOnlyTwo && !best.as_ref().is_some_and(Learnt::has_found_game);
+            if studies.next().is_none() || (pauses && may_be_for_two) {
                 break;
             }
         }

@@ -60,6 +60,16 @@ pub(crate) struct Learnt {
     pub games: u64,
 }
 
+/// What a search for a computer player has seen of a game for two people.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Players {
+    #[default]
+    NoSignOfTwo,
+    /// Another answer to its questions may still lead to a computer player.
+    MayBeTwo,
+    MayBeOnlyTwo,
+}
+
 /// Why something is still unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum WhyUnknown {
@@ -116,6 +126,12 @@ impl Learnt {
         self.setup.sources.is_complete().then(|| self.setup.plays())
     }
 
+    /// Whether games were read, and ended where its pile does. The winner may still be in doubt.
+    pub fn has_found_game(&self) -> bool {
+        let is_about_winner = |why: &WhyUnknown| matches!(why, WhyUnknown::Unread(_) | WhyUnknown::Contradictory);
+        self.asked.is_some() && self.why_unknown.as_ref().is_none_or(is_about_winner)
+    }
+
     /// Which of [`Plays::parts`] are settled, and are not as in `told`.
     pub fn differences(&self, told: &Setup) -> Vec<usize> {
         let (seen, said) = (&self.setup, told);
@@ -139,6 +155,7 @@ impl Learnt {
             .zip(differ)
             .enumerate()
             .filter_map(|(part, (is_known, differs))| (is_known && differs).then_some(part))
+            .chain((seen.rules.has_two_players() != said.rules.has_two_players()).then_some(differ.len()))
             .collect()
     }
 }

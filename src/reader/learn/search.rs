@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::walk::{Identity, PromptVisit, Walker};
-use super::{Goal, Learnt, WhyUnknown};
+use super::{Goal, Learnt, Players, WhyUnknown};
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::talk::Setup;
 
@@ -37,6 +37,7 @@ pub(crate) struct Search {
     found: FxHashSet<String>,
     prompts: FxHashSet<u64>,
     is_varying: bool,
+    pub players: Players,
     why_unknown: Option<WhyUnknown>,
 }
 
@@ -57,6 +58,7 @@ impl Search {
             found: FxHashSet::default(),
             prompts: FxHashSet::default(),
             is_varying: false,
+            players: Players::default(),
             why_unknown: None,
         };
         search.plan(0, given);
@@ -92,13 +94,27 @@ impl Search {
     }
 
     pub fn enter(&mut self, walker: Walker) {
-        let Walker { prefix, dialogue, .. } = walker;
+        let Walker { prefix, mut dialogue, .. } = walker;
         let known = self.prompts.len();
         self.prompts.extend(dialogue.visits.iter().map(|visit| visit.key));
         if self.prompts.len() > known && !self.is_varying && known > 0 {
             self.walks_left = self.walks_left.max(WALKS_WITHOUT_NEWS);
         }
-        let entries = Entry::all_in(&dialogue, &self.setup, &self.flags);
+        let mut entries = Entry::all_in(&dialogue, &self.setup, &self.flags);
+        let has_rival = entries.iter().any(Entry::is_firm_pile);
+        // The other seat's prompt can pass for a pause and its move for the program's, so a first entry is no proof.
+        if !self.flags.two_players && (!has_rival || self.found.is_empty()) {
+            let mut for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags).into_iter();
+            if let Some(entry) = for_two.find(Entry::is_firm_pile) {
+                self.players = self.players.max(entry.players_if_for_two());
+                // All that followed was play for two, whatever else it may be read as.
+                if !has_rival {
+                    dialogue.visits.truncate(entry.answers().len());
+                    entries.clear();
+                    self.walks_left = if self.players == Players::MayBeOnlyTwo { 0 } else { self.walks_left };
+                }
+            }
+        }
         let questions = match entries.first() {
             Some(entry) if entry.is_strong() => entry.answers().len(),
             _ => dialogue.visits.len(),
