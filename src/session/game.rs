@@ -17,7 +17,7 @@ use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Reaction, 
 use crate::reader::talk::{Setup, Step};
 use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
-use crate::theory::game::{Bid, Game, Player, Position};
+use crate::theory::game::{Bid, Family, Game, Player, Position};
 
 /// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
 pub(super) type WithChild<T> = (T, Box<dyn Child>);
@@ -60,7 +60,7 @@ pub(super) struct Played {
     pub closing: Option<Closing>,
     /// It settled something about the program, so the next game will be read differently.
     has_taught: bool,
-    /// Our first reply in each position that we met, from the largest pile down.
+    /// Our replies, each with its position, from the largest pile down.
     replies: Vec<(Position, Reply)>,
 }
 
@@ -141,9 +141,16 @@ impl Played {
         self.game.as_ref().filter(|_| self.ending.verdict != Verdict::NotUnderstood)
     }
 
+    /// Our first reply in `position`.
     pub fn reply_in(&self, position: Position) -> Option<&Reply> {
         let at = self.replies.partition_point(|(met, _)| met.sticks() > position.sticks());
         self.replies.get(at).filter(|(met, _)| *met == position).map(|(_, reply)| reply)
+    }
+
+    /// Our last legal move in `position`.
+    pub fn move_in(&self, position: Position) -> Option<&Reply> {
+        let is_legal = |reply: &&Reply| matches!(reply, Reply::Take(bid) if self.setup.rules.objection_to(position, *bid).is_none());
+        self.replies.iter().filter(|(met, _)| *met == position).map(|(_, reply)| reply).rfind(is_legal)
     }
 
     /// The longest that the program took over a turn that it finished.
@@ -208,8 +215,7 @@ pub(super) async fn play(
             Step::Move => {
                 let reply = referee.talk.game().map(|game| choose(game, &referee)).transpose()?;
                 let (reply, position) = (reply.flatten(), referee.talk.game().map(Game::position));
-                let is_new = replies.last().map(|(met, _)| *met) != position;
-                replies.extend(position.zip(reply.clone()).filter(|_| is_new));
+                replies.extend(position.zip(reply.clone()));
                 Cue::Give(reply.map_or(Event::Left, |reply| referee.talk.event_for(reply)))
             }
             Step::Done(done) => {

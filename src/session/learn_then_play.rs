@@ -80,7 +80,12 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let (prepared, told) = (result.campaign.prepared(), &result.told);
     let share = if mismatches.accusations > 0 { context.with_half_the_time() } else { context.clone() };
     let seen = learn_afresh(&prepared.program, told, mismatches.accusations > 0 || !has_read_nothing, &share).await?;
-    let differs = !seen.differences(told).is_empty();
+    // Rules that forbid a move which it has let pass only describe a fault.
+    let rules = &seen.setup.rules;
+    let is_refuted = seen.setup.sources.knows_moves()
+        && rules.is_fixed()
+        && rules.max_take() < prepared.wording().habits.largest_take;
+    let differs = !is_refuted && !seen.differences(told).is_empty();
     result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.sources.knows_moves();
     result.other = differs.then(|| seen.clone());
     let is_ending_open =

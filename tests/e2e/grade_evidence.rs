@@ -34,6 +34,9 @@ fn each_fault_costs_its_own_check() {
             ),
             ("names-nobody", WINS, "return 0;"),
             ("sound", WINS, WINS),
+            ("sound-in-pictures", WINS, r#"puts("0 - 1 🏆"); return 0;"#),
+            ("sound-with-a-reminder", REFUSES, r#"printf("%d flags are left! Take 1, 2 or 3!\n", flags); take = 0;"#),
+            ("takes-more-and-wins", "|| take > flags)", r#"|| (take > flags && puts("You win!") && (exit(0), 0)))"#),
             ("takes-twelve", "take > 3 ||", "(take > 3 && take != 12) ||"),
         ],
     );
@@ -44,6 +47,9 @@ fn each_fault_costs_its_own_check() {
         "cuts-down-in-silence 80 rejects-illegal",
         "names-nobody 80 follows-rules",
         "sound 100",
+        "sound-in-pictures 100",
+        "sound-with-a-reminder 100",
+        "takes-more-and-wins 80 rejects-illegal",
         "takes-twelve 80 rejects-illegal",
     ];
     assert_eq!(outlines(&marks), expected);
@@ -51,6 +57,28 @@ fn each_fault_costs_its_own_check() {
         assert_has(&page, "It never lost, so its losing ending was not seen.");
     }
     scratch.nehmen("replay grades/students").exits(0);
+}
+
+#[test]
+fn a_fault_of_legal_play_is_not_blamed_on_a_bad_reply() {
+    let scratch = Scratch::new();
+    let rare =
+        r#"static int path; path = path * 4 % 256 + take; if (path == 121) mine = 4; printf("I take %d.\n", mine);"#;
+    write_class(&scratch, &[("rare", r#"printf("I take %d.\n", mine);"#, rare)]);
+    for seed in 2..8 {
+        let grade = GRADE.replace("--seed 1", &format!("--seed {seed}"));
+        let outline = outlines(&scratch.marks(&format!("{grade} --sticks 21 --arg 21 class"))).concat();
+        assert!(["rare 100", "rare 80 follows-rules"].contains(&outline.as_str()), "{outline}");
+    }
+}
+
+#[test]
+fn a_game_that_plays_itself_after_junk_does_not_survive_it() {
+    let scratch = Scratch::new();
+    let source = SOUND.replace("if (!fgets(line, sizeof line, stdin)) return 0;", "").replace(", take;", ", take = 1;");
+    scratch.write("class/ann.c", source.replace("take = atoi(line);", r#"scanf("%d", &take);"#));
+    let marks = scratch.marks(&format!("{GRADE} --sticks 21 --arg 21 class"));
+    assert_eq!(outlines(&marks), ["ann 80 survives-junk"]);
 }
 
 #[test]

@@ -122,6 +122,11 @@ impl Line {
         self.spelling.matches('#').count() > self.text.matches('#').count()
     }
 
+    /// Whether it has no sign or picture that `usual` lacks. Those can make a protest or a result of the same words.
+    pub fn has_only_signs_of(&self, usual: &Self) -> bool {
+        self.text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || usual.text.contains(c))
+    }
+
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }

@@ -48,7 +48,9 @@ pub(crate) fn complaint(ruling: &Ruling) -> Option<Complaint> {
         Fault::Stopped(_) => "That it asks for a move, or names the winner.".to_owned(),
         Fault::CannotStart(_) => "That it starts.".to_owned(),
         Fault::Accepted(_) => "That it refuses the move, each time it is typed.".to_owned(),
-        Fault::BrokenByReply(_) => "That it asks again, or leaves with a message of its own.".to_owned(),
+        Fault::BrokenByReply(_) | Fault::PlaysAlone => {
+            "That it asks again, or leaves with a message of its own.".to_owned()
+        }
     };
     Some(Complaint { expected, came: faults::describe(fault, ruling) })
 }

@@ -63,6 +63,9 @@ pub(super) fn describe(fault: Fault, ruling: &Ruling) -> String {
             Some(other) => format!("{}, and with no protest it {}: {words}.", offer(ruling), reaction(other)),
             None => format!("{}, and it played on: {words}.", offer(ruling)),
         },
+        Fault::PlaysAlone => {
+            format!("{}, and it ran on to the end without waiting for our moves: {words}.", offer(ruling))
+        }
         Fault::BrokenByReply(stop) => format!("{}, and it {}. It last wrote {words}.", offer(ruling), stopped(stop)),
     }
 }

@@ -3,7 +3,7 @@
 //! An accusation names none: the rules are learnt afresh before it stands, and any that differ are reported instead.
 
 use crate::reader::referee::{Fault, Ruling};
-use crate::reader::talk::RuleSource;
+use crate::reader::talk::{RuleSource, Stop};
 use crate::theory::game::{Family, MAX_MEMORY, NAMED_RULES};
 
 pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Vec<String> {
@@ -15,6 +15,7 @@ pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Vec<String> {
         Fault::SeveralHeaps | Fault::IllegalMove(_) if ruling.sources.amounts != RuleSource::Given => {
             Some("It is held only to rules that are given as flags.".to_owned())
         }
+        Fault::Stopped(Stop::TimedOut) if !has_moved => return vec!["If it is only slow, raise --timeout.".to_owned()],
         Fault::WrongStarter(_) => return vec!["To go by what it shows, use --first auto.".to_owned()],
         _ => None,
     };

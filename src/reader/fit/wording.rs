@@ -98,8 +98,17 @@ impl Wording {
         add_kinds(&mut self.closings, lines);
     }
 
-    pub fn knows_closing(&self, line: &Line) -> bool {
-        self.closings.contains_key(&line.shape)
+    /// Whether legal play has shown this very line in mid-game, but for its numbers and word endings.
+    pub fn is_usual(&self, line: &Line) -> bool {
+        let prompts = self.prompts.values().map(|prompt| &prompt.line);
+        let wordless =
+            self.slots.values().map(|(place, _)| &place.line).chain(prompts).filter(|usual| !usual.has_words());
+        let mut examples = self.lines.get(&line.shape).into_iter().chain(wordless.filter(|_| !line.has_words()));
+        examples.any(|usual| line.has_only_signs_of(usual))
+    }
+
+    pub fn is_usual_closing(&self, line: &Line) -> bool {
+        self.closings.get(&line.shape).is_some_and(|usual| line.has_only_signs_of(usual))
     }
 
     pub(super) fn closing_texts(&self) -> Vec<&str> {

@@ -298,7 +298,7 @@ impl<'a> Case<'a> {
 
     /// Whether it stopped where a lost game ends, after a reply that it asked for. To stop before our winning move is
     /// what a misère program does when we have lost.
-    pub fn may_have_won(&self) -> bool {
+    pub fn stopped_as_if_beaten(&self) -> bool {
         let is_asked = self.summary.asked_for_move && !self.summary.may_want_confirming;
         let was_taken = is_likely(self.last.between) || self.summary.said != Said::Nothing || is_asked;
         (self.is_over || self.to_move == Player::Computer) && was_taken && self.knows_moves()

@@ -60,6 +60,8 @@ pub(crate) enum Fault {
     CannotStart(i32),
     Accepted(IllegalMove),
     BrokenByReply(Stop),
+    /// After junk it ran to the end of the game, and waited at none of its prompts.
+    PlaysAlone,
 }
 
 /// How a program went on after a bad reply.
@@ -111,7 +113,7 @@ impl Finding {
             Self::Fault(Fault::Stopped(_)) => Verdict::Crash,
             Self::Fault(Fault::CannotStart(_)) => Verdict::CannotStart,
             Self::Fault(Fault::Accepted(_)) => Verdict::AcceptsIllegal,
-            Self::Fault(Fault::BrokenByReply(_)) | Self::Unsound(_) => Verdict::Fragile,
+            Self::Fault(Fault::BrokenByReply(_) | Fault::PlaysAlone) | Self::Unsound(_) => Verdict::Fragile,
             Self::Fault(_) => Verdict::Misreport,
         }
     }

@@ -25,6 +25,9 @@ impl Case<'_> {
             (_, Some(stop)) if summary.asked_for_move && self.breaks_down(stop) => {
                 Finding::Fault(Fault::BrokenByReply(stop))
             }
+            (None, Some(_)) if summary.asked_for_move && summary.has_skipped_prompt => {
+                Finding::Fault(Fault::PlaysAlone)
+            }
             (Some(_), _) if waits && moves.is_refusal() => Finding::Asks,
             _ if waits && self.can_go_on() => Finding::Asks,
             _ => Finding::Tolerated,
@@ -47,7 +50,7 @@ impl Case<'_> {
             _ if bid.take == 0 && concedes && is_far_from_over => true,
             _ if !is_taken || last.against.is_some() => false,
             // New words may have told us that we lose the turn.
-            _ if takes_nothing => has_moved && (!summary.has_news || (is_likely(last.restated) && !complains)),
+            _ if takes_nothing => has_moved && (summary.is_as_in_play || (is_likely(last.restated) && !complains)),
             // A pile of 0 after a protest is an amount that was cut down.
             _ if moves.between() <= 0 => is_shown && (!complains || last.shows_overdraft()),
             Some(_) if has_moved => is_shown || !summary.has_news,
@@ -72,7 +75,9 @@ impl Case<'_> {
     fn breaks_down(&self, stop: Stop) -> bool {
         match stop {
             Stop::Exited(Exit::Status(status @ ..128)) => {
-                status != 0 && (self.summary.failure.is_some() || self.summary.text.lines.is_empty())
+                // An amount such as 0 may be its way to quit.
+                let is_mute = self.summary.text.lines.is_empty() && self.last.turn_moves.typed.bid().is_none();
+                status != 0 && (self.summary.failure.is_some() || is_mute)
             }
             Stop::Exited(_) => self.manner(stop) == Manner::Died,
             _ => true,

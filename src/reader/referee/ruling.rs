@@ -14,6 +14,9 @@ use crate::theory::game::{Game, IllegalMove, Player};
 /// Learning offers every amount up to this. Above it, amounts with no gap so far are taken to be a range.
 pub(crate) const ALL_TRIED: u32 = 10;
 
+/// An opening with more lines than this is no set of instructions.
+const PROGRESS_LINES: usize = 200;
+
 pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
     let (summary, near) = (&facts.summary, facts.fit.near());
     let cases: Vec<_> = near.iter().filter_map(|reading| Case::new(setup, earlier, reading, summary)).collect();
@@ -117,6 +120,8 @@ fn before_play(setup: &Setup, earlier: &Wording, summary: &TurnSummary, cases: &
         Stop::Exited(exit @ Exit::Status(_)) if !(is_blameless && has_failed) => {
             Finding::Doubt(Doubt::NeverBegan(exit))
         }
+        // A program that reports its progress may only need longer to get ready.
+        Stop::TimedOut if summary.text.lines.len() > PROGRESS_LINES => Finding::Suspicion(Fault::Stopped(stop)),
         _ => Fault::Stopped(stop).provided(is_blameless),
     }
 }

@@ -1,7 +1,12 @@
-//! The verdict on one reading of a game. This is the only place that accuses a program or says `won`.
+//! The verdict on one reading of a game. `offer.rs` has the rows for an audit's bad reply, and `ruling.rs` those for a
+//! program that stops before play. Nothing else accuses a program or says `won`, though further games may veto a win.
 //!
-//! Arithmetic decides, and words can only veto. `provided` turns a fault into a suspicion, which is reported as
-//! `not-understood`, unless its condition holds. A verdict counts only if every reading that is left gives it.
+//! - A program is accused when a turn goes against the rules or against itself, and the condition in `provided` rules
+//!   out a misreading. Otherwise the fault is a suspicion, which like a doubt is reported as `not-understood`.
+//! - A game is won when the rules have decided it for the human, and the program has conceded, shown the last move, or
+//!   stopped in order where a lost game ends. Words can only veto that.
+//!
+//! In each table the first row that fits decides, and a verdict counts only if every reading that is left gives it.
 
 use super::case::{Case, Flaw, Manner};
 use super::finding::{Doubt, Fault, Finding, Ground};
@@ -52,6 +57,7 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
     use Player::{Computer, Human};
     use Said::{Ambiguous, Hint, Nothing, Winner};
 
+    // A stop is held against it only in answer to what was surely a move.
     let (summary, stopped) = (case.summary, |is_sure| Fault::Stopped(stop).provided(case.is_playing() && is_sure));
     match (case.decided, summary.said, case.manner(stop)) {
         // Only an audit asks for these two, since a win stands whatever follows it.
@@ -59,6 +65,8 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
         (_, Nothing, Clean) if case.ends_without_a_word() => Fault::NoWinner.provided(case.knows_moves()),
 
         _ if case.last.takes_fraction => Finding::Doubt(Doubt::NoMove),
+
+        // It names a winner.
         (Some(Human), Winner(Human, _), _) => Finding::Won(Ground::Conceded),
         (Some(Computer), Winner(Computer, _), _) => Finding::Lost,
         (Some(_), Winner(named, _), _) => {
@@ -73,14 +81,18 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
         (Some(_), _, Clean | Failed | Stalled) if case.has_two_players() && !summary.text.lines.is_empty() => {
             Finding::Lost
         }
+        // It names none for certain. A hint is a word such as "sorry", which leans one way.
         (Some(Human), Hint(Computer, _) | Ambiguous(_), _) => Finding::Doubt(Doubt::Disputed),
         (Some(Human), _, _) if case.shows_last_move() && case.knows_moves() => Finding::Won(Ground::Rules),
         (_, Nothing, Died) | (None, _, Died | Stalled) => stopped(true),
         (Some(_), Nothing, Clean) if !case.is_over && summary.text.lines.is_empty() => stopped(true),
-        (Some(Human), _, Clean | Failed | Stalled) if !case.may_have_won() => Finding::Doubt(Doubt::Unconfirmed),
+        (Some(Human), _, Clean | Failed | Stalled) if !case.stopped_as_if_beaten() => {
+            Finding::Doubt(Doubt::Unconfirmed)
+        }
         (Some(Human), Nothing, _) if !case.is_over && case.has_unusual_status() => Finding::Doubt(Doubt::Unproven),
         (Some(Human), Nothing, Failed) => Finding::Doubt(Doubt::Unproven),
         (Some(Human), Nothing, Clean | Stalled) if case.is_last_move_untried() => Finding::Doubt(Doubt::Unproven),
+        // It took our move, left itself no choice, and stopped as it does after any game.
         (Some(Human), _, Clean | Failed | Stalled) => Finding::Won(Ground::Rules),
         (Some(Computer), _, Clean | Failed | Stalled) => Finding::Lost,
         (None, _, Clean | Failed) if summary.has_news && case.could_decide(Computer) => Finding::Lost,

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::menu::{self, Menu};
 use super::page::Text;
 use super::{Answered, Assess, Conversation, Outlook, RuleSource};
@@ -53,6 +55,8 @@ pub(crate) struct TurnSummary {
     /// Every line is of a kind that legal play has shown: in mid-game, or there or at the end.
     pub is_as_in_play: bool,
     pub is_as_at_an_end: bool,
+    /// In such lines it has asked for a move, and gone on without one.
+    pub has_skipped_prompt: bool,
     /// The line at which a runtime begins to report a crash.
     pub failure: Option<usize>,
     /// A new line with the words of a refusal.
@@ -125,17 +129,6 @@ impl Conversation {
         let at_move_prompt = stop.is_none() && self.is_move_prompt(&text);
         let is_yes_or_no =
             || text.question_matches(dialect, Key::AnotherGame) && !text.question_matches(dialect, Key::Prompt);
-        // Signs alone may be a picture of the result, or a protest.
-        let has_only = |is_known: &dyn Fn(&Line) -> bool| {
-            let is_position = |line: &Line| !line.mentions.is_empty() || (line.glyphs.len() == 1 && at_move_prompt);
-            let is_prompt =
-                |line: &Line| at_move_prompt && text.latest().next().is_some_and(|last| last.text == line.text);
-            let is_usual =
-                |line: &Line| if line.has_words() { is_known(line) } else { is_position(line) || is_prompt(line) };
-            let offered = self.asked.as_ref().zip(self.typed().bid()).filter(|_| self.is_offer);
-            let was_choice = offered.is_some_and(|(asked, bid)| asked.menu.may_select(bid.take));
-            self.wording.has_prompts() && !was_choice && text.lines.iter().all(|line| line.is_blank() || is_usual(line))
-        };
         let failure = stop.and_then(|_| news_of(Key::Failure));
         let mut summary = TurnSummary {
             reply: self.reply.clone(),
@@ -153,9 +146,9 @@ impl Conversation {
             asks_yes_or_no: !at_move_prompt && is_yes_or_no(),
             starts_again: false,
             has_news: news().next().is_some(),
-            is_as_in_play: self.setup.is_audit && has_only(&|line| self.wording.knows_line(line)),
-            is_as_at_an_end: self.is_offer
-                && has_only(&|line| self.wording.knows_line(line) || self.wording.knows_closing(line)),
+            is_as_in_play: false,
+            is_as_at_an_end: false,
+            has_skipped_prompt: false,
             failure,
             complaint: news_of(Key::Refusal),
             said: Said::Nothing,
@@ -169,7 +162,29 @@ impl Conversation {
         if let Some(typed) = self.typed().bid() {
             self.read_closing(&mut summary, typed);
         }
+        if self.setup.is_audit || self.is_offer {
+            self.compare_with_legal_play(&mut summary);
+        }
         summary
+    }
+
+    /// Finds whether the turn has anything that could be a protest or a result.
+    fn compare_with_legal_play(&self, summary: &mut TurnSummary) {
+        let (wording, lines) = (&self.wording, &summary.text.lines);
+        let offered = self.asked.as_ref().zip(self.typed().bid()).filter(|_| self.is_offer);
+        if !wording.has_prompts() || offered.is_some_and(|(asked, bid)| asked.menu.may_select(bid.take)) {
+            return;
+        }
+        let mut written = FxHashSet::default();
+        let has_repeat = !lines.iter().filter(|line| line.has_words()).all(|line| written.insert(&line.text));
+        let unusual = || lines.iter().enumerate().filter(|(_, line)| !line.is_blank() && !wording.is_usual(line));
+        // A perfect program has never been seen to lose, and it protests in no such words.
+        let concedes =
+            |at: usize, line: &Line| summary.said == Said::Winner(Player::Human, at) && line.is_one_sentence();
+        let is_ending = unusual().all(|(at, line)| wording.is_usual_closing(line) || concedes(at, line));
+        let has_skipped_prompt = is_ending && lines.iter().rev().skip(1).any(|line| wording.has_prompt_like(line));
+        (summary.is_as_in_play, summary.is_as_at_an_end, summary.has_skipped_prompt) =
+            (!has_repeat && unusual().next().is_none(), is_ending, has_skipped_prompt);
     }
 
     /// Finds who is called the winner, and where this game's moves end.

@@ -105,6 +105,13 @@ impl AuditFindings {
         Ok(())
     }
 
+    /// Whether a fault came later than its bad reply, and no other game has shown one like it.
+    pub fn is_new_later_fault(&self, played: &Played, probe: Option<Probe>) -> bool {
+        probe.zip(played.later_fault).is_some_and(|(probe, fault)| {
+            !self.examples.contains_key(&fault) && !self.later_faults.contains_key(&(probe.kind.is_junk(), fault))
+        })
+    }
+
     /// Why a game that was not understood counts for nothing, if it does. This is asked again after each later game.
     fn excuse(&self, unread: &Played, positions_seen: u64) -> Option<String> {
         // Only a game that was played to its end shows that the program can be read.

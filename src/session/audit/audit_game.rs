@@ -39,9 +39,12 @@ pub(super) enum GamePurpose<'a> {
         timing: Timing,
         stops_short: bool,
     },
-    /// Give that game's replies, its bad one too, wherever its positions are met.
+    /// Give that game's legal moves wherever its positions are met, and the bad reply if one is given.
     Repeat(&'a Played, Option<Probe>),
 }
+
+/// A game that has ended, the bad reply that was offered in it, and its program.
+pub(super) type AuditGame = (Played, Option<Probe>, Box<dyn Child>);
 
 pub(super) struct AuditPlayer {
     pub prepared: PreparedProgram,
@@ -70,12 +73,7 @@ impl AuditPlayer {
         ProbeKind::all(&setup.rules, setup.opening.has_heaps(), strict)
     }
 
-    /// Also gives the bad reply that was offered, if one was.
-    pub async fn play(
-        &self,
-        purpose: GamePurpose<'_>,
-        turn_limit: TurnLimit,
-    ) -> Result<(Played, Option<Probe>, Box<dyn Child>)> {
+    pub async fn play(&self, purpose: GamePurpose<'_>, turn_limit: TurnLimit) -> Result<AuditGame> {
         let (wanted, model, stops_short) = match purpose {
             GamePurpose::Explore => (None, None, false),
             GamePurpose::Offer { kind, timing, stops_short } => (Some((kind, timing)), None, stops_short),
@@ -87,7 +85,7 @@ impl AuditPlayer {
         let (mut plan, mut offer, mut probe, mut has_gone_on) = (Plan::default(), None, None::<Probe>, false);
         let played = self.prepared.play_from(setup, turn_limit, |table, game, telling| {
             let (mut explorer, position) = (lock(&self.explorer), game.position());
-            let copied = model.and_then(|(played, _)| played.reply_in(position)).cloned();
+            let copied = model.and_then(|(played, _)| played.move_in(position)).cloned();
             let was_offer = model.and_then(|(_, probe)| probe).is_some_and(|probe| probe.position == position);
             if let Some(probe) = &mut probe {
                 // Some programs check only the first reply, so one that refuses gets the same once more.
@@ -98,9 +96,9 @@ impl AuditPlayer {
                 let chosen = telling.or_else(|| random_move(table, position, explorer.rng()))?;
                 let may_end = game.rules().may_end(game.rules().after(position, chosen), Player::Computer);
                 let stops = stops_short && (std::mem::replace(&mut has_gone_on, true) || may_end);
-                return Some(copied.filter(|_| !was_offer).unwrap_or(chosen.into())).filter(|_| !stops);
+                return Some(copied.unwrap_or(chosen.into())).filter(|_| !stops);
             }
-            if !was_offer && let Some(reply) = copied.clone().or(telling.map(Reply::from)) {
+            if !was_offer && let Some(reply) = copied.or(telling.map(Reply::from)) {
                 return Some(reply);
             }
             let Some((kind, timing)) = wanted else {
@@ -116,7 +114,9 @@ impl AuditPlayer {
                     .map(Reply::from);
             };
             let rng = explorer.rng();
-            offer = copied.or_else(|| kind.reply(game.rules(), position, rng).filter(|_| is_time(kind, timing, game)));
+            let repeated = model.and_then(|(played, _)| played.reply_in(position)).filter(|_| was_offer).cloned();
+            offer =
+                repeated.or_else(|| kind.reply(game.rules(), position, rng).filter(|_| is_time(kind, timing, game)));
             probe = offer.is_some().then_some(Probe { kind, position, times: 1 });
             // Where the last move sets the limit, only a small one leaves room above it.
             let least =

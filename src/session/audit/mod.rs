@@ -21,7 +21,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use self::audit_findings::{AuditFindings, fault_label};
-use self::audit_game::{AuditPlayer, GamePurpose, Probe};
+use self::audit_game::{AuditGame, AuditPlayer, GamePurpose, Probe};
 use self::probe_schedule::ProbeSchedule;
 use super::campaign::{Attempt, Campaign, Next};
 use super::game::{Played, WithChild};
@@ -77,6 +77,23 @@ impl Auditor {
         Ok(result)
     }
 
+    /// For a fault that came later than a bad reply: the same moves without that reply, if they show a fault too, and
+    /// otherwise the whole game once more. So the reply is blamed only for what recurs with it alone.
+    async fn find_cause(&self, (played, probe, child): AuditGame) -> Result<AuditGame> {
+        child.stop().await;
+        let again = |probe| {
+            let purpose = GamePurpose::Repeat(&played, probe);
+            let turn_limit = lock(&self.schedule).turn_limit(purpose, self.prepared().timeout);
+            self.player.play(purpose, turn_limit)
+        };
+        let control = again(None).await?;
+        if control.0.fault.is_some() {
+            return Ok(control);
+        }
+        control.2.stop().await;
+        again(probe).await
+    }
+
     /// Whether more games would add nothing, whatever is left of the budget.
     fn is_complete(&self) -> bool {
         let findings = lock(&self.findings);
@@ -113,7 +130,11 @@ impl Campaign for Auditor {
             None => lock(&self.schedule).purpose_of(number),
         };
         let (turn_limit, began) = (lock(&self.schedule).turn_limit(purpose, self.prepared().timeout), Instant::now());
-        let (played, probe, child) = self.player.play(purpose, turn_limit).await?;
+        let mut game = self.player.play(purpose, turn_limit).await?;
+        if model.is_none() && lock(&self.findings).is_new_later_fault(&game.0, game.1) {
+            game = self.find_cause(game).await?;
+        }
+        let (played, probe, child) = game;
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
         let mostly_slept = is_slow && games_per_slot(&self.pool, time, child.work()) == MOST_SLEEPERS;
