@@ -149,8 +149,7 @@ fn each_fault_fails_its_own_check_and_optimal_is_left_out() {
     ];
     assert_eq!(outlines(&marks), wanted, "{marks:#?}");
     assert!(marks.iter().all(|mark| mark.checks.iter().all(|check| check.name != "optimal")));
-    let ran = scratch
-        .nehmen(&format!("grade {RULES} --two-players {STEADY} --no-sandbox --json class/unread-winner.c --out one"));
+    let ran = scratch.nehmen(&format!("grade {RULES} --two-players {STEADY} --no-sandbox --json class"));
     assert_has(&ran.stdout, "The winner was not checked");
 }
 
