@@ -13,7 +13,7 @@ use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use crate::error::Result;
 use crate::event::{Cue, Event};
-use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, Players, RuleSearch, Search, Walker, WhyUnknown};
+use crate::reader::learn::{Entry, Experiment, Goal, Learnt, Need, RuleSearch, Search, TwoPlayers, Walker, WhyUnknown};
 use crate::reader::talk::{RuleSource, RuleSources, Setup};
 use crate::system::process::{Program, Refusal, work_so_far};
 use crate::text::{count, quote};
@@ -135,15 +135,15 @@ impl Learner<'_> {
     async fn learn(&mut self, told: &Setup, goal: &Goal) -> Result<Learnt> {
         let mut search = Search::new(told.clone(), goal);
         let learnt = self.search(&mut search, None, told, goal, true).await?;
-        if learnt.has_found_game() || search.players == Players::NoSignOfTwo {
+        if learnt.has_found_game() || search.two_players == TwoPlayers::Unseen {
             return Ok(learnt);
         }
         let (for_two, goal_for_two) = (told.for_two_players(), goal.for_two_players());
         let mut other_search = Search::new(for_two.clone(), &goal_for_two);
         let other = self.search(&mut other_search, None, &for_two, &goal_for_two, false).await?;
-        match search.players {
+        match search.two_players {
             _ if other.has_found_game() => Ok(other),
-            Players::MayBeOnlyTwo if learnt.asked.is_some() => {
+            TwoPlayers::Likely if learnt.asked.is_some() => {
                 self.search(&mut search, Some(learnt), told, goal, false).await
             }
             _ => Ok(learnt),
@@ -176,7 +176,7 @@ impl Learner<'_> {
             // Heaps have followed our moves, and yet no game against the computer came of it.
             let has_followed = entry.start().0.has_heaps() && learnt.asked.is_some();
             if has_followed && !learnt.has_found_game() && !told.rules.has_two_players() {
-                search.players = search.players.max(entry.players_if_for_two());
+                search.two_players = search.two_players.max(entry.odds_of_two_players());
             }
             debug!(
                 "with the answers {:?}: {:?}, {:?}",
@@ -198,7 +198,7 @@ impl Learner<'_> {
                 best = Some(learnt);
             }
             let may_be_for_two =
-                search.players == Players::MayBeOnlyTwo && !best.as_ref().is_some_and(Learnt::has_found_game);
+                search.two_players == TwoPlayers::Likely && !best.as_ref().is_some_and(Learnt::has_found_game);
             if studies.next().is_none() || (pauses && may_be_for_two) {
                 break;
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::trial::{Trial, TrialEnd};
 use super::walk::{Dialogue, PromptVisit};
-use super::{Players, heaps, pile};
+use super::{TwoPlayers, heaps, pile};
 use crate::parse::dialect::Form;
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::fit::Wording;
@@ -171,13 +171,13 @@ impl Entry {
     }
 
     /// What follows if it reads as a game for two people. Names and sizes cannot have chosen that.
-    pub fn players_if_for_two(&self) -> Players {
+    pub fn odds_of_two_players(&self) -> TwoPlayers {
         let is_no_choice =
             |visit: &PromptVisit| matches!(visit.question.topic, Topic::Name | Topic::Pile | Topic::Limit);
         if self.visits[..self.answers().len()].iter().all(is_no_choice) {
-            Players::MayBeOnlyTwo
+            TwoPlayers::Likely
         } else {
-            Players::MayBeTwo
+            TwoPlayers::Possible
         }
     }
 

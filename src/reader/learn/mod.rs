@@ -62,12 +62,13 @@ pub(crate) struct Learnt {
 
 /// What a search for a computer player has seen of a game for two people.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Players {
+pub(crate) enum TwoPlayers {
     #[default]
-    NoSignOfTwo,
+    Unseen,
     /// Another answer to its questions may still lead to a computer player.
-    MayBeTwo,
-    MayBeOnlyTwo,
+    Possible,
+    /// No question offers a choice of players.
+    Likely,
 }
 
 /// Why something is still unknown.

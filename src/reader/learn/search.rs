@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::walk::{Identity, PromptVisit, Walker};
-use super::{Goal, Learnt, Players, WhyUnknown};
+use super::{Goal, Learnt, TwoPlayers, WhyUnknown};
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::talk::Setup;
 
@@ -37,7 +37,7 @@ pub(crate) struct Search {
     found: FxHashSet<String>,
     prompts: FxHashSet<u64>,
     is_varying: bool,
-    pub players: Players,
+    pub two_players: TwoPlayers,
     why_unknown: Option<WhyUnknown>,
 }
 
@@ -58,7 +58,7 @@ impl Search {
             found: FxHashSet::default(),
             prompts: FxHashSet::default(),
             is_varying: false,
-            players: Players::default(),
+            two_players: TwoPlayers::default(),
             why_unknown: None,
         };
         search.plan(0, given);
@@ -106,12 +106,12 @@ impl Search {
         if !self.flags.two_players && (!has_rival || self.found.is_empty()) {
             let mut for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags).into_iter();
             if let Some(entry) = for_two.find(Entry::is_firm_pile) {
-                self.players = self.players.max(entry.players_if_for_two());
+                self.two_players = self.two_players.max(entry.odds_of_two_players());
                 // All that followed was play for two, whatever else it may be read as.
                 if !has_rival {
                     dialogue.visits.truncate(entry.answers().len());
                     entries.clear();
-                    self.walks_left = if self.players == Players::MayBeOnlyTwo { 0 } else { self.walks_left };
+                    self.walks_left = if self.two_players == TwoPlayers::Likely { 0 } else { self.walks_left };
                 }
             }
         }
