@@ -82,6 +82,14 @@ fn a_game_that_plays_itself_after_junk_does_not_survive_it() {
 }
 
 #[test]
+fn a_score_that_changes_at_the_end_may_tell_who_won() {
+    let scratch = Scratch::new();
+    let scored = SOUND.replace(WINS, r#"puts("Score: you 0, computer 1"); return 0;"#);
+    scratch.write("class/ann.c", scored.replace("for (;;) {", r#"for (;;) { puts("Score: you 0, computer 0");"#));
+    assert_eq!(outlines(&scratch.marks(&format!("{GRADE} --sticks 21 --arg 21 class"))), ["ann 100"]);
+}
+
+#[test]
 fn a_protest_passes_unless_the_rubric_wants_the_question_again() {
     let scratch = Scratch::new();
     write_class(&scratch, &[("quits", REFUSES, r#"puts("That is not allowed. Goodbye."); return 0;"#)]);

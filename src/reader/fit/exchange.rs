@@ -177,6 +177,11 @@ impl<'a> Exchange<'a> {
         is_likely(self.pile.filter(is_pile)) || is_likely(self.between.filter(is_pile))
     }
 
+    /// Whether a number that has stood still until now has changed, as a score does.
+    pub fn has_changed_constant(&self) -> bool {
+        self.turn.slots.iter().any(|shown| shown.idle_gain <= -LIKELY)
+    }
+
     /// Whether it shows less than nothing left after our move.
     pub fn shows_overdraft(&self) -> bool {
         self.between.is_some_and(|witness| witness.testimony != Testimony::Pile(0))
