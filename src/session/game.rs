@@ -17,7 +17,7 @@ use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Reaction, 
 use crate::reader::talk::{Setup, Step};
 use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
-use crate::theory::game::{Bid, Family, Game, Player, Position};
+use crate::theory::game::{Bid, Game, Player, Position};
 
 /// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
 pub(super) type WithChild<T> = (T, Box<dyn Child>);

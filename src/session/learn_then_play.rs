@@ -156,7 +156,9 @@ impl<C> CampaignResult<C> {
         let is_unread = report.verdict == Verdict::NotUnderstood;
         let (before, after) = match (&self.other, &self.learnt) {
             _ if self.may_end_otherwise && is_unread => (Some(advice::other_ending(&self.told)), None),
-            (Some(other), _) if is_unread => (Some(advice::other_rules(other, &self.told, command)), None),
+            (Some(other), _) if is_unread && !self.lacks_computer_player() => {
+                (Some(advice::other_rules(other, &self.told, command)), None)
+            }
             (Some(other), _) => (None, Some(advice::other_rules(other, &self.told, command))),
             (None, Some(learnt)) if learnt.why_unknown.is_some() && is_unread => {
                 (Some(advice::learnt(learnt, &self.told)), None)
