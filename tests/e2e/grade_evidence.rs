@@ -26,6 +26,7 @@ fn each_fault_costs_its_own_check() {
                 REFUSES,
                 "if (take > 3 && take < 99) abort(); puts(\"That is not allowed.\"); continue;",
             ),
+            ("asks-after-the-end", WINS, r#"puts("You took the last flag, so I win."); continue;"#),
             ("crashes-at-the-end", WINS, r#"puts("You took the last flag, so I win."); fflush(stdout); abort();"#),
             (
                 "cuts-down-in-silence",
@@ -43,6 +44,7 @@ fn each_fault_costs_its_own_check() {
     let marks = scratch.marks(&format!("{GRADE} --sticks 21 --arg 21 class"));
     let expected = [
         "aborts-on-illegal 80 rejects-illegal",
+        "asks-after-the-end 80 follows-rules",
         "crashes-at-the-end 80 follows-rules",
         "cuts-down-in-silence 80 rejects-illegal",
         "names-nobody 80 follows-rules",
@@ -53,7 +55,7 @@ fn each_fault_costs_its_own_check() {
         "takes-twelve 80 rejects-illegal",
     ];
     assert_eq!(outlines(&marks), expected);
-    for page in [scratch.feedback(&marks[4]), scratch.read("grades/index.html")] {
+    for page in [scratch.feedback(&marks[5]), scratch.read("grades/index.html")] {
         assert_has(&page, "It never lost, so its losing ending was not seen.");
     }
     scratch.nehmen("replay grades/students").exits(0);

@@ -24,8 +24,9 @@ fn accepts(scratch: &Scratch, options: &str) -> (Report, Vec<i64>) {
 #[test]
 fn a_warning_does_not_excuse_playing_on() {
     let scratch = Scratch::new();
-    let (report, offers) = accepts(&scratch, "fault=warns");
-    assert!(matches!(offers[..], [1..=5, 6] | [6, 1..=5]), "{report:?}");
+    let (report, mut offers) = accepts(&scratch, "fault=warns");
+    offers.sort_unstable();
+    assert!(matches!(offers[..], [1..=5, 6, 12]), "{report:?}");
     assert_has(&scratch.read(&report.transcript.unwrap()), "That is against the rules.");
 }
 
@@ -59,13 +60,13 @@ fn a_live_replay_of_an_offer_fails_once_the_program_is_mended() {
 }
 
 #[test]
-fn a_game_left_after_two_refusals_replays() {
+fn a_game_that_goes_on_after_two_refusals_replays() {
     let scratch = Scratch::new();
     // An audit keeps its first sound game, and offers nothing in game 1, so that one is spoilt.
     let report = scratch.audit("--attempts 3", "first=computer fault=mumbles once=mumbled").is("flawless");
     let cast = scratch.cast(report.cast());
     let offer = cast.header["offered"].to_string();
-    assert!(cast.typed().ends_with(&[&offer, &offer]) && cast.markers().ends_with(&["left", "end"]), "{report:?}");
+    assert!(cast.typed().windows(3).any(|typed| typed[..2] == [&offer, &offer]), "{report:?}");
     assert_eq!(scratch.verify_live(report.cast(), "first=computer").is("lost").moves, report.moves);
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::role::Scores;
+use super::exchange::LIKELY;
+use super::role::{self, Kind, Scores};
 use super::sighting::Place;
 use crate::parse::dialect::Line;
 use crate::theory::game::Game;
@@ -105,6 +106,11 @@ impl Wording {
             self.slots.values().map(|(place, _)| &place.line).chain(prompts).filter(|usual| !usual.has_words());
         let mut examples = self.lines.get(&line.shape).into_iter().chain(wordless.filter(|_| !line.has_words()));
         examples.any(|usual| line.has_only_signs_of(usual))
+    }
+
+    pub fn shows_position(&self, line: &Line) -> bool {
+        let mut slots = self.slots.values().filter(|(place, _)| place.line.shape == line.shape);
+        slots.any(|(_, scores)| matches!(role::leading(scores), (role, LIKELY..) if role.kind() == Kind::Position))
     }
 
     pub fn is_usual_closing(&self, line: &Line) -> bool {

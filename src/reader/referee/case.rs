@@ -322,6 +322,14 @@ impl<'a> Case<'a> {
         self.setup.is_audit && is_broken && (self.decided.is_some() || self.summary.names_winner())
     }
 
+    /// Whether, below the line that names the winner, it shows that none is left and asks for a move.
+    pub fn asks_on_after(&self, winner_line: usize) -> bool {
+        let summary = self.summary;
+        let mut later = summary.text.lines.iter().skip(winner_line + 1).filter(|line| self.earlier.is_usual(line));
+        let asks_on = self.is_over && summary.at_move_prompt && !summary.starts_again;
+        self.setup.is_audit && asks_on && later.any(|line| matches!(&line.mentions[..], [only] if only.value == 0))
+    }
+
     /// Whether nothing follows the last move but the lines of any other turn.
     pub fn ends_without_a_word(&self) -> bool {
         let is_usual = self.summary.is_as_in_play && !self.last.has_changed_constant();

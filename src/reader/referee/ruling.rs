@@ -1,5 +1,7 @@
 //! From the verdict on each reading that is left to one ruling, with its evidence.
 
+use rustc_hash::FxHashSet;
+
 use super::case::Case;
 use super::finding::{Doubt, Evidence, Fault, Finding, Ground, Note, Ruling, Shows};
 use super::offer::reaction;
@@ -14,7 +16,7 @@ use crate::theory::game::{Game, IllegalMove, Player};
 /// Learning offers every amount up to this. Above it, amounts with no gap so far are taken to be a range.
 pub(crate) const ALL_TRIED: u32 = 10;
 
-/// An opening with more lines than this is no set of instructions.
+/// An opening with more different lines than this is no set of instructions.
 const PROGRESS_LINES: usize = 200;
 
 pub(super) fn rule(setup: &Setup, earlier: &Wording, facts: &Facts) -> Ruling {
@@ -121,7 +123,11 @@ fn before_play(setup: &Setup, earlier: &Wording, summary: &TurnSummary, cases: &
             Finding::Doubt(Doubt::NeverBegan(exit))
         }
         // A program that reports its progress may only need longer to get ready.
-        Stop::TimedOut if summary.text.lines.len() > PROGRESS_LINES => Finding::Suspicion(Fault::Stopped(stop)),
+        Stop::TimedOut
+            if FxHashSet::from_iter(summary.text.lines.iter().map(|line| &line.text)).len() > PROGRESS_LINES =>
+        {
+            Finding::Suspicion(Fault::Stopped(stop))
+        }
         _ => Fault::Stopped(stop).provided(is_blameless),
     }
 }

@@ -60,8 +60,9 @@ fn of_ending(case: &Case<'_>, stop: Stop) -> Finding {
     // A stop is held against it only in answer to what was surely a move.
     let (summary, stopped) = (case.summary, |is_sure| Fault::Stopped(stop).provided(case.is_playing() && is_sure));
     match (case.decided, summary.said, case.manner(stop)) {
-        // Only an audit asks for these two, since a win stands whatever follows it.
+        // Only an audit asks for these three, since a win stands whatever follows it.
         _ if case.breaks_down_at_end(stop) => stopped(true),
+        (_, Winner(_, at), Clean) if case.asks_on_after(at) => Fault::AsksWithNoMoveLeft.provided(case.knows_pile()),
         (_, Nothing, Clean) if case.ends_without_a_word() => Fault::NoWinner.provided(case.knows_moves()),
 
         _ if case.last.takes_fraction => Finding::Doubt(Doubt::NoMove),

@@ -236,7 +236,8 @@ impl Conversation {
             Reply::Take(bid) => (self.parts(*bid), self.game().is_some_and(|game| is_illegal(game, *bid))),
             Reply::Junk(text) => ((text.clone(), self.setup.form().has_two_prompts().then(|| text.clone())), true),
         };
-        if is_offer {
+        // While the rules are being learnt, such replies are part of every game.
+        if is_offer && self.setup.known_rules().is_some() {
             self.bad_reply.get_or_insert_with(|| reply.clone());
         }
         self.typing.opened(parts);

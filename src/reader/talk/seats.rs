@@ -71,8 +71,8 @@ impl Seats {
     }
 
     /// Whom `lines` call the winner. The human is the seat that would move next, and the computer the one that moved last.
-    pub fn result(&self, dialect: &Dialect, lines: &[&str], misere: bool) -> Said {
-        let labels = self.labels.as_ref().filter(|_| !self.is_unsure);
+    pub fn result(&self, dialect: &Dialect, lines: &[&str], answers: &[String], misere: bool) -> Said {
+        let labels = self.labels.as_ref().filter(|labels| !self.is_unsure && labels.are_in_order(answers));
         let renamed: Vec<_> = lines
             .iter()
             .map(|&line| labels.map_or_else(|| line.to_owned(), |labels| labels.replaced_in(line)))
@@ -114,12 +114,26 @@ impl Seats {
 impl Word {
     /// A name is known by itself, but a number or a letter only with the word before it.
     fn stands_for(&self, label: &Self) -> bool {
-        let is_name = self.own.chars().filter(|c| c.is_alphabetic()).count() > 1;
-        self == label || (is_name && self.own == label.own)
+        self == label || (self.is_name() && self.own == label.own)
+    }
+
+    fn is_name(&self) -> bool {
+        self.own.chars().filter(|c| c.is_alphabetic()).count() > 1
     }
 }
 
 impl Labels {
+    /// Whether the seat that starts has the lower number, or the name that was typed first. If not, each prompt may name
+    /// the seat that waits.
+    fn are_in_order(&self, answers: &[String]) -> bool {
+        let [first, second] = &self.words;
+        let typed_at = |word: &Word| answers.iter().position(|answer| answer.to_lowercase() == word.own);
+        match typed_at(first).zip(typed_at(second)) {
+            Some((one, other)) if first.is_name() => one < other,
+            _ => first.is_name() || first.own < second.own,
+        }
+    }
+
     fn replaced_in(&self, line: &str) -> String {
         let (mut replaced, mut done, mut last) = (String::new(), 0, 0);
         for (word, span) in words(line) {
@@ -192,7 +206,7 @@ mod tests {
             page.push(&turn.replace('\n', "\r\n"));
             seats.ask(&page.text(&dialect));
         }
-        if let Said::Winner(winner, _) = seats.result(&dialect, &[closing], false) { Some(winner) } else { None }
+        if let Said::Winner(winner, _) = seats.result(&dialect, &[closing], &[], false) { Some(winner) } else { None }
     }
 
     #[test]
@@ -218,6 +232,12 @@ mod tests {
     fn a_prompt_that_names_both_has_no_label() {
         let turns = ["Next is Bob. Ann, how many? ", "Next is Ann. Bob, how many? "];
         assert_eq!(winner(turns[0], turns, "Ann wins!"), None);
+    }
+
+    #[test]
+    fn a_prompt_that_names_the_seat_that_waits_tells_no_winner() {
+        let turns = ["How many before Player 2 moves? ", "How many before Player 1 moves? "];
+        assert_eq!(winner(turns[0], turns, "Player 1 wins!"), None);
     }
 
     #[test]

@@ -176,7 +176,9 @@ impl Conversation {
             return;
         }
         let mut written = FxHashSet::default();
-        let has_repeat = !lines.iter().filter(|line| line.has_words()).all(|line| written.insert(&line.text));
+        // A reminder that comes twice is a protest, but the position may be shown any number of times.
+        let mut reminders = lines.iter().filter(|line| line.has_words() && !wording.shows_position(line));
+        let has_repeat = !self.setup.opening.has_heaps() && !reminders.all(|line| written.insert(&line.text));
         let unusual = || lines.iter().enumerate().filter(|(_, line)| !line.is_blank() && !wording.is_usual(line));
         // A perfect program has never been seen to lose, and it protests in no such words.
         let concedes =
@@ -266,7 +268,7 @@ impl Conversation {
         let (dialect, rules) = (&*self.setup.dialect, &self.setup.rules);
         let read = |misere| {
             if rules.has_two_players() {
-                self.seats.result(dialect, &lines, misere)
+                self.seats.result(dialect, &lines, &self.answerer.typed, misere)
             } else {
                 dialect.result(&lines, &seen, misere)
             }
