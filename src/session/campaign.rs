@@ -78,6 +78,8 @@ pub(super) struct Mismatches {
     pub accusations: u64,
     /// Those of the accusations that the opposite ending would explain.
     pub other_winners: u64,
+    /// Those in which its own numbers did not add up.
+    pub miscounts: u64,
     pub unread: u64,
 }
 
@@ -218,6 +220,7 @@ impl<C: Campaign> CampaignRunner<C> {
     /// Enters the game before it stops the program, so that an interruption cannot lose a win.
     async fn enter(&self, number: u64, attempt: Attempt<C::Aim>, child: Box<dyn Child>) -> Result<Next> {
         let verdict = attempt.played.provisional_verdict();
+        lock(&self.run).mismatches.miscounts += u64::from(matches!(attempt.played.fault, Some(Fault::Discord(_))));
         lock(&self.run).mismatches.other_winners +=
             u64::from(matches!(attempt.played.fault, Some(Fault::WrongWinner(_))));
         let next = self.campaign.enter(number, attempt).map(|next| self.note(verdict, next));

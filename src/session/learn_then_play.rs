@@ -85,7 +85,12 @@ pub(super) async fn learn_then_play<C: Campaign>(
     let is_refuted = seen.setup.sources.knows_moves()
         && rules.is_fixed()
         && rules.max_take() < prepared.wording().habits.largest_take;
-    let differs = !is_refuted && !seen.differences(told).is_empty();
+    // A program that miscounts spoils the experiments too, unless some game of theirs was read to its end.
+    let is_spoilt = mismatches.miscounts > 0
+        && seen.setup.opening == prepared.spec.setup.opening
+        && seen.setup.rules.has_two_players() == told.rules.has_two_players()
+        && matches!(seen.why_unknown, Some(WhyUnknown::Unfinished | WhyUnknown::OutOfTime));
+    let differs = !is_refuted && !is_spoilt && !seen.differences(told).is_empty();
     result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.sources.knows_moves();
     result.other = differs.then(|| seen.clone());
     let is_ending_open =
