@@ -41,6 +41,8 @@ pub(crate) struct Seat {
     rng: fastrand::Rng,
     /// The moves made when we were last asked, and what we have offered since.
     turn: (usize, Vec<Move>),
+    /// The most moves of ours that a reading has had, and the replies since. Readings can trade places without end.
+    progress: (usize, usize),
     /// The untried amounts that this game has offered.
     offered: Vec<u32>,
     pub(super) our_replies: OurReplies,
@@ -49,7 +51,7 @@ pub(crate) struct Seat {
 impl Seat {
     pub(super) fn new(theories: Theories, aim: Aim, likely: Vec<u32>, ceiling: u32, rng: fastrand::Rng) -> Self {
         let (turn, offered, our_replies) = ((usize::MAX, Vec::new()), Vec::new(), OurReplies::default());
-        Self { theories, aim, table: None, likely, ceiling, rng, turn, offered, our_replies }
+        Self { theories, aim, table: None, likely, ceiling, rng, turn, progress: (0, 0), offered, our_replies }
     }
 
     pub fn reply(&mut self, talk: &Conversation) -> Option<Reply> {
@@ -66,7 +68,8 @@ impl Seat {
             Aim::Opening(_) => ours >= SHORT_GAME,
             Aim::Moves { .. } | Aim::Ending(_) | Aim::AnyEnding(_) => false,
         };
-        if has_seen_enough || self.turn.1.len() > MOST_REFUSALS {
+        self.progress = if ours > self.progress.0 { (ours, 0) } else { (self.progress.0, self.progress.1 + 1) };
+        if has_seen_enough || self.turn.1.len() > MOST_REFUSALS || self.progress.1 > 4 * MOST_REFUSALS {
             return None;
         }
         let (position, telling) = (positions(game).pop()?, talk.telling_moves());
