@@ -236,24 +236,46 @@ fn from_words(evidence: &Evidence, stated: &[Vec<u32>]) -> Option<Rules> {
     stated.iter().filter_map(|amounts| Rules::with_moves(amounts.iter().copied()).ok()).find(is_kept)
 }
 
-/// The range that its own moves fill, if its largest is no rarity.
+/// The range that its own moves fill, if its largest is no rarity and no limit that moves would explain them too.
 fn from_its_moves(evidence: &Evidence) -> Option<Rules> {
     let (largest, mut times) = (evidence.its_largest(), BTreeMap::<u32, usize>::new());
     evidence.its_moves(u32::MAX).for_each(|(_, chosen)| *times.entry(chosen.take).or_default() += 1);
     let total: usize = times.values().sum();
     let is_usual = |take| times.get(&take).is_some_and(|&count| count > 1 && 6 * count * largest as usize >= total);
-    Rules::up_to(largest)
-        .ok()
-        .filter(|_| total >= ENOUGH_MOVES && 2 * largest <= evidence.room() && (1..=largest).all(is_usual))
+    // In Fibonacci Nim good moves are small as well. Only a 3 or more after a small move tells the two apart.
+    let may_be_fibonacci = largest > 2 && keeps_to(evidence, &Rules::of(Amounts::Fibonacci));
+    let is_filled = total >= ENOUGH_MOVES && 2 * largest <= evidence.room() && (1..=largest).all(is_usual);
+    Rules::up_to(largest).ok().filter(|_| is_filled && !may_be_fibonacci)
 }
 
 /// The one formula that nearly all of its own moves keep to, if they vary too much for a small limit.
 fn formula_of_its_moves(evidence: &Evidence) -> Option<Rules> {
-    let moves: Vec<_> = evidence.its_moves(u32::MAX).collect();
-    // Near the end many a program takes what it has to.
-    let is_kept = |rules: &Rules| {
-        moves.iter().all(|&(position, chosen)| position.sticks() < 5 || rules.objection(position, chosen).is_none())
-    };
-    let mut kept = [Amounts::Squares, Amounts::Half, Amounts::Fibonacci].map(Rules::of).into_iter().filter(is_kept);
-    kept.next().filter(|_| moves.len() >= ENOUGH_MOVES && evidence.its_largest() > 6 && kept.next().is_none())
+    let formulas = [Amounts::Squares, Amounts::Half, Amounts::Fibonacci].map(Rules::of);
+    let mut kept = formulas.into_iter().filter(|rules| keeps_to(evidence, rules));
+    let are_enough = evidence.its_moves(u32::MAX).count() >= ENOUGH_MOVES;
+    kept.next().filter(|_| are_enough && evidence.its_largest() > 6 && kept.next().is_none())
+}
+
+/// Whether its own moves are all legal, but for those near the end, where many a program takes what it has to.
+fn keeps_to(evidence: &Evidence, rules: &Rules) -> bool {
+    evidence.its_moves(u32::MAX).all(|(at, chosen)| at.sticks() < 5 || rules.objection(at, chosen).is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theory::game::{Game, Player};
+
+    /// Ten games from 40 sticks, in which we and the program take these amounts in turn.
+    fn range_after(takes: [u32; 6]) -> Option<Rules> {
+        let mut game = Game::from(Rules::of(Amounts::Any), Position::opening(40), Player::Human);
+        takes.into_iter().for_each(|take| game.play(take.into()).unwrap());
+        from_its_moves(&Evidence { games: vec![game; 10], ..Evidence::default() })
+    }
+
+    #[test]
+    fn small_moves_that_keep_to_twice_ours_show_no_range() {
+        assert_eq!(range_after([2, 3, 1, 2, 1, 1]), None);
+        assert_eq!(range_after([1, 3, 2, 2, 3, 1]), Rules::up_to(3).ok());
+    }
 }
