@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::language::{BUILT, COMPAT, Language};
-use super::plan::{Plan, ambiguous};
+use super::plan::{Plan, ambiguous, no_such_program};
 use super::rubric::Rubric;
 use super::run_to_end::{Finished, run_to_end};
 use super::sources::{files_in, is_elf_program, is_test};
@@ -89,14 +89,14 @@ impl Builder<'_> {
                 Outcome::Failed(Failure { log, .. }) => {
                     Some(format!("`{}` failed: {}.", log.command.first().map_or("", String::as_str), log.gist()))
                 }
-                Outcome::Undecided(Review(why), _) => Some(why.clone()),
+                Outcome::Undecided(Review { why, .. }, _) => Some(why.clone()),
                 Outcome::Built(_) | Outcome::Interrupted => None,
             };
             match (&mut later, earlier) {
                 (Outcome::Built(built), Some(earlier)) => {
                     built.remarks.insert(0, format!("{earlier} So its Makefile was passed over."))
                 }
-                (Outcome::Failed(Failure { why, .. }) | Outcome::Undecided(Review(why), _), Some(earlier)) => {
+                (Outcome::Failed(Failure { why, .. }) | Outcome::Undecided(Review { why, .. }, _), Some(earlier)) => {
                     *why = format!("{earlier} So its Makefile was passed over. {why}");
                 }
                 _ => {}
@@ -140,7 +140,7 @@ impl Builder<'_> {
         Ok(match (kept, &plan.left_out) {
             (Some(Outcome::Failed(Failure { log, .. })), Some(other)) => {
                 let why = format!("It does not build without {}, which is in another language.", name(other));
-                Outcome::Undecided(Review(why), Some(log))
+                Outcome::Undecided(Review::new(why), Some(log))
             }
             (failure, _) => failure.unwrap_or(Outcome::Interrupted),
         })
@@ -150,12 +150,12 @@ impl Builder<'_> {
         let raw = folder.with_extension("raw");
         let program = || {
             let words: Vec<_> = command.iter().map(|word| word.replace(COMPAT, compat::FOLDER)).collect();
-            let words = self.tools.resolve(&words, &plan.language.build_options).map_err(Review)?;
+            let words = self.tools.resolve(&words, &plan.language.build_options).map_err(Review::of_machine)?;
             copy_tree(self.sources, &raw)?;
             if uses_compat(command) {
                 compat::write_headers(&raw, &plan.language)?;
             }
-            PtyProgram::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review)
+            PtyProgram::for_build(&words, &raw, &self.tools.all, self.sandbox).map_err(Review::new)
         };
         let program = match program() {
             Ok(program) => program,
@@ -168,7 +168,7 @@ impl Builder<'_> {
         // The student's own compiler has what our headers stand in for.
         let typed = plan.builds.first().filter(|_| uses_compat(command)).map_or(command, Vec::as_slice);
         let log = BuildLog { command: typed.to_vec(), lines };
-        let undecided = |why: String, log| Outcome::Undecided(Review(why), Some(log));
+        let undecided = |why: String, log| Outcome::Undecided(Review::new(why), Some(log));
         Ok(match exit {
             Ok(Exit::Status(0)) => {
                 let remark = uses_compat(command)
@@ -205,11 +205,16 @@ fn finish(plan: &Plan, folder: PathBuf, build: Vec<String>) -> Result<Built, Rev
     if plan.language.runs_what_it_builds() {
         let mut made = files_in(&folder)?;
         made.retain(|file| is_elf_program(&folder.join(file)));
-        if !made.iter().all(|file| is_test(file)) {
+        if let Some(chosen) = &plan.executable {
+            if !made.contains(chosen) {
+                return Err(no_such_program(chosen, made.iter()));
+            }
+            made = vec![chosen.clone()];
+        } else if !made.iter().all(|file| is_test(file)) {
             made.retain(|file| !is_test(file));
         }
         let program = match &made[..] {
-            [] => return Err(Review("Its build made no executable.".to_owned())),
+            [] => return Err(Review::new("Its build made no executable.".to_owned())),
             [only] => format!("./{}", only.display()),
             _ => return Err(ambiguous(made.iter())),
         };

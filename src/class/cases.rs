@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::check::{Mark, Marked, Status};
+use super::decision::Help;
+use crate::error::{Error, Result};
 use crate::outcome::Verdict;
+use crate::parse::dialect::Dialect;
 use crate::reader::advice;
 use crate::reader::fit::Wording;
-use crate::reader::talk::{RuleSource, Setup};
+use crate::reader::talk::{RuleSource, RuleSources, Setup};
 use crate::session::Limits;
 use crate::text::{inert, shell_line};
 
@@ -18,6 +21,33 @@ pub(crate) struct Case {
 }
 
 impl Case {
+    /// The same case, for a program that needs `help`.
+    pub(super) fn with_help(&self, help: &Help) -> Result<Self> {
+        let mut setup = self.setup.clone();
+        if !help.answers.is_empty() {
+            (setup.answers, setup.has_all_answers) = (help.answers.clone(), false);
+        }
+        if let Some(form) = &help.reply {
+            let form = form.parse().map_err(|why| Error::Invalid(format!("the form of a move: {why}")))?;
+            (setup.form, setup.is_form_learnt) = (Some(form), false);
+        }
+        if let Some(text) = &help.dialect {
+            setup.dialect = Arc::new(Dialect::compile(setup.dialect.source().clone().with_file(text)?)?);
+        }
+        if let Some(misere) = help.misere.filter(|_| self.leaves_ending_open()) {
+            (setup.rules, setup.sources.ending) = (setup.rules.misere(misere), RuleSource::Given);
+        }
+        Ok(Self { setup, profile: Arc::clone(&self.profile), args: [&self.args[..], &help.args].concat() })
+    }
+
+    pub fn leaves_all_open(&self) -> bool {
+        self.setup.sources == RuleSources::UNKNOWN
+    }
+
+    pub(super) fn leaves_ending_open(&self) -> bool {
+        self.setup.sources.ending == RuleSource::Unknown
+    }
+
     /// Its number, with what most often tells it from the others.
     pub(super) fn name(&self, number: usize) -> String {
         let opening = self.setup.opening.fixed().filter(|_| self.setup.sources.opening != RuleSource::Unknown);
@@ -68,11 +98,15 @@ pub(super) fn merge(marks: &[(String, Mark)]) -> Option<(Mark, Vec<usize>)> {
         open.peek().is_some() && open.all(|(_, merged)| merged.points.is_some())
     };
     let mut doubted = marks.iter().filter(|(_, mark)| mark.verdict == Verdict::CannotStart || !is_settled(mark));
-    let review = doubted.find_map(|(name, mark)| Some(in_case(name, mark.review.as_ref()?)));
+    let doubt = doubted.find_map(|(name, mark)| Some((in_case(name, mark.review.as_ref()?), mark.question.clone())));
+    let (review, question) = doubt.unzip();
     let other = marks.iter().find_map(|(name, mark)| Some((in_case(name, mark.other_game.as_ref()?), mark)));
     let plays = other.as_ref().map_or(first, |(_, mark)| mark).plays.clone();
     let (verdict, other_game) = (verdict.unwrap_or(first.verdict), other.map(|(sentence, _)| sentence));
-    Some((Mark { verdict, plays, checks, review, other_game, ..first.clone() }, shown))
+    Some((
+        Mark { verdict, plays, checks, review, question: question.unwrap_or_default(), other_game, ..first.clone() },
+        shown,
+    ))
 }
 
 /// The worst result of the check at `at`, and the index of its case.

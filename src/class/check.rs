@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::decision::Decision;
 use super::evidence::Evidence;
+use super::question::Question;
 use super::rubric::Rubric;
 use crate::outcome::Verdict;
 
@@ -95,6 +97,9 @@ pub(crate) struct Marked {
     /// How it failed, if a game showed that.
     pub cause: Option<Verdict>,
     pub evidence: Option<Evidence>,
+    /// The status is the teacher's.
+    #[serde(skip)]
+    pub is_decided: bool,
 }
 
 impl Marked {
@@ -105,7 +110,17 @@ impl Marked {
             Status::Unknown if max_points.0 > 0.0 => None,
             _ => Some(Points(0.0)),
         };
-        Self { name, status, points, max_points, detail, untested: Vec::new(), cause: None, evidence: None }
+        Self {
+            name,
+            status,
+            points,
+            max_points,
+            detail,
+            untested: Vec::new(),
+            cause: None,
+            evidence: None,
+            is_decided: false,
+        }
     }
 }
 
@@ -120,9 +135,15 @@ pub(crate) struct Mark {
     pub checks: Vec<Marked>,
     /// For the teacher: why a review is needed, and what to try.
     pub review: Option<String>,
+    /// What to ask the teacher, if a review is needed.
+    #[serde(default)]
+    pub question: Question,
     pub other_game: Option<String>,
     /// As the student would type it.
     pub run: Vec<String>,
+    /// The teacher's, whether or not it is [applied](Self::applied_decision).
+    #[serde(skip)]
+    pub decision: Option<Decision>,
     /// The student's page, from the current folder.
     #[serde(skip)]
     pub feedback: Option<String>,
@@ -144,7 +165,9 @@ impl Mark {
             plays: None,
             review: checks.iter().find(|check| check.points.is_none()).map(|check| check.detail.clone()),
             checks,
+            question: Question::Score,
             other_game: None,
+            decision: None,
             run: Vec::new(),
             feedback: None,
             is_for_other_assignment: false,
@@ -163,7 +186,8 @@ impl Mark {
     }
 
     pub fn score(&self) -> Option<Points> {
-        self.checks.iter().map(|check| check.points).sum::<Option<_>>().filter(|_| !self.needs_review())
+        let earned = self.checks.iter().map(|check| check.points).sum::<Option<_>>();
+        self.applied_decision().and_then(|decision| decision.score).or(earned).filter(|_| !self.needs_review())
     }
 
     pub fn max_score(&self) -> Points {
@@ -179,6 +203,12 @@ impl Mark {
             .or(self.review.as_deref())
             .or(self.other_game.as_deref())
             .or(unbuilt.map(|builds| builds.detail.as_str()))
+    }
+
+    /// Those that are worth points. A build that failed explains the rest, even if it is worth nothing itself.
+    pub fn shown_checks(&self) -> impl Iterator<Item = &Marked> {
+        let is_unbuilt = |check: &Marked| check.name == Check::Builds && check.status != Status::Passed;
+        self.checks.iter().filter(move |check| check.max_points.0 > 0.0 || is_unbuilt(check))
     }
 
     /// The checks that cost it points.

@@ -3,8 +3,10 @@
 use super::check::{Check, Mark, Marked, Status};
 use super::language::Language;
 use super::rubric::Rubric;
+use super::{Question, Review};
 use crate::outcome::{Coverage, Verdict};
 use crate::reader::advice;
+use crate::reader::learn::WhyUnknown;
 use crate::reader::record::Header;
 use crate::session::{AuditSummary, ExampleGame, ProbesTried};
 use crate::text::{count, list, quote};
@@ -73,11 +75,12 @@ pub(super) fn unbuilt(why: &str, hint: Option<&String>, rubric: &Rubric) -> Mark
             Marked::new(check, status, "This cannot be tested until it builds and starts.".to_owned(), rubric)
         }
     };
+    let question = if hint.is_some() { Question::Machine } else { Question::Zero };
     let hint = hint.map(|line| {
         if why.contains(&quote(line)) { format!(" {MAY_LACK}.") } else { format!(" {MAY_LACK}: {}.", quote(line)) }
     });
     let review = (!is_zero).then(|| format!("{why}{}", hint.unwrap_or_default()));
-    Mark { review, ..Mark::new(Verdict::CannotStart, rubric.checks().map(marked).collect()) }
+    Mark { review, question, ..Mark::new(Verdict::CannotStart, rubric.checks().map(marked).collect()) }
 }
 
 pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric) -> Mark {
@@ -94,13 +97,16 @@ pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric
     let hint = summary.fault.iter().filter(broke_down).chain(unread).find_map(hint);
     if let Some(example) = summary.failing_game(Check::Builds) {
         return match &example.complaint {
-            Some(complaint) => unbuilt(&format!("It does not start. {}", complaint.came), hint.as_ref(), rubric),
+            Some(complaint) => {
+                let mark = unbuilt(&format!("It does not start. {}", complaint.came), hint.as_ref(), rubric);
+                if speaks_of_arguments(example) { Mark { question: Question::Arguments, ..mark } } else { mark }
+            }
             // The complaint was withdrawn, as it is when we have kept the program from writing.
             None => Mark::undecided(&format!("It could not be started here. {}", detail(example)), rubric),
         };
     }
     if let Some(line) = hint {
-        return Mark::undecided(&format!("{MAY_LACK}: {}.", quote(&line)), rubric);
+        return Review::of_machine(format!("{MAY_LACK}: {}.", quote(&line))).mark(rubric);
     }
     if let Some(doubt) = summary.doubt.as_ref().filter(|_| summary.tally.finished == 0 && examples().next().is_none()) {
         return Mark::undecided(&format!("It could not be started here. {doubt}"), rubric);
@@ -123,7 +129,26 @@ pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric
         None if why == NO_TIME => format!("{why} Raise --budget."),
         None => why,
     });
-    Mark { plays: summary.plays.clone(), other_game: summary.other_game.clone(), ..mark }
+    let question = question(summary, &mark);
+    Mark { plays: summary.plays.clone(), other_game: summary.other_game.clone(), question, ..mark }
+}
+
+/// What to ask about a program that ran, but left a check open.
+fn question(summary: &AuditSummary, mark: &Mark) -> Question {
+    let Some(open) = mark.checks.iter().find(|check| check.points.is_none()) else { return Question::Score };
+    match (&summary.unsettled, &summary.unread) {
+        ((_, closings), _) if closings.iter().any(Option::is_some) => Question::Ending(closings.clone()),
+        ((Some(WhyUnknown::Untypable), _), _) => Question::Reply,
+        (_, Some(game)) if game.typed.is_empty() && speaks_of_arguments(game) => Question::Arguments,
+        (_, Some(_)) if !summary.has_begun_a_game => Question::Answers,
+        _ => Question::Passes(open.name),
+    }
+}
+
+/// This only picks the question, so a wrong guess costs no mark.
+fn speaks_of_arguments(example: &ExampleGame) -> bool {
+    let text = example.lines.join("\n").to_lowercase();
+    ["usage", "argv", "argument", "arrayindexoutofbounds"].iter().any(|word| text.contains(word))
 }
 
 fn status(check: Check, summary: &AuditSummary) -> (Status, String) {

@@ -8,16 +8,17 @@ use std::time::Instant;
 use super::build::{BuildLog, Builder, Built, Failure, Outcome};
 use super::cases::{self, Case};
 use super::check::{Check, Mark, Status};
+use super::decision::{Decision, Help};
 use super::evidence::Evidence;
 use super::judge::{judge, unbuilt};
 use super::marks_file::{Inputs, Place, Record};
-use super::plan::{Plan, count_programs, plans};
+use super::plan::{count_programs, plans};
 use super::roster::Submission;
 use super::rubric::Rubric;
 use super::tools::Tools;
 use super::{Review, sources, stdin_flush, unpack};
-use crate::error::Result;
-use crate::session::{Limits, Pool, ProgramSpec, RunContext, audit_for_marks};
+use crate::error::{Error, Result};
+use crate::session::{Limits, Pool, ProgramSpec, RunContext, UserTerminal, audit_for_marks, play_by_hand};
 use crate::system::process::{Launch, Scratch};
 use crate::text::{inert, quote, shell_line};
 
@@ -49,40 +50,99 @@ pub(crate) enum Assessment {
     Interrupted,
 }
 
-type Recordings = Vec<(Check, Vec<u8>)>;
+pub(crate) type Recordings = Vec<(Check, Vec<u8>)>;
+
+/// What is known of a student from before.
+#[derive(Default)]
+pub(crate) struct Earlier {
+    /// What a mark that may stay rests on.
+    pub inputs: Option<Inputs>,
+    /// Its help is given, if it is about the same files.
+    pub decision: Option<Decision>,
+}
+
+/// The copy of a submission.
+struct Unpacked {
+    workplace: Scratch,
+    top: PathBuf,
+    digest: String,
+}
 
 impl Marker {
-    /// A failure of ours asks for a review, and stops no other submission. `earlier` is what a mark that may stay rests on.
+    /// A failure of ours asks for a review, and stops no other submission.
     pub async fn assess(
         self: &Arc<Self>,
         submission: Submission,
         place: Place,
-        earlier: Option<Inputs>,
+        earlier: Earlier,
         context: &RunContext,
     ) -> Assessment {
-        let (began, mut inputs) = (Instant::now(), self.inputs.clone());
+        let (began, submission) = (Instant::now(), Arc::new(submission));
         context.announce(Some("unpacking".to_owned()));
-        let marked = match self.blocking(move |marker| marker.unpack(&submission)).await {
-            Ok((workplace, top, files)) => {
-                inputs.files = files;
-                if earlier.as_ref() == Some(&inputs) {
-                    return Assessment::Unchanged;
-                }
-                self.mark(workplace.path(), top, context).await
-            }
-            Err(Review(why)) => Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
+        let shared = Arc::clone(&submission);
+        let unpacked = self.blocking(move |marker| marker.unpack(&shared)).await;
+        let files = unpacked.as_ref().map_or_else(|_| submission.raw_digest(), |copy| copy.digest.clone());
+        let inputs = Inputs { files, ..self.inputs.clone() };
+        if earlier.inputs.as_ref() == Some(&inputs) {
+            return Assessment::Unchanged;
+        }
+        let decision = earlier.decision.as_ref().filter(|decision| decision.files == inputs.files);
+        let help = decision.map(|decision| decision.help.clone()).unwrap_or_default();
+        let marked = match unpacked {
+            Ok(copy) => self.mark(&copy, &help, context).await,
+            Err(review) => Ok(Some((review.mark(&self.rubric), Vec::new()))),
         };
         let failed = |error| Some((Mark::undecided(&format!("nehmen failed: {error}."), &self.rubric), Vec::new()));
         marked.unwrap_or_else(failed).map_or(Assessment::Interrupted, |(mark, recordings)| {
-            let mark = Mark { duration: began.elapsed(), ..mark };
-            Assessment::New(Box::new(self.record(place, Some(inputs), mark)), recordings)
+            let record = self.record(place, Some(inputs), Mark { duration: began.elapsed(), ..mark });
+            Assessment::New(Box::new(Record { decision: earlier.decision, ..record }), recordings)
         })
+    }
+
+    /// Refuses help that is not valid, or that would change the assignment.
+    pub fn check_help(&self, help: &Help) -> Result<()> {
+        if help.misere.is_some() && !self.cases.iter().any(Case::leaves_ending_open) {
+            return Err(Error::Invalid("the assignment gives the ending, so --misere can change nothing".to_owned()));
+        }
+        let check = |case: &Case| {
+            let launch = Launch { sandbox: false, ..self.launch.clone() };
+            ProgramSpec::new(String::new(), launch, case.with_help(help)?.setup).check()
+        };
+        self.cases.iter().try_for_each(check)
+    }
+
+    /// The digest of its files, as a mark would hold it.
+    pub fn digest(&self, submission: &Submission) -> String {
+        self.unpack(submission).map_or_else(|_| submission.raw_digest(), |copy| copy.digest)
+    }
+
+    /// Builds it, and lets the person at `terminal` play its first case.
+    pub async fn play_by_hand(
+        self: &Arc<Self>,
+        submission: &Submission,
+        help: &Help,
+        context: &RunContext,
+        terminal: &mut dyn UserTerminal,
+    ) -> Result<()> {
+        let refusal = |why: String| Error::Invalid(format!("it cannot be played. {why}"));
+        let copy = self.unpack(submission).map_err(|review| refusal(review.why))?;
+        let built = match self.build(&copy, help, context).await?.0 {
+            Outcome::Built(built) => built,
+            Outcome::Failed(Failure { why, .. }) | Outcome::Undecided(Review { why, .. }, _) => {
+                return Err(refusal(why));
+            }
+            Outcome::Interrupted => return Ok(()),
+        };
+        let command = self.tools.resolve(&built.run, &built.language.run_options).map_err(refusal)?;
+        let Some(case) = self.cases.first() else { return Ok(()) };
+        play_by_hand(&self.spec(&case.with_help(help)?, &built, &command), context, terminal).await
     }
 
     /// Whether its files are programs by themselves, as those of a class are, and not the parts of one.
     pub fn holds_a_class(&self, submission: &Submission) -> bool {
-        let Ok((_workplace, top, _)) = self.unpack(submission) else { return false };
-        let programs = sources::prepare(&top, &self.rubric.languages).map_or(0, |sources| count_programs(&sources));
+        let Ok(copy) = self.unpack(submission) else { return false };
+        let programs =
+            sources::prepare(&copy.top, &self.rubric.languages).map_or(0, |sources| count_programs(&sources));
         programs >= submission.pieces.len() || programs > 1 + MOST_DRAFTS
     }
 
@@ -98,7 +158,13 @@ impl Marker {
 
     fn record(&self, place: Place, inputs: Option<Inputs>, mark: Mark) -> Record {
         let (student, id) = (place.title.clone(), place.student.id.clone());
-        Record { place, inputs, mark: Mark { student, id, assigned: self.assigned(), ..mark } }
+        Record {
+            place,
+            inputs,
+            mark: Mark { student, id, assigned: self.assigned(), ..mark },
+            decision: None,
+            origin: None,
+        }
     }
 
     /// Keeps work on files from holding up other students' games.
@@ -110,43 +176,47 @@ impl Marker {
         tokio::task::spawn_blocking(move || work(&marker)).await.map_err(std::io::Error::other)?
     }
 
-    /// Gives a folder to work in, the top of the submission's copy there, and the digest of that.
-    fn unpack(&self, submission: &Submission) -> Result<(Scratch, PathBuf, String), Review> {
-        submission.doubt.clone().map_or(Ok(()), |doubt| Err(Review(doubt)))?;
+    fn unpack(&self, submission: &Submission) -> Result<Unpacked, Review> {
+        submission.doubt.clone().map_or(Ok(()), |doubt| Err(Review::new(doubt)))?;
         let workplace = Scratch::new()?;
         let top = unpack::unpack(&submission.pieces, &workplace.path().join("sources"), &self.ours)?;
         let digest = unpack::digest_of(&top)?;
-        Ok((workplace, top, digest))
+        Ok(Unpacked { workplace, top, digest })
     }
 
     /// Also tells whether the sources call `fflush(stdin)`.
-    fn plans(&self, top: &Path) -> Result<(Vec<Result<Plan, Review>>, bool), Review> {
-        let sources = sources::prepare(top, &self.rubric.languages)?;
-        Ok((plans(&sources, &sources::files_in(top)?), stdin_flush::is_called_in(&sources)))
+    async fn build(self: &Arc<Self>, copy: &Unpacked, help: &Help, context: &RunContext) -> Result<(Outcome, bool)> {
+        let (top, entry) = (copy.top.clone(), help.entry.clone());
+        let plan = move |marker: &Self| {
+            let sources = sources::prepare(&top, &marker.rubric.languages)?;
+            let entry = entry.as_deref().map(|entry| Path::new(entry.trim_start_matches("./")));
+            Ok((plans(&sources, &sources::files_in(&top)?, entry), stdin_flush::is_called_in(&sources)))
+        };
+        let (plans, flushes_stdin) = self.blocking(plan).await.unwrap_or_else(|review| (vec![Err(review)], false));
+        context.announce(Some("building".to_owned()));
+        let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
+        let builder = Builder { rubric, tools, sandbox, context, sources: &copy.top, workplace: copy.workplace.path() };
+        let outcome = builder.build(plans).await?;
+        context.announce(None);
+        Ok((outcome, flushes_stdin))
     }
 
     /// `None` if it was interrupted.
     async fn mark(
         self: &Arc<Self>,
-        workplace: &Path,
-        sources: PathBuf,
+        copy: &Unpacked,
+        help: &Help,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
-        let top = sources.clone();
-        let planned = self.blocking(move |marker| marker.plans(&top)).await;
-        let (plans, flushes_stdin) = planned.unwrap_or_else(|review| (vec![Err(review)], false));
-        context.announce(Some("building".to_owned()));
-        let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
-        let outcome = Builder { rubric, tools, sandbox, context, sources: &sources, workplace }.build(plans).await?;
-        context.announce(None);
+        let ((outcome, flushes_stdin), rubric) = (self.build(copy, help, context).await?, &self.rubric);
         let with_log = |mut mark: Mark, log: Option<BuildLog>| {
             mark.checks.iter_mut().take(1).for_each(|builds| builds.evidence = log.as_ref().map(Evidence::of_build));
             Some((mark, Vec::new()))
         };
         Ok(match outcome {
-            Outcome::Built(built) => self.play(&built, flushes_stdin, context).await?,
+            Outcome::Built(built) => self.play(&built, help, flushes_stdin, context).await?,
             Outcome::Failed(Failure { why, hint, log }) => with_log(unbuilt(&why, hint.as_ref(), rubric), Some(log)),
-            Outcome::Undecided(Review(why), log) => with_log(Mark::undecided(&why, rubric), log),
+            Outcome::Undecided(review, log) => with_log(review.mark(rubric), log),
             Outcome::Interrupted => None,
         })
     }
@@ -155,12 +225,13 @@ impl Marker {
     async fn play(
         &self,
         built: &Built,
+        help: &Help,
         flushes_stdin: bool,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
         let command = match self.tools.resolve(&built.run, &built.language.run_options) {
             Ok(command) => command,
-            Err(why) => return Ok(Some((Mark::undecided(&why, &self.rubric), Vec::new()))),
+            Err(why) => return Ok(Some((Review::of_machine(why).mark(&self.rubric), Vec::new()))),
         };
         // With the stand-in headers the call works, so it is not the cause of a loop.
         let flushes_in_vain =
@@ -173,7 +244,7 @@ impl Marker {
                 context.announce(Some(format!("case {number} of {count}")));
                 RunContext::new(Arc::clone(&self.pool), cases::share(self.limits, count), Arc::default())
             };
-            let played = self.play_case(case, built, &command, flushes_in_vain, &context).await?;
+            let played = self.play_case(&case.with_help(help)?, built, &command, flushes_in_vain, &context).await?;
             let Some((mark, games)) = played else { return Ok(None) };
             marks.push((case.name(number), mark));
             recordings.extend(games.into_iter().map(|game| (number - 1, game)));
@@ -188,6 +259,16 @@ impl Marker {
         Ok(Some((mark, recordings.into_iter().map(|(_, game)| game).collect())))
     }
 
+    fn spec(&self, case: &Case, built: &Built, command: &[OsString]) -> ProgramSpec {
+        let command = command.iter().cloned().chain(case.args.iter().map(OsString::from)).collect();
+        let launch =
+            Launch { command, cwd: Some(built.folder.clone()), is_self_contained: true, ..self.launch.clone() };
+        ProgramSpec {
+            profile: Arc::clone(&case.profile),
+            ..ProgramSpec::new(built.entry.to_string_lossy().into_owned(), launch, case.setup.clone())
+        }
+    }
+
     async fn play_case(
         &self,
         case: &Case,
@@ -196,14 +277,7 @@ impl Marker {
         flushes_in_vain: bool,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
-        let command = command.iter().cloned().chain(case.args.iter().map(OsString::from)).collect();
-        let run = [&built.run[..], &case.args].concat();
-        let launch =
-            Launch { command, cwd: Some(built.folder.clone()), is_self_contained: true, ..self.launch.clone() };
-        let spec = ProgramSpec {
-            profile: Arc::clone(&case.profile),
-            ..ProgramSpec::new(built.entry.to_string_lossy().into_owned(), launch, case.setup.clone())
-        };
+        let (spec, run) = (self.spec(case, built, command), [&built.run[..], &case.args].concat());
         let Some(summary) = audit_for_marks(spec, &run, context).await? else { return Ok(None) };
         let summary = summary.held_to(&self.rubric);
         let mut mark = judge(&summary, &built.language, &self.rubric);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::check::Mark;
+use super::decision::Decision;
 use super::names::folder_name;
 use super::platforms::{Platform, Student};
 
@@ -29,7 +30,39 @@ pub(crate) struct Record {
     pub place: Place,
     /// `None` if grading was stopped before there was a mark.
     pub inputs: Option<Inputs>,
+    /// As the games gave it, with any help but without the rest of the decision.
     pub mark: Mark,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+impl Record {
+    /// A student whom an interruption left unmarked has none, until the teacher decides.
+    pub fn has_page(&self) -> bool {
+        self.inputs.is_some() || self.decision.is_some()
+    }
+
+    /// The digest of the files that were marked.
+    pub fn files(&self) -> &str {
+        self.inputs.as_ref().map_or("", |inputs| &inputs.files)
+    }
+}
+
+/// The `grade` that last saw a student's files, from which a review finds those and the assignment again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// The current folder then.
+    pub folder: String,
+    pub command: Vec<String>,
+}
+
+impl Origin {
+    pub fn of_this_command() -> Self {
+        let folder = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned();
+        Self { folder, command: std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect() }
+    }
 }
 
 /// A student's place in the class, which stays theirs from one run to the next.

@@ -8,6 +8,7 @@ mod build;
 mod cases;
 mod check;
 mod compat;
+mod decision;
 mod evidence;
 mod game_table;
 mod judge;
@@ -18,6 +19,7 @@ mod names;
 mod notebook;
 mod plan;
 mod platforms;
+mod question;
 pub(crate) mod roster;
 mod rubric;
 mod run_to_end;
@@ -29,19 +31,39 @@ mod unpack;
 
 pub(crate) use cases::Case;
 pub(crate) use check::{Check, Mark, Marked, Points, Status};
+pub(crate) use decision::{Decision, Help};
 pub(crate) use game_table::GameTable;
-pub(crate) use marker::{Assessment, Marker};
-pub(crate) use marks_file::{Inputs, MarksFile, Place, Record};
+pub(crate) use marker::{Assessment, Earlier, Marker, Recordings};
+pub(crate) use marks_file::{Inputs, MarksFile, Origin, Place, Record};
+pub(crate) use question::{Choice, Question, Value};
 pub(crate) use rubric::Rubric;
 pub(crate) use tools::Tools;
 pub(crate) use trend::trends;
 
-/// Why a submission cannot be marked without the teacher, as a sentence.
+/// Why a submission cannot be marked without the teacher.
 #[derive(Debug)]
-struct Review(String);
+struct Review {
+    why: String,
+    question: Question,
+}
+
+impl Review {
+    fn new(why: String) -> Self {
+        Self { why, question: Question::Score }
+    }
+
+    /// For a tool that is missing here.
+    fn of_machine(why: String) -> Self {
+        Self { why, question: Question::Machine }
+    }
+
+    fn mark(self, rubric: &Rubric) -> Mark {
+        Mark { question: self.question, ..Mark::undecided(&self.why, rubric) }
+    }
+}
 
 impl From<std::io::Error> for Review {
     fn from(error: std::io::Error) -> Self {
-        Self(format!("Its files could not be read or copied: {error}."))
+        Self::new(format!("Its files could not be read or copied: {error}."))
     }
 }

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-use super::Review;
 use super::language::Language;
 use super::sources::Source;
+use super::{Question, Review};
 use crate::text::{list, quote};
 
 const NAMED_FILES: usize = 5;
+const OFFERED_FILES: usize = 20;
 
 pub(super) struct Plan {
     pub language: Language,
@@ -22,16 +23,30 @@ pub(super) struct Plan {
     pub entry: PathBuf,
     /// A file that the program may need, but that its language's build does not take, such as C beside C++.
     pub left_out: Option<PathBuf>,
+    /// Which of the executables that the build makes is the program, if the teacher has said.
+    pub executable: Option<PathBuf>,
 }
 
 /// The best first. A Makefile's plan is followed by the one to use if it fails.
-pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Plan, Review>> {
+///
+/// `chosen` is the teacher's choice: a source file, or an executable that a Makefile makes.
+pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf], chosen: Option<&Path>) -> Vec<Result<Plan, Review>> {
     let imported = imported(sources);
     let own: Vec<_> = sources.iter().filter(|source| !source.is_header && !imported.contains(&source.path)).collect();
     let mut entries: Vec<_> = own.iter().copied().filter(is_entry).collect();
     if entries.iter().all(|entry| entry.language.runs_what_it_builds()) {
         // The compiler says best what is wrong with a program that has no beginning.
         entries.extend(own.iter().find(|source| !is_entry(source) && !source.language.build.is_empty()));
+    }
+    let mut executable = None;
+    if let Some(chosen) = chosen {
+        let programs = || sources.iter().filter(|source| !source.is_header);
+        entries.retain(|entry| entry.language.runs_what_it_builds());
+        match programs().find(|source| source.path == chosen) {
+            Some(source) => entries = vec![source],
+            None if entries.is_empty() => return vec![Err(no_such_program(chosen, programs().map(|one| &one.path)))],
+            None => executable = Some(chosen.to_owned()),
+        }
     }
     entries.sort_by_key(|entry| Reverse(entry.language.priority));
     let mut plans = Vec::new();
@@ -44,7 +59,7 @@ pub(super) fn plans(sources: &[Source<'_>], files: &[PathBuf]) -> Vec<Result<Pla
             let is_other = |source: &&&Source<'_>| !std::ptr::eq(source.language, entry.language);
             let stranger = own.iter().filter(is_other).find(|source| source.shares_headers_with(entry));
             let plan = Plan::new(entry, helpers.filter(|helper| helper.path != entry.path).copied(), sources);
-            Plan { left_out: stranger.map(|source| source.path.clone()), ..plan }
+            Plan { left_out: stranger.map(|source| source.path.clone()), executable: executable.clone(), ..plan }
         }));
         if is_last {
             break;
@@ -105,12 +120,21 @@ fn the_one<'a, 'b>(mut rivals: Vec<&'a Source<'b>>) -> Result<&'a Source<'b>, Re
     }
 }
 
-pub(super) fn ambiguous<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Review {
-    Review(format!("It is not clear which file is the program: {}.", some_of(paths, "or")))
+pub(super) fn ambiguous<'a>(paths: impl Iterator<Item = &'a PathBuf> + Clone) -> Review {
+    let why = format!("It is not clear which file is the program: {}.", some_of(paths.clone(), "or"));
+    let files = paths.take(OFFERED_FILES).map(|path| path.to_string_lossy().into_owned());
+    Review { why, question: Question::Entry(files.collect()) }
+}
+
+pub(super) fn no_such_program<'a>(chosen: &Path, paths: impl Iterator<Item = &'a PathBuf> + Clone) -> Review {
+    let others = Some(some_of(paths.clone(), "and")).filter(|others| !others.is_empty());
+    let others = others.map(|others| format!(" It has {others}.")).unwrap_or_default();
+    let why = format!("{} is none of its programs in a known language.{others}", quote(&chosen.to_string_lossy()));
+    Review { why, ..ambiguous(paths) }
 }
 
 fn nothing_to_run(files: &[PathBuf]) -> Review {
-    Review(if files.is_empty() {
+    Review::new(if files.is_empty() {
         "It holds no files.".to_owned()
     } else {
         format!("No program in a known language is among its files: {}.", some_of(files.iter(), "and"))
@@ -153,6 +177,7 @@ impl Plan {
             run: command(&language.run),
             entry: entry.path.clone(),
             left_out: None,
+            executable: None,
         }
     }
 }

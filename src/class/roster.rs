@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::archive::{Archive, Member, is_zip, without_archive_ending};
 use super::names::is_nobodys;
 use super::platforms::{self, BRIGHTSPACE_INDEX, GRADESCOPE_NAMES, Owner, Platform, Student, owner, plain_owner};
+use crate::digest;
 use crate::error::{Error, Result};
 use crate::parse::view::decode_file;
 use crate::text::quote;
@@ -49,6 +50,16 @@ impl Submission {
             students.entry(owner.student.clone()).or_default().push((owner, piece));
         }
         students.into_iter().map(|(student, entries)| Self::of(student, entries)).collect()
+    }
+
+    /// For one that cannot be unpacked. It tells a file from another that was handed in later.
+    pub(super) fn raw_digest(&self) -> String {
+        let of = |piece: &Piece| match piece {
+            Piece::Path(path, _) if path.symlink_metadata().ok()?.is_file() => digest::of_file(path).ok(),
+            Piece::Path(path, _) => Some(format!("{:?}", path.symlink_metadata().ok()?.modified().ok()?)),
+            Piece::Member(_, member) => Some(format!("{:?} {}", member.parts, member.size)),
+        };
+        digest::of(self.pieces.iter().filter_map(of).collect::<String>())
     }
 
     /// The latest attempt among `entries`.
@@ -173,8 +184,12 @@ fn in_folder(folder: &Path, ours: &[PathBuf]) -> Result<Vec<(Owner, Piece)>> {
 
 fn in_zip(path: &Path) -> Result<Vec<(Owner, Piece)>> {
     let (archive, mut members) = Archive::open(path).map_err(|error| {
-        let what = if is_zip(path) { "cannot be opened as a zip" } else { "is neither a folder nor a zip" };
-        Error::Invalid(format!("{} {what}: {error}", path.display()))
+        let name = path.display();
+        Error::Invalid(if is_zip(path) {
+            format!("{name} cannot be opened as a zip: {error}")
+        } else {
+            format!("{name} is neither a folder nor a zip. To mark one submission, give it to `nehmen check`")
+        })
     })?;
     if is_wrapped(&members, path) {
         members.iter_mut().for_each(|member| drop(member.parts.drain(..1)));

@@ -45,7 +45,7 @@ pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<
             Piece::Path(path, name) => match fs::symlink_metadata(path)?.file_type() {
                 kind if kind.is_dir() => unpacker.copy_folder(path)?,
                 kind if kind.is_file() => unpacker.copy_file(path, Path::new(name))?,
-                _ => return Err(Review("It is a link or a device, which is not followed.".to_owned())),
+                _ => return Err(Review::new("It is a link or a device, which is not followed.".to_owned())),
             },
         }
     }
@@ -113,7 +113,7 @@ impl Unpacker<'_> {
         if member.is_folder {
             return self.make_folder(&within);
         }
-        let unreadable = |error| Review(format!("{} cannot be unpacked: {error}.", name(&within)));
+        let unreadable = |error| Review::new(format!("{} cannot be unpacked: {error}.", name(&within)));
         let copy = archive.read(member, |content| self.write(&within, content)).map_err(unreadable)??;
         self.open_if_archive(&copy, &within, depth)
     }
@@ -123,14 +123,16 @@ impl Unpacker<'_> {
         let full_name = within.to_string_lossy();
         let Some(folder) = without_archive_ending(&full_name).filter(|_| self.opens_archives) else { return Ok(()) };
         if depth == DEEPEST_ARCHIVE {
-            return Err(Review(format!("It has archives within archives, past the limit of {DEEPEST_ARCHIVE} deep.")));
+            return Err(Review::new(format!(
+                "It has archives within archives, past the limit of {DEEPEST_ARCHIVE} deep."
+            )));
         }
         // A name such as `...zip` must not lead upwards.
         let (folder, file) = (parts_of(folder).iter().collect::<PathBuf>(), File::open(copy)?);
         let zip = is_zip(within).then(|| Archive::open(copy)).transpose();
         self.bytes = self.bytes.saturating_sub(file.metadata()?.len());
         fs::remove_file(copy)?;
-        let unreadable = |error| Review(format!("{} cannot be opened as a zip: {error}.", name(within)));
+        let unreadable = |error| Review::new(format!("{} cannot be opened as a zip: {error}.", name(within)));
         let Some((archive, members)) = zip.map_err(unreadable)? else {
             return self.untar(file, within, &folder, depth + 1);
         };
@@ -139,7 +141,7 @@ impl Unpacker<'_> {
     }
 
     fn untar(&mut self, file: File, archive: &Path, folder: &Path, depth: usize) -> Result<(), Review> {
-        let unreadable = |error| Review(format!("{} cannot be opened as a tar file: {error}.", name(archive)));
+        let unreadable = |error| Review::new(format!("{} cannot be opened as a tar file: {error}.", name(archive)));
         let mut file = BufReader::new(file);
         // Students' names for these files say little of whether they are compressed.
         let is_gzip = file.fill_buf()?.starts_with(b"\x1f\x8b");
@@ -170,7 +172,7 @@ impl Unpacker<'_> {
 
     fn make_folder(&mut self, within: &Path) -> Result<(), Review> {
         if within.components().count() > DEEPEST_FOLDER {
-            return Err(Review(format!("It has folders past the limit of {DEEPEST_FOLDER} deep.")));
+            return Err(Review::new(format!("It has folders past the limit of {DEEPEST_FOLDER} deep.")));
         }
         let new = within.ancestors().take_while(|folder| !self.root.join(folder).is_dir()).count();
         self.allow(0, new)?;
@@ -199,9 +201,9 @@ impl Unpacker<'_> {
 
     fn allow(&self, bytes: u64, files: usize) -> Result<(), Review> {
         if self.bytes.saturating_add(bytes) > self.most_mib << 20 {
-            Err(Review(format!("It unpacks to more than the limit of {} MiB.", self.most_mib)))
+            Err(Review::new(format!("It unpacks to more than the limit of {} MiB.", self.most_mib)))
         } else if self.files + files > MOST_FILES {
-            Err(Review(format!("It has more than the limit of {MOST_FILES} files and folders.")))
+            Err(Review::new(format!("It has more than the limit of {MOST_FILES} files and folders.")))
         } else {
             Ok(())
         }

@@ -3,6 +3,7 @@
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
+use clap::Args;
 use serde_json::{Value, json};
 
 use super::case_flags::CaseFlags;
@@ -19,33 +20,48 @@ use crate::theory::game::Family;
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
 
 /// What the command line says of the assignment, and of how programs are driven.
-pub(super) struct Assignment<'a> {
-    pub rubric: Option<&'a Path>,
-    pub flags: CaseFlags,
-    pub attempts: Option<NonZeroU64>,
-    pub no_sandbox: bool,
+#[derive(Args, Debug)]
+#[command(mut_arg("budget", |arg| arg.default_value("60")),
+          mut_arg("cwd", |arg| arg.hide(true)),
+          mut_arg("sandbox", |arg| arg.hide(true)),
+          mut_arg("seed", |arg| arg.help("The seed of our own choices, which gives a deterministic program the same games each time")))]
+pub(super) struct Assignment {
+    /// TOML with the game, its cases, the points and languages; flags override it [default: 20 points a check]
+    #[arg(long, value_name = "FILE")]
+    pub rubric: Option<PathBuf>,
+
+    /// Build and run the submissions unconfined, with your rights
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
+
+    #[command(flatten)]
+    flags: CaseFlags,
+
+    /// The most games for each program, besides those that it takes to learn it [default: until more can show little]
+    #[arg(long, value_name = "N", help_heading = "Effort")]
+    attempts: Option<NonZeroU64>,
 }
 
-impl Assignment<'_> {
+impl Assignment {
     /// `outputs` are the command's own files, which like the rubric are nobody's submission.
     pub fn marker(&self, outputs: &[&Path]) -> Result<Marker> {
         let mut rubric = Rubric::built_in().map_err(Error::Invalid)?;
-        if let Some(path) = self.rubric {
+        if let Some(path) = &self.rubric {
             rubric = rubric.with_file(&read_text(path, MAX_RUBRIC_BYTES)?).map_err(|why| self.blame_rubric(&why))?;
         }
         let trial = &self.flags.trial;
         let launch = Launch { sandbox: !self.no_sandbox, ..trial.program.launch(Vec::new()) };
         if launch.cwd.is_some() {
             return Err(Error::Invalid(
-                "grade takes no --cwd: each program runs in a copy of its submission".to_owned(),
+                "there is no --cwd here: each program runs in a copy of its submission".to_owned(),
             ));
         }
         let cases = self.cases(&rubric)?;
         if cases.iter().all(|case| case.setup.rules.has_two_players()) {
             rubric = rubric.for_two_players();
         }
-        launch.check().map_err(|why| Error::Invalid(format!("{why}. To grade without it, give --no-sandbox")))?;
-        let ours = outputs.iter().copied().chain(self.rubric);
+        launch.check().map_err(|why| Error::Invalid(format!("{why}. To mark without it, give --no-sandbox")))?;
+        let ours = outputs.iter().copied().chain(self.rubric.as_deref());
         let ours: Vec<PathBuf> = ours.filter_map(|path| path.canonicalize().ok()).collect();
         let (inputs, tools) = (self.inputs(&rubric, &cases), Tools::locate(&rubric));
         let limits = Limits { attempts: self.attempts.map(NonZeroU64::get), ..trial.limits() };
@@ -68,7 +84,7 @@ impl Assignment<'_> {
     }
 
     fn blame_rubric(&self, why: &str) -> Error {
-        Error::Invalid(self.rubric.map_or(why.to_owned(), |path| format!("{}: {why}", path.display())))
+        Error::Invalid(self.rubric.as_ref().map_or(why.to_owned(), |path| format!("{}: {why}", path.display())))
     }
 
     fn inputs(&self, rubric: &Rubric, cases: &[Case]) -> Inputs {

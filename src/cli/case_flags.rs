@@ -11,7 +11,6 @@ use crate::class::GameTable;
 use crate::text::{inert, quote};
 
 #[derive(Parser, Clone, Debug)]
-#[command(no_binary_name = true)]
 pub(super) struct CaseFlags {
     #[command(flatten)]
     pub game: GameFlags,
@@ -19,7 +18,8 @@ pub(super) struct CaseFlags {
     #[command(flatten)]
     pub trial: TrialFlags,
 
-    #[arg(skip)]
+    /// An argument to start each program with; repeat it for each
+    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
     pub args: Vec<String>,
 }
 
@@ -56,19 +56,20 @@ impl CaseFlags {
         // Each is parsed alone, and then with each earlier one, so that an error can name the keys.
         for (index, (key, word)) in words.iter().enumerate() {
             let blame = |why: String| format!("`{key}` in {place}: {why}");
-            let alone = Self::try_parse_from([word]).map_err(|error| blame(reason(&error)))?;
+            let alone = Self::try_parse_from(["", word]).map_err(|error| blame(reason(&error)))?;
             alone.game.given().map_err(|error| blame(error.to_string()))?;
-            let conflicts = |(_, earlier): &&(_, String)| Self::try_parse_from([earlier, word]).is_err();
+            let conflicts = |(_, earlier): &&(_, String)| Self::try_parse_from(["", earlier, word]).is_err();
             if let Some((other, _)) = words.iter().take(index).find(conflicts) {
                 return Err(format!("`{other}` and `{key}` cannot both stand in {place}"));
             }
         }
-        Self::try_parse_from(words.iter().map(|(_, word)| word)).map_err(|error| format!("{place}: {}", reason(&error)))
+        Self::try_parse_from([""].into_iter().chain(words.iter().map(|(_, word)| word.as_str())))
+            .map_err(|error| format!("{place}: {}", reason(&error)))
     }
 }
 
 /// What is wrong, without clap's advice on the command line.
-fn reason(error: &clap::Error) -> String {
+pub(super) fn reason(error: &clap::Error) -> String {
     let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let value = quote(&context(ContextKind::InvalidValue));
     match (error.kind(), error.source()) {
@@ -85,7 +86,7 @@ mod tests {
     use crate::class::Rubric;
 
     fn flags(words: &str) -> CaseFlags {
-        CaseFlags::try_parse_from(words.split_whitespace()).unwrap()
+        CaseFlags::try_parse_from([""].into_iter().chain(words.split_whitespace())).unwrap()
     }
 
     fn first_case(words: &str, text: &str) -> Result<CaseFlags, String> {

@@ -73,6 +73,15 @@ pub(super) fn supervise<T>(pool: &Pool, work: impl Future<Output = T>) -> Result
     })
 }
 
+/// The same for `work` that waits for a person, and so blocks while signals have to be heard.
+pub(super) fn supervise_blocking<T: Send + 'static>(
+    pool: &Pool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<(T, Option<i32>)> {
+    let (outcome, signal) = supervise(pool, async { tokio::task::spawn_blocking(work).await })?;
+    Ok((outcome.map_err(|error| Error::io("finish", error))?, signal))
+}
+
 /// Runs `start` for each job, as many at a time as the pool has slots, and shows their progress under `titles`.
 ///
 /// A job that never ended has no outcome. Also gives the signal that cut them short, if one did.

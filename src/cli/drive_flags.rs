@@ -16,7 +16,7 @@ use crate::system::process::Launch;
 use crate::system::store::{check_name, read_text};
 use crate::theory::game::{Opening, Player, Rules};
 
-const MAX_DIALECT_BYTES: u64 = 1 << 20;
+pub(super) const MAX_DIALECT_BYTES: u64 = 1 << 20;
 
 /// How to start a program and read it. Live `replay` takes these too.
 #[derive(Args, Clone, Debug)]

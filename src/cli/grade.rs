@@ -1,28 +1,24 @@
 //! `nehmen grade`: from a class's download to marks and feedback.
 
 use std::collections::HashSet;
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use clap::{Args, ValueHint};
+use clap::{Args, Parser, ValueHint};
 
 use super::assignment::Assignment;
-use super::case_flags::CaseFlags;
-use super::drive_flags::TrialFlags;
-use super::game_flags::GameFlags;
 use super::gradebook::Gradebook;
 use super::results::{ResultFlags, interrupted, text_width};
-use super::{TROUBLE, console, drive};
+use super::{Cli, Command, TROUBLE, console, drive};
 use crate::class::roster::{self, Submission};
-use crate::class::{Assessment, Inputs, Mark, Marker, MarksFile, Place};
+use crate::class::{Assessment, Earlier, Mark, Marker, MarksFile, Origin, Place, Record};
 use crate::error::{Error, Result};
 use crate::report::marks::{gradescope, json, junit, table};
 use crate::report::table::wrap;
 use crate::session::RunContext;
 use crate::system::store::Kind;
-use crate::text::{count, quote};
+use crate::text::{count, quote, shell_line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,37 +30,14 @@ Examples:
 Exit status: 0 if everyone has a score, and 1 if some need a review.";
 
 #[derive(Args, Debug)]
-#[command(after_help = EXAMPLES,
-          mut_arg("budget", |arg| arg.default_value("60")),
-          mut_arg("cwd", |arg| arg.hide(true)),
-          mut_arg("sandbox", |arg| arg.hide(true)),
-          mut_arg("seed", |arg| arg.help("The seed of our own choices, which gives a deterministic program the same games each time")))]
+#[command(after_help = EXAMPLES)]
 pub(super) struct GradeArgs {
     /// A folder or a zip, each entry of which is a student's
     #[arg(value_name = "CLASS")]
     class: PathBuf,
 
-    /// TOML with the game, its cases, the points and languages; flags override it [default: 20 points a check]
-    #[arg(long, value_name = "FILE")]
-    rubric: Option<PathBuf>,
-
-    /// Build and run the submissions unconfined, with your rights
-    #[arg(long, conflicts_with = "sandbox")]
-    no_sandbox: bool,
-
     #[command(flatten)]
-    game: GameFlags,
-
-    #[command(flatten)]
-    trial: TrialFlags,
-
-    /// An argument to start each program with; repeat it for each
-    #[arg(long = "arg", value_name = "WORD", allow_hyphen_values = true, help_heading = "Program")]
-    args: Vec<String>,
-
-    /// The most games for each program, besides those that it takes to learn it [default: until more can show little]
-    #[arg(long, value_name = "N", help_heading = "Effort")]
-    attempts: Option<NonZeroU64>,
+    assignment: Assignment,
 
     /// The folder for grades.csv, the teacher's page and each student's feedback; marks that are there are kept
     #[arg(long, value_name = "DIR", default_value = "grades", value_hint = ValueHint::DirPath, help_heading = "Output")]
@@ -84,10 +57,7 @@ pub(super) struct GradeArgs {
 
 pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let marker = Arc::new(args.marker()?);
-    let submissions = match args.gradescope {
-        Some(_) => vec![roster::of_one(&args.class)?],
-        None => students_in(&args.class, &marker)?,
-    };
+    let submissions = args.submissions(&marker)?;
     args.results.check()?;
     if let ([only], None) = (&submissions[..], &args.gradescope)
         && only.is_bundle()
@@ -97,12 +67,15 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     }
     args.gradescope.as_deref().map(|path| Kind::Gradescope.check(path)).transpose()?;
     let mut book = Gradebook::open(&args.out)?;
-    let places = book.file.places(&submissions.iter().map(|submission| submission.student.clone()).collect::<Vec<_>>());
-    args.check_assignment(&book.file, &places, &marker.inputs)?;
-    (book.file.assignment, book.file.assigned) = (marker.inputs.assignment.clone(), marker.assigned());
+    let places = places_of(&submissions, &book.file);
+    book.check_assignment(&places, &marker.inputs, &args.class)?;
+    book.assign(&marker);
 
-    let earlier =
-        |place| book.file.record_at(place).filter(|record| !args.again && !record.mark.needs_review())?.inputs.clone();
+    let earlier = |place| {
+        let Some(record) = book.file.record_at(place) else { return Earlier::default() };
+        let may_stay = !args.again && !book.mark(record).needs_review();
+        Earlier { inputs: record.inputs.clone().filter(|_| may_stay), decision: record.decision.clone() }
+    };
     let jobs: Vec<_> = submissions
         .into_iter()
         .zip(&places)
@@ -114,10 +87,10 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let ended = drive::all(jobs, &titles, (Arc::clone(&marker.pool), marker.limits), start);
 
     let mut book = shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let origin = Origin::of_this_command();
     for place in &places {
-        if book.file.record_at(place).is_none() {
-            book.file.enter(marker.unmarked(place.clone()));
-        }
+        let record = book.file.record_at(place).cloned().unwrap_or_else(|| marker.unmarked(place.clone()));
+        book.file.enter(Record { origin: Some(origin.clone()), ..record });
     }
     let closed = book.close();
     let (outcomes, signal) = ended?;
@@ -152,6 +125,37 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     })
 }
 
+/// The marker and the files that gave `record` its mark, found again by the command that did so.
+pub(super) fn recall(record: &Record, file: &MarksFile) -> Result<(Marker, Submission)> {
+    let lost = |why: &str| Error::Invalid(why.to_owned());
+    let origin = record.origin.as_ref().ok_or_else(|| lost("no grade of it was finished"))?;
+    let Ok(Cli { command: Command::Grade(args), .. }) = Cli::try_parse_from(&origin.command) else {
+        return Err(lost("its command cannot be read"));
+    };
+    let here = std::env::current_dir().map_err(|error| Error::io("find the current folder", error))?;
+    // If that folder has been moved, its paths may hold from this one. The digests will tell.
+    let _stays_here = std::env::set_current_dir(&origin.folder);
+    let found = args.marker().and_then(|mut marker| {
+        marker.launch.libs = marker.launch.libs.and_then(|libs| std::path::absolute(libs).ok());
+        Ok((args.submissions(&marker)?, marker))
+    });
+    std::env::set_current_dir(&here).map_err(|cause| Error::file("return to", &here, cause))?;
+    let (submissions, marker) = found?;
+    let mut placed = places_of(&submissions, file).into_iter().zip(submissions);
+    let (_, submission) =
+        placed.find(|(place, _)| place.folder == record.place.folder).ok_or_else(|| lost("it has left the class"))?;
+    match &record.inputs {
+        None => Err(lost("no grade of it was finished")),
+        Some(inputs) if inputs.assignment != marker.inputs.assignment => Err(lost("the assignment has changed")),
+        Some(inputs) if inputs.files != marker.digest(&submission) => Err(lost("its files have changed")),
+        Some(_) => Ok((marker, submission)),
+    }
+}
+
+fn places_of(submissions: &[Submission], file: &MarksFile) -> Vec<Place> {
+    file.places(&submissions.iter().map(|submission| submission.student.clone()).collect::<Vec<_>>())
+}
+
 /// A teacher's own names, such as `cs_101_2024001_cy.py`, can look like Canvas's for the files of one student.
 fn students_in(class: &Path, marker: &Marker) -> Result<Vec<Submission>> {
     let submissions = roster::of_class(class, &marker.ours)?;
@@ -172,7 +176,7 @@ fn students_in(class: &Path, marker: &Marker) -> Result<Vec<Submission>> {
 /// Tells whether the earlier mark stays because nothing has changed.
 async fn grade(
     marker: Arc<Marker>,
-    job: (Submission, Place, Option<Inputs>),
+    job: (Submission, Place, Earlier),
     book: Arc<Mutex<Gradebook>>,
     context: RunContext,
 ) -> Result<bool> {
@@ -188,26 +192,14 @@ async fn grade(
 
 impl GradeArgs {
     fn marker(&self) -> Result<Marker> {
-        let flags = CaseFlags { game: self.game.clone(), trial: self.trial.clone(), args: self.args.clone() };
         let outputs = [Some(&*self.out), self.gradescope.as_deref(), self.results.junit.as_deref()];
-        Assignment { rubric: self.rubric.as_deref(), flags, attempts: self.attempts, no_sandbox: self.no_sandbox }
-            .marker(&outputs.into_iter().flatten().collect::<Vec<_>>())
+        self.assignment.marker(&outputs.into_iter().flatten().collect::<Vec<_>>())
     }
 
-    /// One sheet must not mix the marks of two assignments.
-    fn check_assignment(&self, file: &MarksFile, places: &[Place], inputs: &Inputs) -> Result<()> {
-        let covered: HashSet<_> = places.iter().map(|place| &place.folder).collect();
-        let mut others = file.records.iter().filter(|record| !covered.contains(&record.place.folder));
-        match others.find(|record| record.inputs.as_ref().is_some_and(|old| old.assignment != inputs.assignment)) {
-            Some(other) => Err(Error::Invalid(format!(
-                "{} has marks by other rules or another rubric, for students who are not in {}, such as {}. {} \
-                 Give those rules and that rubric, grade the whole class, or give another --out",
-                self.out.display(),
-                self.class.display(),
-                quote(&other.place.title),
-                other.mark.assigned
-            ))),
-            None => Ok(()),
+    fn submissions(&self, marker: &Marker) -> Result<Vec<Submission>> {
+        match self.gradescope {
+            Some(_) => Ok(vec![roster::of_one(&self.class)?]),
+            None => students_in(&self.class, marker),
         }
     }
 
@@ -226,6 +218,12 @@ impl GradeArgs {
         let all = Some(book.file.records.len()).filter(|&all| all > marks.len());
         let whose = all.map(|all| format!(" of all {all} students")).unwrap_or_default();
         let places = format!("The marks{whose} are in {}. For the feedback, open {}.", sheet.display(), page.display());
+        let folder = shell_line(&[self.out.to_string_lossy().into_owned()]);
+        let review = marks
+            .iter()
+            .any(Mark::needs_review)
+            .then(|| format!(" To settle the reviews, run: nehmen review {folder}"));
+        let places = places + &review.unwrap_or_default();
         let places = if is_written { format!("\n{}", wrap(&places, "", text_width())) } else { String::new() };
         console::print(&(table::render(marks, text_width()) + &places))
     }

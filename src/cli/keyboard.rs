@@ -22,6 +22,10 @@ impl Keyboard {
         Self { pool }
     }
 
+    pub fn is_interrupted(&self) -> bool {
+        self.pool.is_interrupted()
+    }
+
     /// Without control characters. `None` at the end of the input, or after a signal.
     pub fn line(&mut self) -> Option<String> {
         let mut line = Vec::new();

@@ -3,6 +3,7 @@
 mod assignment;
 mod audit;
 mod case_flags;
+mod check;
 mod coach;
 mod console;
 mod drive;
@@ -21,9 +22,11 @@ mod recordings;
 mod replay;
 mod report;
 mod results;
+mod review;
 mod rule_flags;
 mod run;
 mod solve;
+mod user_terminal;
 
 use std::process::ExitCode;
 
@@ -43,6 +46,7 @@ Examples:
   nehmen play -- ./game                Learn any such program, and win against it
   nehmen coach -- ./game               Play it yourself, with hints
   nehmen grade --game flags21 all.zip  Mark a class, and write its feedback
+  nehmen check --game flags21 lab.py   Mark your own work before handing it in
   nehmen replay sessions               Verify what was saved
   nehmen solve --game nehmen2          Who wins, and with which moves
   nehmen host --game flags21           Play 21 Flags yourself
@@ -52,8 +56,8 @@ Exit status:
   2 bad usage, a request past a limit, or a failure to read or write;
   130 or 143 stopped by Ctrl-C or SIGTERM
 
-Programs run in a private copy of the current folder. grade also confines them
-in a sandbox, as --sandbox does elsewhere.";
+Programs run in a private copy of the current folder. grade, review and check
+also confine them in a sandbox, as --sandbox does elsewhere.";
 
 /// Beat, record and audit console programs that play take-away games
 #[derive(Parser)]
@@ -89,6 +93,10 @@ enum Command {
     Audit(audit::AuditArgs),
     /// Build and mark a class's submissions, with feedback for each
     Grade(grade::GradeArgs),
+    /// Settle the marks that need a person, or enter your own
+    Review(review::ReviewArgs),
+    /// Mark one submission, and print its feedback
+    Check(check::CheckArgs),
     /// Print the built-in dialect file, as a starting point for your own
     #[command(after_help = "Examples:\n  nehmen dialect > mine.toml\n  nehmen run ~/assignment --dialect mine.toml")]
     Dialect,
@@ -124,6 +132,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Host(args) => host::run(&args),
         Command::Audit(args) => audit::run(args),
         Command::Grade(args) => grade::run(&args),
+        Command::Review(args) => review::run(args),
+        Command::Check(args) => check::run(args),
         Command::Dialect => console::print(BUILT_IN).map(|()| ExitCode::SUCCESS),
         Command::Completions(args) => generate::completions(&args),
         Command::Man(args) => generate::man(&args),

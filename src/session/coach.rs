@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::by_hand::{UserTerminal, display, relay};
 use super::confirm::confirm;
 use super::game::{Played, play};
 use super::learn::learn_afresh;
@@ -22,16 +23,6 @@ use crate::reader::referee::Referee;
 use crate::reader::talk::Setup;
 use crate::system::process::{Child, TurnLimit};
 use crate::theory::game::Game;
-
-/// The terminal of the person who is coached.
-pub(crate) trait UserTerminal {
-    fn show(&mut self, output: &str);
-    /// Shows what the program was sent, unless the person has just typed it.
-    fn echo(&mut self, typed: &str);
-    fn say(&mut self, words: &str);
-    /// A line from the person, at the program's prompt or at `own`. `None` if they have left.
-    fn ask(&mut self, own: Option<&str>) -> Option<String>;
-}
 
 /// With `may_learn`, a program that cannot be read from the start is given up at once, and there is no report.
 pub(crate) async fn coach(
@@ -67,7 +58,7 @@ pub(crate) async fn coach(
     }
     let mut report = prepared.conclude(&played, played.ending.clone(), 1, Coverage::default())?;
     terminal.say(&format!("I cannot follow this game any more. {}", by_hand_usage(setup)));
-    let cue = relay(terminal, setup);
+    let cue = by_hand(terminal, setup, &Event::Waiting(Wait::Settled));
     let rest =
         resume(&mut *child, Instant::now(), cue, &mut |event: &Event| Ok(by_hand(terminal, setup, event))).await?;
     keep_by_hand(&prepared, Some(&played), (&rest, child), &mut report).await?;
@@ -130,13 +121,6 @@ fn in_real_time(prepared: &PreparedProgram) -> TurnLimit {
     TurnLimit { real_time: true, ..prepared.timeout.into() }
 }
 
-fn display(terminal: &mut dyn UserTerminal, event: &Event) {
-    match event {
-        Event::Output(output) => terminal.show(output),
-        _ => event.typed().into_iter().for_each(|typed| terminal.echo(typed)),
-    }
-}
-
 /// A game that is only relayed, as its rules or its way of typing a move are unknown.
 async fn unfollowed(prepared: &PreparedProgram, terminal: &mut dyn UserTerminal) -> Result<Report> {
     let setup = &prepared.spec.setup;
@@ -166,23 +150,11 @@ fn hint_by_hand(setup: &Setup, words: &str) -> String {
 }
 
 fn by_hand(terminal: &mut dyn UserTerminal, setup: &Setup, event: &Event) -> Cue {
-    display(terminal, event);
-    match event {
-        Event::Waiting(Wait::Quiet(quiet)) if *quiet < Wait::LONG => Cue::Listen,
-        Event::Waiting(_) | Event::TimedOut => relay(terminal, setup),
-        Event::Exited(_) | Event::Left => Cue::End,
-        _ => Cue::Listen,
-    }
-}
-
-fn relay(terminal: &mut dyn UserTerminal, setup: &Setup) -> Cue {
-    while let Some(line) = terminal.ask(None).filter(|line| line.trim() != "quit") {
-        match line.trim_start().strip_prefix('?') {
-            Some(words) => terminal.say(&hint_by_hand(setup, words)),
-            None => return Cue::Give(Event::Answer(line)),
-        }
-    }
-    Cue::End
+    relay(terminal, event, |terminal, line| {
+        let Some(words) = line.trim_start().strip_prefix('?') else { return Some(line) };
+        terminal.say(&hint_by_hand(setup, words));
+        None
+    })
 }
 
 /// Nobody judged such a game, so it gets a transcript and no recording.

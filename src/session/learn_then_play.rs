@@ -139,6 +139,11 @@ impl<C> CampaignResult<C> {
         !self.told.rules.has_two_players() && self.other.iter().chain(&self.learnt).any(is_for_two)
     }
 
+    /// What experiments could not settle, and its closings if that is the ending.
+    pub fn unsettled(&self) -> (Option<WhyUnknown>, [Option<String>; 2]) {
+        self.learnt.as_ref().map(|learnt| (learnt.why_unknown.clone(), learnt.closings.clone())).unwrap_or_default()
+    }
+
     /// How the program really opens, and the way to get there, if that alone keeps the given rules from applying.
     pub fn own_opening(&self) -> Option<Setup> {
         let (seen, told) = (&self.other.as_ref()?.setup, &self.told);

@@ -2,6 +2,7 @@
 
 mod audit;
 mod builder;
+mod by_hand;
 mod campaign;
 mod coach;
 mod confirm;
@@ -24,7 +25,8 @@ mod tests;
 
 pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};
 pub use builder::Hunt;
-pub(crate) use coach::{UserTerminal, coach};
+pub(crate) use by_hand::{UserTerminal, play_by_hand};
+pub(crate) use coach::coach;
 pub(crate) use hunt::hunt;
 pub(crate) use learn::learn_program;
 pub(crate) use live::replay_live;

@@ -17,9 +17,9 @@ fn planned(files: &[(&str, &str)]) -> String {
         Ok(plan) => {
             format!("{}; {}", plan.builds.first().map(|build| build.join(" ")).unwrap_or_default(), plan.run.join(" "))
         }
-        Err(Review(why)) => why,
+        Err(Review { why, .. }) => why,
     };
-    plans(&sources, &sources::files_in(top.path()).unwrap()).into_iter().map(tell).collect::<Vec<_>>().join(" | ")
+    plans(&sources, &sources::files_in(top.path()).unwrap(), None).into_iter().map(tell).collect::<Vec<_>>().join(" | ")
 }
 
 #[test]

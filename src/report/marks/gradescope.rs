@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::class::{Check, Mark, Marked, Points, Status};
+use crate::class::{Mark, Marked, Points, Status};
 use crate::outcome::Verdict;
 use crate::text::inert;
 
@@ -42,16 +42,13 @@ struct Test {
 }
 
 pub(crate) fn write(mark: &Mark, out: &mut dyn Write) -> io::Result<()> {
-    // A build that failed explains the rest, even if it is worth nothing itself.
-    let is_shown =
-        |check: &&Marked| check.max_points.0 > 0.0 || (check.name == Check::Builds && check.status != Status::Passed);
-    let tests: Vec<_> = mark.checks.iter().filter(is_shown).map(test).collect();
+    let tests: Vec<_> = mark.shown_checks().map(test).collect();
     let cause = mark.checks.iter().find(|check| check.points.is_none() || check.cause == Some(Verdict::CannotStart));
     let review = cause
         .filter(|_| mark.needs_review())
         .map(|cause| format!("Needs review, so this score may rise. {}", inert(&cause.detail)));
     let results = Results {
-        score: tests.iter().map(|test| test.score).sum(),
+        score: mark.score().unwrap_or_else(|| tests.iter().map(|test| test.score).sum()),
         output: review.into_iter().chain(mark.other_game.clone()).collect::<Vec<_>>().join("\n"),
         output_format: "text",
         test_output_format: "text",

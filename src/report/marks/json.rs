@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::class::{Check, Mark, Marked, Points, Status};
+use crate::class::{Check, Decision, Mark, Marked, Points, Status};
 use crate::outcome::Verdict;
 
 #[derive(Serialize)]
@@ -17,6 +17,14 @@ pub(crate) struct Student<'a> {
     feedback: Option<&'a str>,
     checks: Vec<Outcome<'a>>,
     review: Option<&'a str>,
+    decision: Option<Decided<'a>>,
+}
+
+#[derive(Serialize)]
+struct Decided<'a> {
+    applied: bool,
+    detail: String,
+    comment: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +53,11 @@ impl<'a> From<&'a Mark> for Student<'a> {
             feedback: mark.feedback.as_deref(),
             checks: mark.checks.iter().map(outcome).collect(),
             review: mark.review.as_deref(),
+            decision: mark.decision.as_ref().map(|decision: &'a Decision| Decided {
+                applied: mark.applied_decision().is_some(),
+                detail: decision.sentences().join(" "),
+                comment: decision.comment.as_deref(),
+            }),
         }
     }
 }

@@ -28,7 +28,9 @@ pub(crate) fn write(marks: &[Mark], out: &mut dyn Write) -> io::Result<()> {
             mark.max_score().to_string(),
             mark.needs_review().to_string(),
         ];
-        let [note, feedback] = [mark.note(), mark.feedback.as_deref()].map(|text| no_formula(text.unwrap_or_default()));
+        let decided = mark.decision.iter().flat_map(|one| one.sentences().into_iter().chain(one.comment.clone()));
+        let note = no_formula(&mark.note().map(str::to_owned).into_iter().chain(decided).collect::<Vec<_>>().join(" "));
+        let feedback = no_formula(mark.feedback.as_deref().unwrap_or_default());
         let id = mark.id.as_deref().map(as_text).unwrap_or_default();
         let points_for = |name| mark.checks.iter().find(|check| check.name == name)?.points;
         let points = Check::ALL.map(|name| number(points_for(name)));

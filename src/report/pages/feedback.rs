@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::class::{colour, headline};
-use crate::class::{Check, Mark, Marked, Status};
+use crate::class::{Mark, Marked};
 use crate::text::{inert, shell_line};
 
 #[derive(Template)]
@@ -31,9 +31,6 @@ pub(crate) fn write<'a>(mark: &'a Mark, out: &mut dyn Write) -> io::Result<()> {
         said.extend(detail.clone());
         Part { check, detail }
     };
-    // A build that failed explains the rest, even if it is worth nothing itself.
-    let is_shown =
-        |check: &&Marked| check.max_points.0 > 0.0 || (check.name == Check::Builds && check.status != Status::Passed);
-    let parts = mark.checks.iter().filter(is_shown).map(part).collect();
+    let parts = mark.shown_checks().map(part).collect();
     Page { mark, run: inert(&shell_line(&mark.run)), parts }.write_into(out)
 }

@@ -8,6 +8,7 @@ use super::example_game::lines_to_type;
 use super::{Auditor, ExampleGame, ProbesTried, Settings};
 use crate::error::Result;
 use crate::outcome::{Coverage, Ending, Verdict};
+use crate::reader::learn::WhyUnknown;
 use crate::reader::referee::Fault;
 use crate::reader::talk::Setup;
 use crate::session::game::Played;
@@ -43,6 +44,8 @@ pub(crate) struct AuditSummary {
     pub junk: ProbesTried,
     /// Why games were not understood or none began, and what to try, for the teacher.
     pub doubt: Option<String>,
+    /// What experiments could not settle, and its closings if that is the ending.
+    pub unsettled: (Option<WhyUnknown>, [Option<String>; 2]),
     /// Tells of the faults that were not counted.
     pub uncounted: Option<String>,
     pub plays: Option<Vec<String>>,
@@ -124,6 +127,7 @@ fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<Aud
         amounts: tried(false),
         junk: tried(true),
         doubt: unread.map(|_| report.detail),
+        unsettled: result.unsettled(),
         uncounted: result.uncounted.clone(),
         plays: report.plays,
         other_game: result.other_game(),

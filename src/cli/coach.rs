@@ -1,7 +1,5 @@
 //! `nehmen coach`: a person plays, with hints.
 
-mod user_terminal;
-
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
@@ -12,11 +10,11 @@ use std::time::Duration;
 use clap::{Args, ValueHint};
 use tokio::runtime::Handle;
 
-use self::user_terminal::Terminal;
 use super::drive_flags::{DriveFlags, First};
 use super::game_flags::GameFlags;
 use super::keyboard::Keyboard;
 use super::results::{Batch, ResultFlags, Shape, interrupted, text_width};
+use super::user_terminal::Terminal;
 use super::{console, drive, host};
 use crate::coach::Remote;
 use crate::error::{Error, Result};
@@ -125,7 +123,7 @@ fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>
 fn play(args: &CoachArgs, spec: ProgramSpec, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
     let pool = Pool::new(Some(NonZeroUsize::MIN));
     let context = RunContext::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
-    let (mut terminal, own_pool) = (Terminal::new(args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
+    let (mut terminal, own_pool) = (Terminal::new("coach: ", args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
     let game = async move || -> Result<_> {
         lesson.iter().filter(|words| !words.is_empty()).for_each(|words| terminal.say(words));
         let coached = tokio::select! {
@@ -139,12 +137,8 @@ fn play(args: &CoachArgs, spec: ProgramSpec, lesson: Option<String>) -> Result<(
         }
         Ok(coached)
     };
-    // The wait for the person blocks, and signals have to be heard meanwhile.
-    let (coached, signal) = drive::supervise(&pool, async {
-        let runtime = Handle::current();
-        tokio::task::spawn_blocking(move || runtime.block_on(game())).await
-    })?;
-    Ok((coached.map_err(|error| Error::io("finish a game", error))??, signal))
+    let (coached, signal) = drive::supervise_blocking(&pool, move || Handle::current().block_on(game()))?;
+    Ok((coached?, signal))
 }
 
 fn without_program(args: &CoachArgs) -> Result<ExitCode> {

@@ -1,4 +1,4 @@
-//! The person's terminal during a coached game. Its input modes are never changed, and what is drawn on it is undone.
+//! The person's terminal while they play a program. Its input modes are never changed, and what is drawn on it is undone.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
@@ -21,6 +21,8 @@ const MOST_DRAWN: usize = 4 << 20;
 
 pub(super) struct Terminal {
     out: Box<dyn Write + Send>,
+    /// What our own lines begin with.
+    prefix: &'static str,
     /// Whether the output goes to a terminal, and whether that shows what is typed.
     is_live: bool,
     echoes: bool,
@@ -38,7 +40,7 @@ pub(super) struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(uses_stderr: bool, pool: Arc<Pool>) -> Self {
+    pub fn new(prefix: &'static str, uses_stderr: bool, pool: Arc<Pool>) -> Self {
         let is_live = if uses_stderr { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
         // A program's drawing has to get through even where our own colours are not wanted.
         let out: Box<dyn Write + Send> = match (is_live, uses_stderr) {
@@ -49,6 +51,7 @@ impl Terminal {
         };
         Self {
             out,
+            prefix,
             is_live,
             echoes: is_live && io::stdin().is_terminal(),
             keyboard: Keyboard::new(pool),
@@ -156,7 +159,7 @@ impl UserTerminal for Terminal {
     fn say(&mut self, words: &str) {
         self.step_aside();
         self.typed = None;
-        self.write_own(&wrap(words, "coach: ", text_width()));
+        self.write_own(&wrap(words, self.prefix, text_width()));
     }
 
     fn ask(&mut self, own: Option<&str>) -> Option<String> {
@@ -164,7 +167,7 @@ impl UserTerminal for Terminal {
         match own {
             Some(prompt) => {
                 self.step_aside();
-                self.write_own(&format!("coach: {prompt}"));
+                self.write_own(&format!("{}{prompt}", self.prefix));
             }
             None => self.step_back(),
         }
