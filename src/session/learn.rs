@@ -39,6 +39,8 @@ struct Learner<'a> {
     refused_write: Option<String>,
     /// Some walk has met a question, or has not ended of itself.
     was_asked: bool,
+    /// The time of day at an instant of the runtime's clock, which tests can pause.
+    epoch: (Duration, Instant),
 }
 
 /// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
@@ -95,13 +97,14 @@ pub(super) async fn learn(
         rng: context.limits.rng(),
         refused_write: None,
         was_asked: false,
+        epoch: (SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default(), Instant::now()),
     };
     let mut learnt = learner.learn(told, goal).await;
     // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.
     for _ in 0..LATER_SECONDS {
         let is_mute = |learnt: &Learnt| matches!(learnt.why_unknown, Some(WhyUnknown::NoGame(_))) && !learner.was_asked;
         if learnt.as_ref().is_ok_and(is_mute) && context.has_time() {
-            tokio::time::sleep(rest_of_second()).await;
+            learner.next_second().await;
             learnt = learner.learn(told, goal).await;
         }
     }
@@ -123,11 +126,6 @@ impl Seat for Experiment {
     fn react(&mut self, event: &Event) -> Result<Cue> {
         Ok(self.feed(event))
     }
-}
-
-fn rest_of_second() -> Duration {
-    let gone = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.subsec_nanos());
-    Duration::from_secs(1) + CLOCK_LAG - Duration::from_nanos(gone.into())
 }
 
 impl Learner<'_> {
@@ -257,11 +255,13 @@ impl Learner<'_> {
                 Need::Opening | Need::LaterOpening => "seeing whether it deals the pile",
             });
             if need == Need::LaterOpening {
-                tokio::time::sleep(rest_of_second()).await;
+                self.next_second().await;
             }
             let width = if need == Need::LaterOpening { 1 } else { self.width };
+            let began = self.now().saturating_sub(CLOCK_LAG).as_secs();
             let trials = self.play_round((0..width).map_while(|_| rule_search.next_trial(need)).collect()).await?;
-            rule_search.enter(trials.into_iter().map(|(experiment, _)| experiment).collect());
+            rule_search
+                .enter(trials.into_iter().map(|(experiment, _)| experiment).collect(), &(began..=self.now().as_secs()));
         }
         Ok(rule_search.conclude())
     }
@@ -305,6 +305,15 @@ impl Learner<'_> {
             (seat, reads_keys)
         });
         Ok(seats.collect())
+    }
+
+    fn now(&self) -> Duration {
+        self.epoch.0 + self.epoch.1.elapsed()
+    }
+
+    async fn next_second(&self) {
+        let gone = Duration::from_nanos(self.now().subsec_nanos().into());
+        tokio::time::sleep(Duration::from_secs(1) + CLOCK_LAG - gone).await;
     }
 
     fn may_go_on(&self) -> bool {

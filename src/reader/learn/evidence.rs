@@ -68,7 +68,7 @@ impl Evidence {
                 is_spoilt = true;
             }
         }
-        if trial.knows_pile && trial.our_moves() > 1 {
+        if trial.has_read_opening() {
             self.openings.push((game.opening(), game.first()));
         }
         let positions = positions(&game);

@@ -18,6 +18,7 @@ mod reread;
 mod rule_search;
 mod search;
 mod seat;
+mod seconds;
 mod trial;
 mod walk;
 

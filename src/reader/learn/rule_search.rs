@@ -1,6 +1,7 @@
 //! The trials of one set-up: what is still needed, and what has been settled.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -10,6 +11,7 @@ use super::entry::Entry;
 use super::evidence::{End, Evidence, OurReplies};
 use super::moves::{Theories, lax_ceiling};
 use super::seat::{Aim, Seat};
+use super::seconds::Seconds;
 use super::trial::{Trial, TrialEnd};
 use super::{Experiment, Learnt, WhyUnknown};
 use crate::parse::dialect::{Form, Said};
@@ -62,8 +64,7 @@ pub(crate) struct RuleSearch {
     opening_trials: usize,
     /// How many games went wrong though they were played by the settled rules.
     mispredicted: usize,
-    /// How many openings had been read when we first waited for another second.
-    openings_before_later: Option<usize>,
+    seconds: Seconds,
     /// A move has been typed with success.
     can_type: bool,
     form_moves: FxHashMap<Form, usize>,
@@ -95,7 +96,7 @@ impl RuleSearch {
             ending_trials,
             opening_trials,
             mispredicted: 0,
-            openings_before_later: None,
+            seconds: Seconds::default(),
             fresh_starts: 0,
             stalls: 0,
             rng,
@@ -133,7 +134,7 @@ impl RuleSearch {
         } else if wants_more || self.odd_in_a_row() > 0 {
             Some(Need::Opening)
         } else {
-            self.openings_before_later.is_none_or(|before| before == usual + others).then_some(Need::LaterOpening)
+            (!self.seconds.are_enough(&self.evidence)).then_some(Need::LaterOpening)
         }
     }
 
@@ -165,9 +166,6 @@ impl RuleSearch {
             }
             (Some(rules), _) => {
                 self.opening_trials += 1;
-                if need == Need::LaterOpening {
-                    self.openings_before_later.get_or_insert(self.evidence.openings.len());
-                }
                 Aim::Opening(rules)
             }
             // Some programs allow only a few tries.
@@ -186,8 +184,8 @@ impl RuleSearch {
         Some(Experiment::new(Conversation::new(Arc::new(setup), Wording::clone(&self.profile)), seat))
     }
 
-    /// Takes the trials of one round.
-    pub fn enter(&mut self, round: Vec<Experiment>) {
+    /// Takes the trials of one round, which was played `during` those seconds of the clock.
+    pub fn enter(&mut self, round: Vec<Experiment>, during: &RangeInclusive<u64>) {
         for (seat, trial, lesson) in round.into_iter().map(Experiment::finish) {
             if let Aim::Form(form) = &seat.aim {
                 let moves = trial.as_ref().map_or(0, moves_borne_out);
@@ -210,6 +208,9 @@ impl RuleSearch {
                 self.mispredicted +=
                     usize::from(matches!(seat.aim, Aim::Ending(_)) && !matches!(trial.end, TrialEnd::Over { .. }));
                 self.evidence.enter(&trial, &seat.our_replies);
+                if trial.has_read_opening() {
+                    self.seconds.note(&trial.game, during);
+                }
                 self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
             }
             self.idle = if before == self.open_questions() { self.idle + 1 } else { 0 };
@@ -394,7 +395,7 @@ impl RuleSearch {
 fn moves_borne_out(trial: &Trial) -> usize {
     let is_shown = match trial.end {
         TrialEnd::Over { is_confirmed, .. } => is_confirmed || trial.our_moves() > 1,
-        TrialEnd::Open => trial.knows_pile && trial.our_moves() > 1,
+        TrialEnd::Open => trial.has_read_opening(),
         TrialEnd::Spoilt => false,
     };
     // What went wrong after a board had shown our move is the program's doing.

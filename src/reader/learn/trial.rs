@@ -158,6 +158,11 @@ impl Trial {
         end
     }
 
+    /// Whether two exchanges have borne its opening out.
+    pub fn has_read_opening(&self) -> bool {
+        self.knows_pile && self.our_moves() > 1
+    }
+
     pub fn our_moves(&self) -> usize {
         self.game.turns().filter(|turn| turn.player == Player::Human).count()
     }

@@ -60,6 +60,10 @@ impl Observer {
         }
     }
 
+    pub fn varies_within_a_second(&self) -> bool {
+        self.within_second.changed > 0
+    }
+
     /// `None` if too little was seen.
     pub fn randomness(&self) -> Option<Randomness> {
         let (within, across) = (&self.within_second, &self.across_seconds);
