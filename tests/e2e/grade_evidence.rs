@@ -84,6 +84,26 @@ fn a_game_that_plays_itself_after_junk_does_not_survive_it() {
 }
 
 #[test]
+fn a_skipped_prompt_counts_where_it_runs_into_the_next_line() {
+    let scratch = Scratch::new();
+    let source = r#"#include <stdio.h>
+        int main(void) {
+            for (int flags = 21, take = 1; flags > 1; flags -= 4) {
+                printf("There are %d flags.\nChoose how many flags to take (1-3): ", flags);
+                READ
+                if (take < 1 || take > 3) return puts("That is not allowed."), 0;
+                printf("Now it is my turn.\nI take %d flags.\n", 4 - take);
+            }
+            puts("There is 1 flag, and you must take it. I win!");
+        }"#;
+    scratch.write("class/ann.c", source.replace("READ", r#"scanf("%d", &take);"#));
+    let leaves =
+        r#"if (scanf("%d", &take) < 1) return puts("Choose how many flags to take (1-3): in digits! Bye."), 0;"#;
+    scratch.write("class/bo.c", source.replace("READ", leaves));
+    assert_eq!(outlines(&scratch.marks(&format!("{GRADE} --sticks 21 class"))), ["ann 80 survives-junk", "bo 100"]);
+}
+
+#[test]
 fn a_score_that_changes_at_the_end_may_tell_who_won() {
     let scratch = Scratch::new();
     let scored = SOUND.replace(WINS, r#"puts("Score: you 0, computer 1"); return 0;"#);

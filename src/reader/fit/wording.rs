@@ -75,6 +75,15 @@ impl Wording {
         [false, true].into_iter().any(|is_open| self.prompts.contains_key(&(line.last_sentence, is_open)))
     }
 
+    /// A prompt that ends in no newline, and gets no reply, runs into the line that is written next.
+    pub fn is_prompt_and_usual_line(&self, line: &Line) -> bool {
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+        let is_usual =
+            |rest: &str| self.lines.values().chain(self.closings.values()).any(|one| letters(&one.text) == rest);
+        let (line, prompts) = (letters(&line.text), self.prompts.values().map(|prompt| letters(&prompt.line.text)));
+        prompts.filter(|prompt| !prompt.is_empty()).any(|prompt| line.strip_prefix(&prompt).is_some_and(is_usual))
+    }
+
     pub fn knows_line(&self, line: &Line) -> bool {
         self.lines.contains_key(&line.shape)
     }

@@ -183,8 +183,11 @@ impl Conversation {
         // A perfect program has never been seen to lose, and it protests in no such words.
         let concedes =
             |at: usize, line: &Line| summary.said == Said::Winner(Player::Human, at) && line.is_one_sentence();
-        let is_ending = unusual().all(|(at, line)| wording.is_usual_closing(line) || concedes(at, line));
-        let has_skipped_prompt = is_ending && lines.iter().rev().skip(1).any(|line| wording.has_prompt_like(line));
+        let others = || unusual().filter(|&(at, line)| !wording.is_usual_closing(line) && !concedes(at, line));
+        let is_ending = others().next().is_none();
+        let has_skipped_prompt = summary.stop.is_some()
+            && others().all(|(_, line)| wording.is_prompt_and_usual_line(line))
+            && (!is_ending || lines.iter().rev().skip(1).any(|line| wording.has_prompt_like(line)));
         (summary.is_as_in_play, summary.is_as_at_an_end, summary.has_skipped_prompt) =
             (!has_repeat && unusual().next().is_none(), is_ending, has_skipped_prompt);
     }
