@@ -4,6 +4,7 @@
 
 mod audit;
 mod cannot_start;
+mod check;
 mod coach;
 mod dialects;
 mod fairness;
@@ -39,6 +40,7 @@ mod reaudit;
 mod replacing;
 mod replay;
 mod replies;
+mod review;
 mod run;
 mod sandbox;
 mod sandbox_languages;
