@@ -100,6 +100,11 @@ impl Gradebook {
         }))
     }
 
+    pub fn open_reviews(&self) -> Vec<Place> {
+        let open = self.file.records.iter().filter(|record| self.mark(record).needs_review());
+        open.map(|record| record.place.clone()).collect()
+    }
+
     pub fn sheet(&self) -> PathBuf {
         self.folder.join(SHEET)
     }

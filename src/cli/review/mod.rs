@@ -53,10 +53,7 @@ pub(super) fn run(args: ReviewArgs) -> Result<ExitCode> {
     let book = Gradebook::open_existing(&args.folder)?;
     let places: Vec<_> = match &args.student {
         Some(name) => vec![book.place_of(name)?],
-        None if args.decision.is_empty() => {
-            let open = book.file.records.iter().filter(|record| book.mark(record).needs_review());
-            open.map(|record| record.place.clone()).collect()
-        }
+        None if args.decision.is_empty() => book.open_reviews(),
         None => return Err(Error::Invalid("a decision is about one student; give --student NAME".to_owned())),
     };
     let pool = Pool::new(None);
@@ -83,7 +80,8 @@ impl ReviewArgs {
         match (&marks[..], &self.student) {
             ([mark], Some(_)) if self.json => console::print_json(&json::Student::from(mark))?,
             _ if self.json => console::print_json(&marks.iter().map(json::Student::from).collect::<Vec<_>>())?,
-            _ if walks => console::print(&review::progress(&marks, &self.folder, text_width()))?,
+            _ if walks && reviewer.keyboard().is_interrupted() => {}
+            _ if walks => console::print(&review::progress(reviewer.reviews_left(), &self.folder, text_width()))?,
             ([mark], Some(_)) => {
                 let next = if mark.needs_review() {
                     review::commands(mark, &self.folder, text_width())

@@ -34,6 +34,10 @@ impl Reviewer {
         Ok(self.book.mark(self.record(place)?))
     }
 
+    pub fn reviews_left(&self) -> usize {
+        self.book.open_reviews().len()
+    }
+
     pub fn decide(&mut self, place: &Place, flags: &DecisionFlags) -> Result<()> {
         let record = self.record(place)?.clone();
         let decision = flags.decision(&self.book.mark(&record), record.files())?;

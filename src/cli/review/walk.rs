@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::report::marks::review;
 use crate::report::table::wrap;
 
-const BRIEF: &str = "Or: play, pass CHECK, fail CHECK, score N, comment TEXT, ? for more, or Enter to skip.";
+const BRIEF: &str = "Or: play, pass CHECK, fail CHECK, score N, comment TEXT, skip, quit, or ?.";
 const WORDS: &str = "  play [FILE]      Play it by hand, in the sandbox
   entry FILE       Mark it again, with this file as the program
   answer TEXT...   The same, with these answers before play; quote one that has a space

@@ -48,10 +48,10 @@ pub(crate) fn list(marks: &[Mark], folder: &Path, width: usize) -> String {
     if marks.is_empty() { "Nobody needs a review.\n".to_owned() } else { each.join("\n") }
 }
 
-/// After a walk through `marks`.
-pub(crate) fn progress(marks: &[Mark], folder: &Path, width: usize) -> String {
+/// After a walk, with so many reviews `left` in the class.
+pub(crate) fn progress(left: usize, folder: &Path, width: usize) -> String {
     let folder = inert(&shell_line(&[folder.to_string_lossy().into_owned()]));
-    let words = match marks.iter().filter(|mark| mark.needs_review()).count() {
+    let words = match left {
         0 => format!("All is saved. To send the marks back, see `nehmen export {folder} --help`."),
         left => format!("All is saved, with {} left. To go on: nehmen review {folder}", count(left as u64, "review")),
     };
