@@ -35,6 +35,9 @@ pub(crate) use decision::{Decision, Help};
 pub(crate) use game_table::GameTable;
 pub(crate) use marker::{Assessment, Earlier, Marker, Recordings};
 pub(crate) use marks_file::{Inputs, MarksFile, Origin, Place, Record};
+pub(crate) use platforms::Platform;
+#[cfg(test)]
+pub(crate) use platforms::Student;
 pub(crate) use question::{Choice, Question, Value};
 pub(crate) use rubric::Rubric;
 pub(crate) use tools::Tools;

@@ -166,14 +166,14 @@ impl Gradebook {
         self.put(student_file(&record.place, PAGE), |out| pages::feedback::write(&mark, out))
     }
 
-    fn save(&mut self) -> Result<()> {
+    pub fn save(&mut self) -> Result<()> {
         let began = Instant::now();
         write_whole(&self.folder.join(MARKS), |out| Ok(serde_json::to_writer_pretty(out, &self.file)?))?;
         self.next_save = began + Duration::min(began.elapsed() * SAVING_SHARE, Duration::from_secs(60));
         Ok(())
     }
 
-    fn put(&mut self, name: String, fill: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<()> {
+    pub fn put(&mut self, name: String, fill: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> Result<()> {
         let (path, mut contents) = (self.folder.join(&name), Vec::new());
         fill(&mut contents).map_err(|cause| Error::file("write", &path, cause))?;
         self.renamed.extend(put(&path, &contents, self.file.written.get(&name).map(String::as_str))?);

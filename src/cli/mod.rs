@@ -9,6 +9,7 @@ mod console;
 mod drive;
 mod drive_flags;
 mod ending_question;
+mod export;
 mod game_flags;
 mod generate;
 mod grade;
@@ -95,6 +96,8 @@ enum Command {
     Grade(grade::GradeArgs),
     /// Settle the marks that need a person, or enter your own
     Review(review::ReviewArgs),
+    /// Put the marks into a file for Moodle or Canvas to import
+    Export(export::ExportArgs),
     /// Mark one submission, and print its feedback
     Check(check::CheckArgs),
     /// Print the built-in dialect file, as a starting point for your own
@@ -133,6 +136,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Audit(args) => audit::run(args),
         Command::Grade(args) => grade::run(&args),
         Command::Review(args) => review::run(args),
+        Command::Export(args) => export::run(&args),
         Command::Check(args) => check::run(args),
         Command::Dialect => console::print(BUILT_IN).map(|()| ExitCode::SUCCESS),
         Command::Completions(args) => generate::completions(&args),

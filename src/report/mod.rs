@@ -4,6 +4,7 @@ pub(crate) mod board_csv;
 pub(crate) mod columns;
 pub(crate) mod csv;
 pub(crate) mod explain;
+pub(crate) mod export;
 pub(crate) mod junit;
 pub(crate) mod map;
 pub(crate) mod marks;

@@ -6,6 +6,7 @@ mod audit;
 mod cannot_start;
 mod coach;
 mod dialects;
+mod export;
 mod fairness;
 mod families;
 mod faults;
