@@ -16,6 +16,8 @@ use crate::class::Platform;
 use crate::text::quote;
 
 const LONGEST_DATE: usize = 60;
+const UNCLEAR: &str = "no column of marks is followed by one maximum, a yes or no and a date, as Moodle writes them; \
+                       download it again, or give the title of the grade with --column";
 const SCALE: &str = "the assignment is graded on a scale, and a score cannot be turned into one of its words; \
                      set its grade type to Point in Moodle, and download the worksheet again";
 
@@ -70,7 +72,7 @@ impl Columns {
             (cells.is_scale(at) || (cells.is_maximum(at) && cells.are_marks(at - 1))) && cells.can_change(at).is_some()
         });
         let Some(maximum) = chosen.map(|grade| grade + 1).or(last) else {
-            return Err("the column of the grade is not clear; give its title with --column".to_owned());
+            return Err(UNCLEAR.to_owned());
         };
         let grade = maximum - 1;
         if cells.is_scale(maximum) {

@@ -19,6 +19,7 @@ pub(super) fn maximum(cell: &str) -> Result<f64, String> {
             Err(format!("the maximum {shown} may or may not be in thousands; write it with two decimals or none"))
         }
         (Some(maximum), _) if maximum > 0.0 => Ok(maximum),
+        (None, _) => Err(format!("the maximum is {shown}, which is no plain number; download the file again")),
         _ => Err(format!("the maximum is {shown}, so there is nothing to scale to; give the assignment points")),
     }
 }

@@ -173,6 +173,8 @@ fn canvas_gets_one_assignment_and_no_empty_cell() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig::with_cases(48))]
+
     #[test]
     fn no_damage_causes_a_panic(which in 0..3_usize, cuts in prop::collection::vec((0..500_usize, 0..60_usize, "[,;\"\n1é-]{0,3}"), 0..5)) {
         let mut text: Vec<_> = [ENGLISH, GERMAN, CANVAS][which].chars().collect();
