@@ -7,6 +7,7 @@ mod cannot_start;
 mod check;
 mod coach;
 mod dialects;
+mod export;
 mod fairness;
 mod families;
 mod faults;
