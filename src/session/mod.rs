@@ -23,7 +23,9 @@ mod starts;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use audit::{AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks};
+pub(crate) use audit::{
+    AuditSummary, ExampleGame, ProbesTried, audit, audit_for_marks, without_our_folders, without_our_paths,
+};
 pub use builder::Hunt;
 pub(crate) use by_hand::{UserTerminal, play_by_hand};
 pub(crate) use coach::coach;

@@ -41,6 +41,8 @@ pub(super) struct AuditFindings {
     /// A game for each verdict that was met, the gravest first.
     pub examples: BTreeMap<Verdict, Played>,
     pub shortest_mistake: Option<(Played, Mistake)>,
+    /// The shortest legal game that was played to its end with no fault.
+    pub sample: Option<Played>,
     pub tally: Tally,
     pub probes_offered: u64,
     /// The bad replies of the unread games that count.
@@ -156,6 +158,13 @@ impl AuditFindings {
             _ => Verdict::Flawless,
         };
         let is_shorter = |kept: &Played| lines_to_type(&played, None) < lines_to_type(kept, None);
+        if probe.is_none()
+            && !verdict.is_fault()
+            && played.winner.is_some()
+            && self.sample.as_ref().is_none_or(is_shorter)
+        {
+            self.sample = Some(played.clone());
+        }
         if let Some(Probe { kind, .. }) = probe {
             // Junk that begins with a number may be taken for that.
             let is_lenient = played.reaction > Some(Reaction::AskedAgain) && (!kind.is_junk() || kind.has_no_digit());

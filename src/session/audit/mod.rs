@@ -6,11 +6,13 @@ mod audit_findings;
 mod audit_game;
 mod endings_seen;
 mod example_game;
+mod our_paths;
 mod probe_schedule;
 mod report;
 mod summary;
 
 pub(crate) use example_game::ExampleGame;
+pub(crate) use our_paths::{without_our_folders, without_our_paths};
 pub(crate) use probe_schedule::ProbesTried;
 pub(crate) use report::audit;
 pub(crate) use summary::{AuditSummary, audit_for_marks};

@@ -33,6 +33,8 @@ pub(crate) struct AuditSummary {
     pub mistake: Option<ExampleGame>,
     /// A legal game that was not understood, or else one with a bad reply.
     pub unread: Option<ExampleGame>,
+    /// A legal game with no fault, to its end.
+    pub sample: Option<ExampleGame>,
     pub tally: Tally,
     pub has_begun_a_game: bool,
     /// Play ended because more games could show little, and not because the time ran out.
@@ -120,6 +122,7 @@ fn summarize(result: &CampaignResult<Auditor>, command: &[String]) -> Result<Aud
         untested: [prepared.starts.untried.clone(), endings].concat(),
         mistake: example(erred, mistake)?,
         unread: example(unread, None)?,
+        sample: example(findings.sample.as_ref(), None)?,
         tally: findings.tally,
         has_begun_a_game: findings.has_begun_a_game,
         is_complete,
