@@ -198,6 +198,13 @@ impl Verifier<'_> {
         if let Some(game) = &replay.game {
             let table = Table::of(game.rules(), game.opening()).ok();
             report.set_game(game, table.as_ref());
+            // An audit keeps such a game for its mistake, of which the ending says nothing.
+            let is_read = report.verified == Some(true) && report.verdict != Verdict::NotUnderstood;
+            let audited = table.as_ref().filter(|_| header.is_from_audit() && is_read);
+            if let Some(mistake) = audited.and_then(|table| Mistake::all(table, game).next()) {
+                report.detail += &format!(" It threw a win away: it {}.", mistake.in_words());
+                report.has_caveat = true;
+            }
             if let Some(svg) = args.svg.as_ref().filter(|_| report.verified == Some(true)) {
                 let mistake = table.and_then(|table| Mistake::decisive(&table, game));
                 let picture = map::game_svg(game, mistake.map(|mistake| mistake.index))?;
