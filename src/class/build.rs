@@ -19,6 +19,7 @@ use crate::text::quote;
 
 /// In any language, these come from a full disk or from the sandbox.
 const OUR_TROUBLES: [&str; 3] = ["No space left on device", "Disk quota exceeded", "Permission denied"];
+const STAND_INS: &str = "It needed nehmen's stand-ins for what another compiler has, such as conio.h.";
 
 pub(super) struct Built {
     pub language: Language,
@@ -29,6 +30,12 @@ pub(super) struct Built {
     pub run: Vec<String>,
     /// Sentences on what it took to build it.
     pub remarks: Vec<String>,
+}
+
+impl Built {
+    pub fn has_stand_ins(&self) -> bool {
+        self.remarks.iter().any(|remark| remark == STAND_INS)
+    }
 }
 
 /// A build that did not succeed, with what it wrote.
@@ -171,8 +178,7 @@ impl Builder<'_> {
         let undecided = |why: String, log| Outcome::Undecided(Review::new(why), Some(log));
         Ok(match exit {
             Ok(Exit::Status(0)) => {
-                let remark = uses_compat(command)
-                    .then(|| "It needed nehmen's stand-ins for what another compiler has, such as conio.h.".to_owned());
+                let remark = uses_compat(command).then(|| STAND_INS.to_owned());
                 // Only plain files are copied, so no link that the build made is ever followed.
                 let built = copy_tree(&raw, folder).and_then(|()| finish(plan, folder.to_owned(), log.command));
                 built.map_or_else(Outcome::from, |built| {

@@ -103,10 +103,8 @@ pub(super) fn merge(marks: &[(String, Mark)]) -> Option<(Mark, Vec<usize>)> {
     let other = marks.iter().find_map(|(name, mark)| Some((in_case(name, mark.other_game.as_ref()?), mark)));
     let plays = other.as_ref().map_or(first, |(_, mark)| mark).plays.clone();
     let (verdict, other_game) = (verdict.unwrap_or(first.verdict), other.map(|(sentence, _)| sentence));
-    Some((
-        Mark { verdict, plays, checks, review, question: question.unwrap_or_default(), other_game, ..first.clone() },
-        shown,
-    ))
+    let (question, was_played) = (question.unwrap_or_default(), marks.iter().any(|(_, mark)| mark.was_played));
+    Some((Mark { verdict, plays, checks, review, question, other_game, was_played, ..first.clone() }, shown))
 }
 
 /// The worst result of the check at `at`, and the index of its case.

@@ -96,6 +96,9 @@ pub(crate) struct Marked {
     pub untested: Vec<String>,
     /// How it failed, if a game showed that.
     pub cause: Option<Verdict>,
+    /// Under other rules that would be no failure.
+    #[serde(default)]
+    pub depends_on_rules: bool,
     pub evidence: Option<Evidence>,
     /// The status is the teacher's.
     #[serde(skip)]
@@ -118,6 +121,7 @@ impl Marked {
             detail,
             untested: Vec::new(),
             cause: None,
+            depends_on_rules: false,
             evidence: None,
             is_decided: false,
         }
@@ -139,8 +143,12 @@ pub(crate) struct Mark {
     #[serde(default)]
     pub question: Question,
     pub other_game: Option<String>,
-    /// As the student would type it.
-    pub run: Vec<String>,
+    /// A game with it began.
+    #[serde(default)]
+    pub was_played: bool,
+    /// The inert transcript of a game with no fault.
+    #[serde(default)]
+    pub sample: Option<String>,
     /// The teacher's, whether or not it is [applied](Self::applied_decision).
     #[serde(skip)]
     pub decision: Option<Decision>,
@@ -168,7 +176,8 @@ impl Mark {
             question: Question::Score,
             other_game: None,
             decision: None,
-            run: Vec::new(),
+            was_played: false,
+            sample: None,
             feedback: None,
             is_for_other_assignment: false,
             duration: Duration::ZERO,

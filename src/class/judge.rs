@@ -115,6 +115,7 @@ pub(super) fn judge(summary: &AuditSummary, language: &Language, rubric: &Rubric
         let (status, detail) = status(check, summary);
         Marked {
             cause: summary.failing_game(check).map(|example| example.verdict),
+            depends_on_rules: summary.failing_game(check).is_some_and(|example| example.depends_on_rules),
             untested: if status == Status::Passed { untested(check, summary) } else { Vec::new() },
             ..Marked::new(check, status, detail, rubric)
         }

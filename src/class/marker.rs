@@ -9,18 +9,21 @@ use super::build::{BuildLog, Builder, Built, Failure, Outcome};
 use super::cases::{self, Case};
 use super::check::{Check, Mark, Status};
 use super::decision::{Decision, Help};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, excerpt};
 use super::judge::{judge, unbuilt};
 use super::marks_file::{Inputs, Place, Record};
 use super::plan::{count_programs, plans};
 use super::roster::Submission;
 use super::rubric::Rubric;
+use super::steps::{Change, Steps};
 use super::tools::Tools;
 use super::{Review, sources, stdin_flush, unpack};
 use crate::error::{Error, Result};
-use crate::session::{Limits, Pool, ProgramSpec, RunContext, UserTerminal, audit_for_marks, play_by_hand};
+use crate::session::{
+    Limits, Pool, ProgramSpec, RunContext, UserTerminal, audit_for_marks, play_by_hand, without_our_folders,
+};
 use crate::system::process::{Launch, Scratch};
-use crate::text::{inert, quote, shell_line};
+use crate::text::quote;
 
 /// One student may hand in a draft or two beside the program, but hardly more.
 const MOST_DRAFTS: usize = 2;
@@ -66,6 +69,15 @@ struct Unpacked {
     workplace: Scratch,
     top: PathBuf,
     digest: String,
+    steps: Steps,
+}
+
+/// What was learnt of the sources on the way to their build.
+#[derive(Default)]
+struct Prepared {
+    steps: Steps,
+    /// They call `fflush(stdin)`.
+    flushes_stdin: bool,
 }
 
 impl Marker {
@@ -141,8 +153,8 @@ impl Marker {
     /// Whether its files are programs by themselves, as those of a class are, and not the parts of one.
     pub fn holds_a_class(&self, submission: &Submission) -> bool {
         let Ok(copy) = self.unpack(submission) else { return false };
-        let programs =
-            sources::prepare(&copy.top, &self.rubric.languages).map_or(0, |sources| count_programs(&sources));
+        let programs = sources::prepare(&copy.top, &self.rubric.languages, &mut Vec::new())
+            .map_or(0, |sources| count_programs(&sources));
         programs >= submission.pieces.len() || programs > 1 + MOST_DRAFTS
     }
 
@@ -158,13 +170,9 @@ impl Marker {
 
     fn record(&self, place: Place, inputs: Option<Inputs>, mark: Mark) -> Record {
         let (student, id) = (place.title.clone(), place.student.id.clone());
-        Record {
-            place,
-            inputs,
-            mark: Mark { student, id, assigned: self.assigned(), ..mark },
-            decision: None,
-            origin: None,
-        }
+        let mut mark = Mark { student, id, assigned: self.assigned(), ..mark };
+        mark.hide_our_paths();
+        Record { place, inputs, mark, decision: None, origin: None }
     }
 
     /// Keeps work on files from holding up other students' games.
@@ -179,26 +187,35 @@ impl Marker {
     fn unpack(&self, submission: &Submission) -> Result<Unpacked, Review> {
         submission.doubt.clone().map_or(Ok(()), |doubt| Err(Review::new(doubt)))?;
         let workplace = Scratch::new()?;
-        let top = unpack::unpack(&submission.pieces, &workplace.path().join("sources"), &self.ours)?;
+        let (top, steps) = unpack::unpack(&submission.pieces, &workplace.path().join("sources"), &self.ours)?;
         let digest = unpack::digest_of(&top)?;
-        Ok(Unpacked { workplace, top, digest })
+        Ok(Unpacked { workplace, top, digest, steps })
     }
 
-    /// Also tells whether the sources call `fflush(stdin)`.
-    async fn build(self: &Arc<Self>, copy: &Unpacked, help: &Help, context: &RunContext) -> Result<(Outcome, bool)> {
-        let (top, entry) = (copy.top.clone(), help.entry.clone());
+    async fn build(
+        self: &Arc<Self>,
+        copy: &Unpacked,
+        help: &Help,
+        context: &RunContext,
+    ) -> Result<(Outcome, Prepared)> {
+        let (top, entry, mut steps) = (copy.top.clone(), help.entry.clone(), copy.steps.clone());
         let plan = move |marker: &Self| {
-            let sources = sources::prepare(&top, &marker.rubric.languages)?;
+            let sources = sources::prepare(&top, &marker.rubric.languages, &mut steps.changes)?;
             let entry = entry.as_deref().map(|entry| Path::new(entry.trim_start_matches("./")));
-            Ok((plans(&sources, &sources::files_in(&top)?, entry), stdin_flush::is_called_in(&sources)))
+            let (files, flushes_stdin) = (sources::files_in(&top)?, stdin_flush::is_called_in(&sources));
+            let (plans, with_data) = (plans(&sources, &files, entry), sources::folders_with_data(&sources, &files));
+            let own = plans.iter().flatten().filter_map(|plan| with_data.get(plan.entry.parent()?));
+            steps.changes.extend(own.cloned().map(Change::Shared));
+            Ok((plans, Prepared { steps, flushes_stdin }))
         };
-        let (plans, flushes_stdin) = self.blocking(plan).await.unwrap_or_else(|review| (vec![Err(review)], false));
+        let (plans, prepared) =
+            self.blocking(plan).await.unwrap_or_else(|review| (vec![Err(review)], Prepared::default()));
         context.announce(Some("building".to_owned()));
         let (rubric, tools, sandbox) = (&self.rubric, &self.tools, self.launch.sandbox);
         let builder = Builder { rubric, tools, sandbox, context, sources: &copy.top, workplace: copy.workplace.path() };
         let outcome = builder.build(plans).await?;
         context.announce(None);
-        Ok((outcome, flushes_stdin))
+        Ok((outcome, prepared))
     }
 
     /// `None` if it was interrupted.
@@ -208,13 +225,14 @@ impl Marker {
         help: &Help,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
-        let ((outcome, flushes_stdin), rubric) = (self.build(copy, help, context).await?, &self.rubric);
+        let ((outcome, prepared), rubric) = (self.build(copy, help, context).await?, &self.rubric);
         let with_log = |mut mark: Mark, log: Option<BuildLog>| {
-            mark.checks.iter_mut().take(1).for_each(|builds| builds.evidence = log.as_ref().map(Evidence::of_build));
+            let evidence = log.map(|log| Evidence::of_build(&log, &prepared.steps));
+            mark.checks.iter_mut().take(1).for_each(|builds| builds.evidence.clone_from(&evidence));
             Some((mark, Vec::new()))
         };
         Ok(match outcome {
-            Outcome::Built(built) => self.play(&built, help, flushes_stdin, context).await?,
+            Outcome::Built(built) => self.play(&built, help, &prepared, context).await?,
             Outcome::Failed(Failure { why, hint, log }) => with_log(unbuilt(&why, hint.as_ref(), rubric), Some(log)),
             Outcome::Undecided(review, log) => with_log(review.mark(rubric), log),
             Outcome::Interrupted => None,
@@ -226,16 +244,13 @@ impl Marker {
         &self,
         built: &Built,
         help: &Help,
-        flushes_stdin: bool,
+        prepared: &Prepared,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
         let command = match self.tools.resolve(&built.run, &built.language.run_options) {
             Ok(command) => command,
             Err(why) => return Ok(Some((Review::of_machine(why).mark(&self.rubric), Vec::new()))),
         };
-        // With the stand-in headers the call works, so it is not the cause of a loop.
-        let flushes_in_vain =
-            flushes_stdin && !built.remarks.iter().any(|remark| remark.contains("nehmen's stand-ins"));
         let (mut marks, mut recordings, count) = (Vec::new(), Vec::new(), self.cases.len());
         for (case, number) in self.cases.iter().zip(1..) {
             let context = if count == 1 {
@@ -244,7 +259,7 @@ impl Marker {
                 context.announce(Some(format!("case {number} of {count}")));
                 RunContext::new(Arc::clone(&self.pool), cases::share(self.limits, count), Arc::default())
             };
-            let played = self.play_case(&case.with_help(help)?, built, &command, flushes_in_vain, &context).await?;
+            let played = self.play_case(&case.with_help(help)?, built, &command, prepared, &context).await?;
             let Some((mark, games)) = played else { return Ok(None) };
             marks.push((case.name(number), mark));
             recordings.extend(games.into_iter().map(|game| (number - 1, game)));
@@ -274,25 +289,28 @@ impl Marker {
         case: &Case,
         built: &Built,
         command: &[OsString],
-        flushes_in_vain: bool,
+        prepared: &Prepared,
         context: &RunContext,
     ) -> Result<Option<(Mark, Recordings)>> {
-        let (spec, run) = (self.spec(case, built, command), [&built.run[..], &case.args].concat());
+        let (spec, run) =
+            (self.spec(case, built, command), without_our_folders(&[&built.run[..], &case.args].concat()));
         let Some(summary) = audit_for_marks(spec, &run, context).await? else { return Ok(None) };
         let summary = summary.held_to(&self.rubric);
         let mut mark = judge(&summary, &built.language, &self.rubric);
         let shown: Vec<_> = mark.checks.iter().map(|check| summary.shown_for(check, &mark)).collect();
-        let own_run = (self.cases.len() > 1).then(|| inert(&shell_line(&run)));
+        // With the stand-in headers the call works, so it is not the cause of a loop.
+        let flushes_in_vain = prepared.flushes_stdin && !built.has_stand_ins();
         let mut recordings = Vec::new();
         for (check, example) in mark.checks.iter_mut().zip(shown) {
             let Some(example) = example else { continue };
-            check.evidence = Some(Evidence { run: own_run.clone(), ..Evidence::of_game(example, &built.build, &run) });
+            check.evidence = Some(Evidence::of_game(check.name, example, built, &run, &prepared.steps));
             recordings.push((check.name, example.cast.clone()));
             let fails_on_junk = check.name == Check::SurvivesJunk && check.status == Status::Failed;
             if flushes_in_vain && fails_on_junk && stdin_flush::may_explain(example) {
                 check.detail = format!("{} {}", check.detail, stdin_flush::ADVICE);
             }
         }
-        Ok(Some((Mark { run, ..mark }, recordings)))
+        let sample = summary.sample.as_ref().map(|game| excerpt(&game.lines));
+        Ok(Some((Mark { sample, was_played: summary.has_begun_a_game, ..mark }, recordings)))
     }
 }

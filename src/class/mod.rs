@@ -25,6 +25,7 @@ mod rubric;
 mod run_to_end;
 mod sources;
 mod stdin_flush;
+mod steps;
 mod tools;
 mod trend;
 mod unpack;

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::language::{EXECUTABLE, Language};
 use super::notebook;
+use super::steps::Change;
 use crate::parse::view::decode_file;
 
 /// A larger file is neither searched nor rewritten.
@@ -19,6 +20,8 @@ const LARGEST_SOURCE: u64 = 4 << 20;
 const DEPENDENCIES: [&str; 4] = ["node_modules", "site-packages", "target", "obj"];
 /// Javadoc and Doxygen leave these beside their pages' scripts.
 const MANUAL_MARKS: [&str; 3] = ["element-list", "package-list", "doxygen.css"];
+/// The other languages take the line ends of Windows as they are.
+const MIND_LINE_ENDS: [&str; 3] = ["shell", "make", EXECUTABLE];
 const ELF: &[u8] = b"\x7fELF";
 
 pub(super) struct Source<'a> {
@@ -65,8 +68,13 @@ pub(super) fn is_elf_program(path: &Path) -> bool {
     !is_part && begins_with(path, ELF)
 }
 
-pub(super) fn prepare<'a>(top: &Path, languages: &'a [Language]) -> io::Result<Vec<Source<'a>>> {
-    write_notebooks_as_scripts(top)?;
+/// What it does to the files is added to `changes`.
+pub(super) fn prepare<'a>(
+    top: &Path,
+    languages: &'a [Language],
+    changes: &mut Vec<Change>,
+) -> io::Result<Vec<Source<'a>>> {
+    write_notebooks_as_scripts(top, changes)?;
     let (files, mut sources) = (files_in(top)?, Vec::new());
     let is_mark = |file: &&PathBuf| MANUAL_MARKS.iter().any(|mark| file.ends_with(mark));
     let manuals: HashSet<_> = files.iter().filter(is_mark).filter_map(|mark| mark.parent()).collect();
@@ -75,8 +83,8 @@ pub(super) fn prepare<'a>(top: &Path, languages: &'a [Language]) -> io::Result<V
     };
     for path in files.iter().filter(|path| !is_generated(path)).cloned() {
         let Some((language, is_header)) = language_of(top, &path, languages) else { continue };
-        let code = language.code(&rewrite(&top.join(&path))?);
-        let path = if is_header { path } else { rename(top, path, language, &code)? };
+        let code = language.code(&rewrite(top, &path, language, changes)?);
+        let path = if is_header { path } else { rename(top, path, language, &code, changes)? };
         sources.push(Source { path, language, is_header, is_test: false, code });
     }
     // A folder that holds all of the work may have any name.
@@ -85,8 +93,20 @@ pub(super) fn prepare<'a>(top: &Path, languages: &'a [Language]) -> io::Result<V
     for source in &mut sources {
         source.is_test = shared.as_ref().and_then(|shared| source.path.strip_prefix(shared).ok()).is_some_and(is_test);
     }
-    alias_headers(top, &sources)?;
+    alias_headers(top, &sources, changes)?;
     Ok(sources)
+}
+
+/// The folders in which a source names a file that lies beside it and is no source. `files` are all that there are.
+pub(super) fn folders_with_data(sources: &[Source<'_>], files: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let paths: HashSet<_> = sources.iter().map(|source| &source.path).collect();
+    let data: Vec<_> = files.iter().filter(|file| !paths.contains(file)).collect();
+    let with_data = |source: &Source<'_>| {
+        let folder = source.path.parent().filter(|folder| *folder != Path::new(""))?;
+        let mut beside = data.iter().filter_map(|file| file.strip_prefix(folder).ok()?.file_name()?.to_str());
+        beside.any(|name| source.code.contains(name)).then(|| folder.to_owned())
+    };
+    sources.iter().filter_map(with_data).collect()
 }
 
 pub(super) fn is_test(path: &Path) -> bool {
@@ -100,15 +120,16 @@ pub(super) fn is_test(path: &Path) -> bool {
 }
 
 /// A script of the same name is taken to be the student's own export.
-fn write_notebooks_as_scripts(top: &Path) -> io::Result<()> {
+fn write_notebooks_as_scripts(top: &Path, changes: &mut Vec<Change>) -> io::Result<()> {
     let is_notebook =
         |file: &PathBuf| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"));
-    for file in files_in(top)?.into_iter().filter(is_notebook).map(|file| top.join(file)) {
-        let script = notebook::script(&decode_file(&fs::read(&file)?));
+    for file in files_in(top)?.into_iter().filter(is_notebook) {
+        let script = notebook::script(&decode_file(&fs::read(top.join(&file))?));
         if let Some((code, place)) = script.map(|(code, extension)| (code, file.with_extension(extension)))
-            && !place.exists()
+            && !top.join(&place).exists()
         {
-            fs::write(place, code)?;
+            fs::write(top.join(&place), code)?;
+            changes.push(Change::Converted(file, place));
         }
     }
     Ok(())
@@ -137,7 +158,8 @@ fn begins_with(path: &Path, magic: &[u8]) -> bool {
 }
 
 /// Makes a text file UTF-8 with plain line ends, and gives its text.
-fn rewrite(file: &Path) -> io::Result<String> {
+fn rewrite(top: &Path, path: &Path, language: &Language, changes: &mut Vec<Change>) -> io::Result<String> {
+    let file = &top.join(path);
     if fs::metadata(file)?.len() > LARGEST_SOURCE {
         return Ok(String::new());
     }
@@ -159,6 +181,11 @@ fn rewrite(file: &Path) -> io::Result<String> {
         static NAMED: LazyLock<Result<Regex, regex::Error>> =
             LazyLock::new(|| Regex::new(r"\A((?:#.*\n)?#.*coding[:=]\s*)([-\w.]+)"));
         let named = NAMED.as_ref().map_err(io::Error::other)?;
+        if str::from_utf8(&bytes).map(|old| old.replace("\r\n", "\n")).as_ref() != Ok(&text) {
+            changes.push(Change::Recoded(path.to_owned()));
+        } else if MIND_LINE_ENDS.contains(&language.title.as_str()) {
+            changes.push(Change::LineEnds(path.to_owned()));
+        }
         // Python and Ruby believe a comment that names the encoding.
         text = named.replace(&text, "${1}utf-8").into_owned();
         fs::write(file, &text)?;
@@ -167,7 +194,13 @@ fn rewrite(file: &Path) -> io::Result<String> {
 }
 
 /// Compilers want a lower-case extension, and Java the name of the class, which a platform may have changed.
-fn rename(top: &Path, path: PathBuf, language: &Language, code: &str) -> io::Result<PathBuf> {
+fn rename(
+    top: &Path,
+    path: PathBuf,
+    language: &Language,
+    code: &str,
+    changes: &mut Vec<Change>,
+) -> io::Result<PathBuf> {
     let Some(extension) = path.extension().filter(|_| language.title != EXECUTABLE) else { return Ok(path) };
     let wanted = language.name.as_ref().and_then(|name| name.captures(code)?.get(1)).map(|found| found.as_str());
     let named = wanted.filter(|name| !name.contains(['/', '.'])).map_or(path.clone(), |name| path.with_file_name(name));
@@ -175,11 +208,12 @@ fn rename(top: &Path, path: PathBuf, language: &Language, code: &str) -> io::Res
     if top.join(&new).exists() {
         return Ok(path);
     }
+    changes.push(Change::Renamed(path.clone(), new.clone()));
     fs::rename(top.join(&path), top.join(&new)).map(|()| new)
 }
 
 /// On Windows and macOS, `#include "game.h"` finds Game.H.
-fn alias_headers(top: &Path, sources: &[Source<'_>]) -> io::Result<()> {
+fn alias_headers(top: &Path, sources: &[Source<'_>], changes: &mut Vec<Change>) -> io::Result<()> {
     let mut imports = HashMap::<_, BTreeSet<_>>::new();
     sources
         .iter()
@@ -188,9 +222,10 @@ fn alias_headers(top: &Path, sources: &[Source<'_>]) -> io::Result<()> {
     for header in sources.iter().filter(|source| source.is_header) {
         let spellings = imports.get(&header.name()).into_iter().flatten();
         for alias in
-            spellings.map(|import| top.join(header.path.with_file_name(import))).filter(|alias| !alias.exists())
+            spellings.map(|import| header.path.with_file_name(import)).filter(|alias| !top.join(alias).exists())
         {
-            fs::hard_link(top.join(&header.path), alias)?;
+            fs::hard_link(top.join(&header.path), top.join(&alias))?;
+            changes.push(Change::Aliased(header.path.clone(), alias));
         }
     }
     Ok(())

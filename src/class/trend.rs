@@ -1,8 +1,9 @@
-//! What most of a class has in common, which says more about the flags or the machine than about the students.
+//! What most of a class has in common, which may say more about the flags or the machine than about the students.
 
 use std::collections::BTreeMap;
 
-use super::check::Mark;
+use super::check::{Mark, Marked};
+use super::question::Question;
 use crate::outcome::Verdict;
 
 /// Fewer than this are a coincidence.
@@ -26,13 +27,34 @@ fn ways_of_failing(mark: &Mark) -> Vec<String> {
             plays.join(" ")
         )];
     }
-    let failures = mark.failures().filter_map(|check| {
-        let (name, cause) = (check.name.name(), check.cause?);
-        Some(match cause {
-            Verdict::CannotStart => "do not build. Check the compilers, and the languages in the rubric.".to_owned(),
-            _ => format!("fail {name} as `{cause}`. A wrong flag can cause that, so check the rules that you gave."),
-        })
-    });
-    let review = "need a review. A wrong flag or a missing tool can cause that, so read the reasons.";
-    failures.chain((mark.needs_review() && mark.verdict != Verdict::CannotStart).then(|| review.to_owned())).collect()
+    mark.failures().filter_map(|check| failure(mark, check)).chain(review(mark)).collect()
+}
+
+/// A flag is blamed only for a failure that another flag would have made none.
+fn failure(mark: &Mark, check: &Marked) -> Option<String> {
+    let (name, cause) = (check.name.name(), check.cause?);
+    Some(match cause {
+        Verdict::CannotStart if mark.question == Question::Arguments => return None,
+        Verdict::CannotStart => {
+            "do not build or start. Check the compilers, and the languages in the rubric.".to_owned()
+        }
+        _ if check.depends_on_rules => {
+            format!("fail {name} as `{cause}`. A wrong flag can cause that, so check the rules that you gave.")
+        }
+        _ => format!("fail {name} as `{cause}`. It may be worth going over in class."),
+    })
+}
+
+fn review(mark: &Mark) -> Option<String> {
+    let advice = match mark.question {
+        _ if !mark.needs_review() => return None,
+        Question::Arguments => "If the assignment gives programs arguments, grade again with --arg.",
+        _ if mark.verdict == Verdict::CannotStart => return None,
+        Question::Answers => "If the assignment has questions before the game, grade again with --answer.",
+        Question::Reply => "If the assignment says how a move is typed, grade again with --reply.",
+        Question::Ending(_) => "If the assignment says who wins, grade again with all of its rules.",
+        Question::Machine => "A missing tool can cause that, so read the reasons.",
+        _ => "Read the reasons.",
+    };
+    Some(format!("need a review. {advice}"))
 }

@@ -12,6 +12,7 @@ use super::Review;
 use super::archive::{Archive, Member, is_zip, parts_of, without_archive_ending};
 use super::names::{ENVIRONMENT_MARK, is_litter};
 use super::roster::Piece;
+use super::steps::{Change, Steps};
 use crate::digest;
 use crate::parse::view::decode_file;
 use crate::text::quote;
@@ -31,11 +32,14 @@ struct Unpacker<'a> {
     most_mib: u64,
     bytes: u64,
     files: usize,
+    /// Each archive and its folder, the outer ones first.
+    opened: Vec<(PathBuf, PathBuf)>,
 }
 
-/// Fills `root`, and gives the folder within it at which the files begin.
-pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<PathBuf, Review> {
-    let mut unpacker = Unpacker { root, ours, opens_archives: true, most_mib: MOST_MIB, bytes: 0, files: 0 };
+/// Fills `root`, and gives the folder within it at which the files begin, with the steps that lead there.
+pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<(PathBuf, Steps), Review> {
+    let mut unpacker =
+        Unpacker { root, ours, opens_archives: true, most_mib: MOST_MIB, bytes: 0, files: 0, opened: Vec::new() };
     fs::create_dir_all(root)?;
     let size = |piece: &Piece| if let Piece::Member(_, member) = piece { member.size } else { 0 };
     unpacker.allow(pieces.iter().map(size).fold(0, u64::saturating_add), pieces.len())?;
@@ -50,12 +54,33 @@ pub(super) fn unpack(pieces: &[Piece], root: &Path, ours: &[PathBuf]) -> Result<
         }
     }
     let mut top = root.to_owned();
-    while let [only] = &fs::read_dir(&top)?.take(2).collect::<io::Result<Vec<_>>>()?[..]
-        && only.file_type()?.is_dir()
-    {
-        top = only.path();
+    while let Some(only) = only_entry(&top)?.map(|name| top.join(name)).filter(|only| only.is_dir()) {
+        top = only;
     }
-    Ok(top)
+    let steps = steps_to(&top, root, &unpacker.opened)?;
+    Ok((top, steps))
+}
+
+fn only_entry(folder: &Path) -> io::Result<Option<PathBuf>> {
+    let entries = fs::read_dir(folder)?.take(2).collect::<io::Result<Vec<_>>>()?;
+    Ok(if let [only] = &entries[..] { Some(only.file_name().into()) } else { None })
+}
+
+fn steps_to(top: &Path, root: &Path, opened: &[(PathBuf, PathBuf)]) -> io::Result<Steps> {
+    let only = only_entry(root)?;
+    // To the student who handed in one archive, the top of the submission is inside it.
+    let whole = opened.first().filter(|(_, folder)| Some(folder) == only.as_ref());
+    let start = whole.map_or(Path::new(""), |(_, folder)| folder);
+    let from_start = |path: &Path| path.strip_prefix(start).unwrap_or(path).to_owned();
+    let inner: Vec<_> =
+        opened.iter().skip(whole.iter().len()).map(|(file, folder)| (from_start(file), from_start(folder))).collect();
+    let as_handed_in = |name| inner.iter().find(|(_, folder)| *folder == name).map_or(name, |(file, _)| file.clone());
+    let only = only_entry(&root.join(start))?.map(as_handed_in);
+    let entered = top.strip_prefix(root.join(start)).ok().filter(|folder| *folder != Path::new(""));
+    let mut changes = Vec::from_iter(whole.map(|(archive, _)| Change::Arrived(archive.clone())));
+    changes.extend(inner.into_iter().map(|(archive, folder)| Change::Opened(archive, folder)));
+    changes.extend(entered.map(|folder| Change::Entered(folder.to_owned())));
+    Ok(Steps { changes, only })
 }
 
 /// Of the names and contents of the files in `top`.
@@ -77,7 +102,8 @@ pub(super) fn digest_of(top: &Path) -> io::Result<String> {
 /// A build may add as much again.
 pub(super) fn copy_tree(from: &Path, root: &Path) -> Result<(), Review> {
     fs::create_dir_all(root)?;
-    Unpacker { root, ours: &[], opens_archives: false, most_mib: 2 * MOST_MIB, bytes: 0, files: 0 }.copy_folder(from)
+    let (most_mib, opened) = (2 * MOST_MIB, Vec::new());
+    Unpacker { root, ours: &[], opens_archives: false, most_mib, bytes: 0, files: 0, opened }.copy_folder(from)
 }
 
 impl Unpacker<'_> {
@@ -132,6 +158,7 @@ impl Unpacker<'_> {
         let zip = is_zip(within).then(|| Archive::open(copy)).transpose();
         self.bytes = self.bytes.saturating_sub(file.metadata()?.len());
         fs::remove_file(copy)?;
+        self.opened.push((within.to_owned(), folder.clone()));
         let unreadable = |error| Review::new(format!("{} cannot be opened as a zip: {error}.", name(within)));
         let Some((archive, members)) = zip.map_err(unreadable)? else {
             return self.untar(file, within, &folder, depth + 1);

@@ -12,7 +12,7 @@ fn planned(files: &[(&str, &str)]) -> String {
         fs::create_dir_all(top.path().join(name).parent().unwrap()).unwrap();
         fs::write(top.path().join(name), text).unwrap();
     }
-    let sources = sources::prepare(top.path(), &rubric.languages).unwrap();
+    let sources = sources::prepare(top.path(), &rubric.languages, &mut Vec::new()).unwrap();
     let tell = |plan: Result<super::Plan, Review>| match plan {
         Ok(plan) => {
             format!("{}; {}", plan.builds.first().map(|build| build.join(" ")).unwrap_or_default(), plan.run.join(" "))

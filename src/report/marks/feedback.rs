@@ -36,7 +36,8 @@ fn check(check: &Marked, is_new: bool, width: usize) -> String {
     text.extend(facts.map(|(name, fact)| wrap(&format!("{name}: {fact}"), MARGIN, width)));
     if let Some(evidence) = &check.evidence {
         let (output, commands) = (indented(&evidence.output, "    | "), indented(&evidence.commands, "      "));
-        text += &format!("{MARGIN}{}:\n{output}{MARGIN}To repeat it:\n{commands}", evidence.heading);
+        let by_hand: String = evidence.by_hand.iter().map(|sentence| wrap(sentence, MARGIN, width)).collect();
+        text += &format!("{MARGIN}{}:\n{output}{by_hand}{MARGIN}To repeat it:\n{commands}", evidence.heading);
     }
     text
 }
