@@ -152,7 +152,8 @@ impl Gradebook {
         let marks: Vec<_> = records.iter().map(|record| self.mark(record)).collect();
         let folders: Vec<_> = records.iter().map(|record| record.place.folder.clone()).collect();
         self.put(SHEET.to_owned(), |out| marks::sheet::write(&marks, out))?;
-        self.put(PAGE.to_owned(), |out| pages::class::write(&marks, &folders, &assigned, out))?;
+        let own = self.folder.clone();
+        self.put(PAGE.to_owned(), |out| pages::class::write(&marks, &folders, &assigned, &own, out))?;
         for record in records.iter().filter(|record| record.has_page()) {
             if !self.folder.join(student_file(&record.place, PAGE)).exists() {
                 self.write_feedback(record)?;

@@ -19,6 +19,7 @@ mod grade_evidence;
 mod grade_marks;
 mod grade_merge;
 mod grade_output;
+mod grade_pages;
 mod hand_in;
 mod hints;
 mod host;
