@@ -71,7 +71,12 @@ impl Gradebook {
             };
             rows.push(Row { index, id, name: Some(name), grade, frozen, ..Row::default() });
         }
-        Ok(Self { table, identity, assignment, roll: Roll { platform: Platform::Canvas, maximum, rows } })
+        Ok(Self {
+            table,
+            identity,
+            assignment,
+            roll: Roll { platform: Platform::Canvas, maximum, rows, may_hide_groups: false },
+        })
     }
 
     /// With commas and decimal points, whatever a spreadsheet made of them. The importer strips no byte order mark.

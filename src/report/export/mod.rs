@@ -1,4 +1,4 @@
-//! Sending marks back to a learning platform, in the file that the teacher downloaded from it. See docs/export.md.
+//! Sending marks back to a learning platform, in the file that the teacher downloaded from it. See docs/reviewing.md.
 //!
 //! [`moodle`] and [`canvas`] each read a `table` into a [`Roll`]. `matching` says whose rows each [`Work`] has, and a
 //! [`Plan`] says what is entered there and what the teacher must be told.
@@ -39,6 +39,8 @@ pub(crate) struct Roll {
     platform: Platform,
     maximum: f64,
     rows: Vec<Row>,
+    /// A column of groups could be found only by the folders of a download.
+    may_hide_groups: bool,
 }
 
 #[derive(Default)]

@@ -73,7 +73,8 @@ impl Worksheet {
         let numbers = maxima().map(|(_, cell)| cell).chain(rows.iter().map(|row| &row.grade));
         let decimal_mark = numbers.filter_map(|cell| cell.rmatches(['.', ',']).next()).next();
         let has_decimal_comma = decimal_mark == Some(",");
-        Ok(Self { table, columns, has_decimal_comma, roll: Roll { platform: Platform::Moodle, maximum, rows } })
+        let roll = Roll { platform: Platform::Moodle, maximum, rows, may_hide_groups: !columns.is_english };
+        Ok(Self { table, columns, has_decimal_comma, roll })
     }
 
     pub fn write(&self, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {

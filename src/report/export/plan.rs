@@ -14,6 +14,7 @@ pub(crate) struct Plan<'a> {
     /// How many pieces of work reached all of their rows.
     pub exported: usize,
     pub has_reviews: bool,
+    may_have_groups: bool,
     notes: Vec<String>,
     replaced: Vec<String>,
     left_out: Vec<String>,
@@ -35,7 +36,10 @@ impl Entry<'_> {
 impl<'a> Plan<'a> {
     pub fn new(works: &'a [Work], roll: &'a Roll) -> Self {
         let (mut plan, mut is_matched) = (Self::default(), vec![false; roll.rows.len()]);
-        for (work, found) in works.iter().zip(matching::pair(works, roll)) {
+        let pairs = matching::pair(works, roll);
+        plan.may_have_groups =
+            roll.has_groups() || (roll.may_hide_groups && !pairs.iter().flatten().any(|found| found.by == By::Id));
+        for (work, found) in works.iter().zip(pairs) {
             found.iter().flat_map(|found| &found.rows).for_each(|&at| is_matched[at] = true);
             plan.has_reviews |= work.mark.needs_review();
             match (grade_of(work, roll), found) {
@@ -82,10 +86,10 @@ impl<'a> Plan<'a> {
         });
         if roll.platform == Platform::Moodle {
             // With groups, Moodle reads the number as a group's, so a student's own would reach strangers.
-            let id = if roll.has_groups() { work.id_on(Platform::Moodle) } else { Some(&*rows[0].id) };
+            let id = if self.may_have_groups { work.id_on(Platform::Moodle) } else { Some(&*rows[0].id) };
             match id {
                 Some(id) => self.feedback.push((work, id)),
-                None => self.notes.push(format!("{title} has no group id, so its feedback is not in the zip.")),
+                None => self.notes.push(format!("{title} has no id from Moodle, so its feedback is not in the zip.")),
             }
         }
     }

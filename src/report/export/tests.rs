@@ -130,6 +130,12 @@ fn a_group_reaches_its_members_and_not_the_student_with_its_number() {
 }
 
 #[test]
+fn no_feedback_goes_by_a_students_number_where_groups_cannot_be_ruled_out() {
+    let sent = moodle(GERMAN, &works(Platform::Moodle, &[("Cy", "", 100.0)])).unwrap();
+    assert_eq!((sent.grades, sent.feedback), (vec!["3=15".to_owned()], vec![]));
+}
+
+#[test]
 fn a_marker_who_handed_in_a_trial_is_no_group() {
     let text = "ID,Name,Status,Bewerter,Note,Max,Ablauf,Änderbar,Datum\nT 1,Ana,Da,Jo Ek,,10,Offen,Ja,-\nT 2,Jo Ek,Da,,,10,Offen,Ja,-";
     assert_eq!(moodle(text, &works(Platform::Moodle, &[("Jo Ek", "2", 50.0)])).unwrap().grades, ["2=5"]);
