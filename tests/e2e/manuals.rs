@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::{Ran, Scratch, assert_has};
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 16] = [
     "run",
     "play",
     "learn",
@@ -15,6 +15,9 @@ const COMMANDS: [&str; 13] = [
     "host",
     "audit",
     "grade",
+    "review",
+    "export",
+    "check",
     "dialect",
     "completions",
     "man",
