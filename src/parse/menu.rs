@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use super::drawing::is_picture;
+use super::lazy_regex::LazyRegex;
 use crate::parse::words::senses::*;
 use crate::parse::words::{Kind, lex};
 
@@ -25,16 +24,16 @@ impl Choice {
 }
 
 /// `L` stands for a letter, roughly: the true class takes too long to compile.
-fn compile(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace('L', r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]")).expect("the pattern is valid")
+fn compile(pattern: &str) -> LazyRegex {
+    LazyRegex::new(format!("(?-i){}", pattern.replace('L', r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]")).into())
 }
 
 /// "1) X", "[a] X", "(h)uman", "1 = X", "'go' for X". The word after a key with no mark is checked in `key_first`.
-static KEY_FIRST: LazyLock<Regex> = LazyLock::new(|| {
+static KEY_FIRST: LazyLock<LazyRegex> = LazyLock::new(|| {
     compile(r#"[(\[<]([0-9]{1,2}|L)[)\]>]|["'](L+|[0-9]+)["']|([0-9]+|L+)( ?(?:[)\]:=]|-+>?|[.、])>?)?"#)
 });
 /// "X - 1", "X (h)", "for X press 1".
-static KEY_LAST: LazyLock<Regex> = LazyLock::new(|| {
+static KEY_LAST: LazyLock<LazyRegex> = LazyLock::new(|| {
     compile(r#"(?:([-=:>]) *| )["']?([0-9]{1,2}|[A-Za-z])["']?(?: *[,;/.?:)]| +|$)|[(\[]([0-9]{1,2}|L)[)\]]"#)
 });
 
@@ -56,11 +55,11 @@ pub(crate) fn entries(line: &str) -> (&str, Vec<Choice>) {
 fn key_first(line: &str) -> (&str, Vec<Choice>) {
     // Each mark is its start, its key and the start of its label.
     let mut marks = Vec::new();
-    for found in KEY_FIRST.captures_iter(line) {
+    for found in KEY_FIRST.captures(line) {
         let (Some(all), Some(key)) = (found.get(0), found.get(1).or(found.get(2)).or(found.get(3))) else { continue };
-        let (before, after) = (&line[..all.start()], &line[all.end()..]);
+        let (before, after) = (&line[..all.start], &line[all.end..]);
         let next = after.trim_start_matches([' ', '-', '=', ':', '>', '.', '|', '│']);
-        let is_short = key.as_str().chars().count() == 1 || key.as_str().parse::<u8>().is_ok();
+        let is_short = key.text.chars().count() == 1 || key.text.parse::<u8>().is_ok();
         if !is_short && found.get(2).is_none() {
             continue;
         }
@@ -76,23 +75,23 @@ fn key_first(line: &str) -> (&str, Vec<Choice>) {
         } else if found.get(2).is_some() {
             !word.any(OR | COMMA)
         } else if let Some(mark) = found.get(4) {
-            let closes = mark.as_str().ends_with([')', ']']);
+            let closes = mark.text.ends_with([')', ']']);
             let unopened = before.matches(['(', '[']).count() <= before.matches([')', ']']).count();
             let counts =
-                !is_numeric || closes || after.starts_with(' ') && mark.as_str() == "." || sense(next).any(SOLO | DUO);
-            let is_label = follows.any(HUMAN | HEAP | TO) && !is_next(&marks, key.as_str());
+                !is_numeric || closes || after.starts_with(' ') && mark.text == "." || sense(next).any(SOLO | DUO);
+            let is_label = follows.any(HUMAN | HEAP | TO) && !is_next(&marks, key.text);
             stands_apart && counts && if closes { unopened } else { !is_label }
         } else {
             let leads = !before.trim_end().ends_with(char::is_alphanumeric)
-                && key.as_str().parse::<u8>().is_ok()
+                && key.text.parse::<u8>().is_ok()
                 && word.any(PLAY | QUIT | HELP | REMOVE | HARM | EASY | HARD | COMPUTER | YOU | YES | NO);
             stands_apart && after.starts_with(' ') && (leads || linked && !follows.any(HUMAN | HEAP))
         };
         if is_mark && next.contains(char::is_alphabetic) && !is_picture(next) {
             let in_word =
-                found.get(1).is_some() && after.starts_with(char::is_alphabetic) && key.as_str().parse::<u8>().is_err();
-            let start = if in_word { before.trim_end_matches(char::is_alphabetic).len() } else { all.start() };
-            marks.push((start, key.as_str(), if in_word { start } else { all.end() }));
+                found.get(1).is_some() && after.starts_with(char::is_alphabetic) && key.text.parse::<u8>().is_err();
+            let start = if in_word { before.trim_end_matches(char::is_alphabetic).len() } else { all.start };
+            marks.push((start, key.text, if in_word { start } else { all.end }));
         }
     }
     let heading = marks.first().map_or(line, |mark| &line[..mark.0]);
@@ -113,25 +112,25 @@ fn is_next(marks: &[(usize, &str, usize)], key: &str) -> bool {
 
 fn key_last(line: &str) -> (&str, Vec<Choice>) {
     let (mut heading, mut found, mut from) = (line, Vec::new(), 0);
-    for mark in KEY_LAST.captures_iter(line) {
+    for mark in KEY_LAST.captures(line) {
         let (Some(all), Some(key)) = (mark.get(0), mark.get(2).or(mark.get(3))) else { continue };
-        let text = &line[from..all.start()];
+        let text = &line[from..all.start];
         let cut = if found.is_empty() { text.trim_end().rfind(['?', ':', '(']).map_or(0, |at| at + 1) } else { 0 };
-        let choice = Choice::new(key.as_str(), &text[cut..]);
+        let choice = Choice::new(key.text, &text[cut..]);
         let is_action = choice.sense.any(YES | NO | EASY | HARD | PLAY | QUIT | HELP | SOLO | DUO | HARM | DATA)
             || choice.sense & (REMOVE | TAKE) == REMOVE;
         let is_side = choice.sense.any(SIDE);
         let is_mark = match mark.get(1) {
-            Some(sign) => is_action || is_side && sign.as_str() != ":",
-            None if mark.get(3).is_some() => (is_action || is_side) && (text.ends_with(' ') || key.as_str() != "s"),
+            Some(sign) => is_action || is_side && sign.text != ":",
+            None if mark.get(3).is_some() => (is_action || is_side) && (text.ends_with(' ') || key.text != "s"),
             None => {
-                (is_action || is_side) && key.as_str() != "a" && tokens(text).last().is_some_and(|t| t.sense.any(PRESS))
+                (is_action || is_side) && key.text != "a" && tokens(text).last().is_some_and(|t| t.sense.any(PRESS))
             }
         };
         if is_mark && !choice.sense.any(LEFT | COUNT) {
             heading = if found.is_empty() { &text[..cut] } else { heading };
             found.push(choice);
-            from = all.end();
+            from = all.end;
         }
     }
     // With a question after it, a lone key is part of something else.

@@ -3,6 +3,7 @@
 pub(crate) mod board;
 pub(crate) mod dialect;
 pub(crate) mod drawing;
+mod lazy_regex;
 pub(crate) mod menu;
 pub(crate) mod question;
 pub(crate) mod range;

@@ -1,24 +1,25 @@
 //! Numbers as programs write them, made into plain runs of digits.
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use crate::parse::lazy_regex::LazyRegex;
 
 /// Digits with whatever may group them or mark a fraction, and a letter that follows at once.
-static NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?<digits>[0-9]+(?:[.,'’_][0-9]+)*)(?:(?<ordinal>(?i:st|nd|rd|th)\b)|(?<letter>[A-Za-z]))?").ok()
-});
+static NUMBER: LazyRegex = LazyRegex::new(Cow::Borrowed(
+    r"(?<digits>[0-9]+(?:[.,'’_][0-9]+)*)(?:(?<ordinal>(?:st|nd|rd|th)\b)|(?<letter>(?-i:[A-Za-z])))?",
+));
 
 /// `text` with "1,005" as "1005", "2.0" as "2" and "took 4computer" as "took 4 computer". Fractions and ordinals count no sticks, and go.
 pub(super) fn respelled(text: &str) -> String {
-    let respell = |found: &Captures<'_>| {
-        if found.name("ordinal").is_some() {
-            return "#".to_owned();
-        }
-        let digits = whole(found.name("digits").map_or("", |digits| digits.as_str()));
-        found.name("letter").map_or_else(|| digits.clone(), |letter| format!("{digits} {}", letter.as_str()))
-    };
-    NUMBER.as_ref().map_or_else(|| text.to_owned(), |number| number.replace_all(text, respell).into_owned())
+    let (mut respelled, mut from) = (String::new(), 0);
+    for found in NUMBER.captures(text) {
+        let digits = found.name("digits").filter(|_| found.name("ordinal").is_none());
+        respelled += &text[from..found.whole().start];
+        respelled += &digits.map_or_else(|| "#".to_owned(), |digits| whole(digits.text));
+        respelled.extend(found.name("letter").into_iter().flat_map(|letter| [" ", letter.text]));
+        from = found.whole().end;
+    }
+    respelled + &text[from..]
 }
 
 fn whole(written: &str) -> String {

@@ -84,7 +84,7 @@ impl Line {
             mentions = Numbers::in_text(patterns, &spelling).into_mentions(patterns);
         }
         let drawings =
-            patterns.captures(Key::Picture, text).filter_map(|found| Some(found.name("picture")?.as_str().trim()));
+            patterns.captures(Key::Picture, text).filter_map(|found| Some(found.name("picture")?.text.trim()));
         let last = last_sentence(text.trim_end_matches(|c: char| !c.is_alphabetic()));
         Self {
             text: text.to_owned(),

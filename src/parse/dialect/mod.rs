@@ -16,7 +16,6 @@ mod values;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use regex::Captures;
 use rustc_hash::FxHashMap;
 
 pub(crate) use endings::{Said, Seen};
@@ -28,6 +27,8 @@ pub(crate) use line::{Label, Line, Mention};
 use patterns::Patterns;
 pub(crate) use source::{BUILT_IN, Source};
 pub(crate) use subject::Subject;
+
+use super::lazy_regex::Captures;
 
 /// The longest reply that a terminal passes on whole, with its newline.
 pub(crate) const MAX_REPLY_BYTES: usize = 4095;
@@ -106,9 +107,8 @@ impl Dialect {
 
     /// What to type and the amount that it takes, for each entry of a menu on this line.
     pub fn menu_entries<'a>(&self, line: &'a Line) -> &'a [(String, u32)] {
-        let entry = |found: Captures<'_>| {
-            Some((found.name("key")?.as_str().to_owned(), found.name("take")?.as_str().parse().ok()?))
-        };
+        let entry =
+            |found: Captures<'_>| Some((found.name("key")?.text.to_owned(), found.name("take")?.text.parse().ok()?));
         line.menu.get_or_init(|| {
             let (mut text, words) = (line.text.clone(), self.patterns.spelled(&line.text).collect::<Vec<_>>());
             words.into_iter().rev().for_each(|(span, number)| text.replace_range(span, &number.to_string()));
@@ -123,7 +123,7 @@ impl Dialect {
             return None;
         }
         let asked = (questions.iter().zip(&self.source.question))
-            .filter_map(|(regex, question)| Some((regex, question, regex.captures(&line.text)?)));
+            .filter_map(|(regex, question)| Some((regex, question, regex.captures(&line.text).next()?)));
         let occasion = occasion();
         asked.filter(|(_, question, _)| question.during_play || !occasion.playing).find_map(
             |(regex, question, found)| {
@@ -132,9 +132,8 @@ impl Dialect {
                 if answer.contains("{sticks}") {
                     answer = answer.replace("{sticks}", &occasion.sticks?.to_string());
                 }
-                for group in regex.capture_names().flatten() {
-                    answer =
-                        answer.replace(&format!("{{{group}}}"), found.name(group).map_or("", |text| text.as_str()));
+                for group in regex.group_names() {
+                    answer = answer.replace(&format!("{{{group}}}"), found.name(group).map_or("", |part| part.text));
                 }
                 Some(answer)
             },

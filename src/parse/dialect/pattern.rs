@@ -2,16 +2,14 @@
 
 use std::cmp::Reverse;
 
-use regex::{Regex, RegexBuilder};
 use regex_syntax::ast::parse::Parser;
 use regex_syntax::hir::{Hir, HirKind};
 
+use crate::parse::lazy_regex::LazyRegex;
 use crate::parse::words::plain_pattern;
 
 const MOST_PATTERNS: usize = 250;
 const MOST_BYTES: usize = 50_000;
-/// With the cap on their number, this keeps the compiled patterns well under a gigabyte.
-const MOST_COMPILED_BYTES: usize = 2 << 20;
 
 /// A count of patterns, taken before any is compiled so that too many are refused quickly.
 #[derive(Default)]
@@ -32,17 +30,17 @@ impl Tally {
     }
 }
 
-/// Compiles a pattern for plain text, ignoring case.
-pub(super) fn compile(pattern: &str, group: Option<&str>) -> Result<Regex, String> {
-    let regex = RegexBuilder::new(&normal(pattern)).case_insensitive(true).size_limit(MOST_COMPILED_BYTES).build();
-    let regex = regex.map_err(|error| match error {
-        regex::Error::CompiledTooBig(bytes) => format!("too large; the limit is {} MiB once compiled", bytes >> 20),
-        _ => {
-            format!("bad regex: {}", error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: "))
-        }
-    })?;
+/// A pattern for plain text that is known to be sound.
+pub(super) fn unchecked(pattern: &str) -> LazyRegex {
+    LazyRegex::new(normal(pattern).into())
+}
+
+/// Compiles a pattern for plain text.
+pub(super) fn compile(pattern: &str, group: Option<&str>) -> Result<LazyRegex, String> {
+    let regex = unchecked(pattern);
+    regex.check()?;
     match group {
-        Some(group) if !regex.capture_names().flatten().any(|name| name == group) => {
+        Some(group) if !regex.group_names().any(|name| name == group) => {
             Err(format!("the pattern needs a group (?<{group}>...) around what it finds"))
         }
         _ => Ok(regex),

@@ -3,20 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use regex::{Captures, Regex};
-
 use super::error::DialectError;
 pub(super) use super::key::Key;
 use super::pattern;
 use super::source::Source;
+use crate::parse::lazy_regex::{Captures, LazyRegex};
 use crate::parse::words::plain;
 
 #[derive(Debug)]
 pub(super) struct Patterns {
-    by_key: Vec<Vec<Regex>>,
+    by_key: Vec<Vec<LazyRegex>>,
     preferred: Vec<Key>,
-    pub questions: Vec<Regex>,
-    number_words: Option<Regex>,
+    pub questions: Vec<LazyRegex>,
+    number_words: Option<LazyRegex>,
     numbers: BTreeMap<String, u32>,
 }
 
@@ -38,7 +37,12 @@ impl Patterns {
             .chain(number_words.iter().map(|text| ("numbers", text)))
             .try_for_each(|(key, text)| tally.add(text).map_err(|problem| blame(key, problem)))?;
 
-        let compiled = |key, text: &str, group| pattern::compile(text, group).map_err(|problem| blame(key, problem));
+        // Every key that is not the built-in one is preferred.
+        let compiled = |key: &str, text: &str, group| {
+            let is_own = source.prefer.iter().any(|name| name == key);
+            if is_own { pattern::compile(text, group) } else { Ok(pattern::unchecked(text)) }
+                .map_err(|why| blame(key, why))
+        };
         let by_key =
             Key::ALL.iter().map(|&key| of_key(key).map(|text| compiled(key.name(), text, key.group())).collect());
         Ok(Self {
@@ -59,18 +63,18 @@ impl Patterns {
     }
 
     pub fn spans<'a>(&'a self, key: Key, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.by_key[key as usize].iter().flat_map(move |regex| regex.find_iter(text)).map(|found| found.range())
+        self.by_key[key as usize].iter().flat_map(move |regex| regex.spans(text))
     }
 
     pub fn captures<'a>(&'a self, key: Key, text: &'a str) -> impl Iterator<Item = Captures<'a>> + 'a {
-        self.by_key[key as usize].iter().flat_map(move |regex| regex.captures_iter(text))
+        self.by_key[key as usize].iter().flat_map(move |regex| regex.captures(text))
     }
 
     /// `text` with what is to be ignored blanked out. Every byte keeps its place.
     pub fn masked(&self, text: &str) -> String {
         let mut masked = text.to_owned();
         for found in self.captures(Key::Ignore, text) {
-            let span = found.name("ignore").unwrap_or_else(|| found.get_match()).range();
+            let span = found.name("ignore").unwrap_or_else(|| found.whole()).range();
             masked.replace_range(span.clone(), &" ".repeat(span.len()));
         }
         masked
@@ -78,7 +82,7 @@ impl Patterns {
 
     /// The numbers that `text` spells out, with their places.
     pub fn spelled<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, u32)> + 'a {
-        (self.number_words.iter().flat_map(move |regex| regex.find_iter(text)))
-            .filter_map(|word| Some((word.range(), *self.numbers.get(&word.as_str().to_lowercase())?)))
+        (self.number_words.iter().flat_map(move |regex| regex.spans(text)))
+            .filter_map(|word| Some((word.clone(), *self.numbers.get(&text[word].to_lowercase())?)))
     }
 }

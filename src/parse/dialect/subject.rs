@@ -1,8 +1,7 @@
 //! Who a verb is about: the computer, the human, somebody named, or nobody.
 
-use regex::Captures;
-
 use super::patterns::{Key, Patterns};
+use crate::parse::lazy_regex::Captures;
 use crate::theory::game::Player;
 
 pub(super) const SENTENCE_ENDS: [char; 4] = ['.', '!', '?', '。'];
@@ -17,10 +16,10 @@ pub(crate) enum Subject {
 
 /// The subject of the verb that `found` matched in `text`.
 pub(super) fn of(patterns: &Patterns, text: &str, found: &Captures<'_>) -> Subject {
-    if let Some(who) = found.name("who").map(|who| who.as_str()) {
+    if let Some(who) = found.name("who").map(|who| who.text) {
         return known_in(patterns, who).pop().or_else(|| named(patterns, who)).unwrap_or(Subject::Nobody);
     }
-    let verb = found.get_match().range();
+    let verb = found.whole();
     let sentence = text[..verb.start].rfind(SENTENCE_ENDS).unwrap_or(0);
     let joints = patterns.spans(Key::Clause, &text[sentence..verb.start]);
     let mut starts: Vec<_> = joints.map(|span| sentence + span.start..sentence + span.end).collect();

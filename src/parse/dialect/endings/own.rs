@@ -22,7 +22,7 @@ pub(super) fn claims(patterns: &Patterns, text: &str, line: usize, names: &Names
     let (mut taken, mut claims) = (Vec::<std::ops::Range<usize>>::new(), Vec::new());
     for key in RESULTS.into_iter().filter(|&key| patterns.is_preferred(key)) {
         for found in patterns.captures(key, text).take(MOST_MATCHES) {
-            let span = found.get_match().range();
+            let span = found.whole().range();
             if taken.iter().any(|other| other.start < span.end && span.start < other.end) {
                 continue;
             }
@@ -31,7 +31,7 @@ pub(super) fn claims(patterns: &Patterns, text: &str, line: usize, names: &Names
                 let symbols = symbols::split(text, 0);
                 names.tag(TAGS.likeliest(&symbols), &symbols, |_| None).iter().rev().find_map(Item::role)
             };
-            let near = || last_in(found.name("who").map_or(&text[..span.end], |who| who.as_str()));
+            let near = || last_in(found.name("who").map_or(&text[..span.end], |who| who.text));
             let is_given = |seat| patterns.is_preferred(if seat == Human { Key::Human } else { Key::Computer });
             let subject = || match subject::of(patterns, text, &found) {
                 // The built-in patterns take "Player I" for the computer, whoever moved under it.
