@@ -13,6 +13,9 @@ pub(crate) trait Family: Clone {
     /// The moves open to the player to move.
     fn moves(&self, position: Self::Position) -> impl Iterator<Item = Self::Move>;
 
+    /// Some of those moves, among them all that can decide the game. Their number does not grow with the position.
+    fn closing_moves(&self, position: Self::Position) -> impl Iterator<Item = Self::Move>;
+
     /// Why a move is against the rules, if it is.
     fn objection(&self, position: Self::Position, chosen: Self::Move) -> Option<IllegalMove>;
 
@@ -52,7 +55,7 @@ pub(crate) trait Family: Clone {
     fn is_one_move_from_won(&self, position: Self::Position, mover: Player) -> bool {
         let wins = |chosen| self.winner(self.after(position, chosen), Player::Computer) == Some(Player::Human);
         if mover == Player::Human {
-            self.moves(position).any(wins)
+            self.closing_moves(position).any(wins)
         } else {
             self.could_decide(position, mover, Player::Human)
         }
@@ -60,7 +63,8 @@ pub(crate) trait Family: Clone {
 
     /// Whether some move by `mover` would decide the game for `winner`.
     fn could_decide(&self, position: Self::Position, mover: Player, winner: Player) -> bool {
-        self.moves(position).any(|chosen| self.decided(self.after(position, chosen), mover.other()) == Some(winner))
+        let decides = |chosen| self.decided(self.after(position, chosen), mover.other()) == Some(winner);
+        self.closing_moves(position).any(decides)
     }
 }
 
@@ -68,7 +72,7 @@ pub(crate) trait Family: Clone {
 mod tests {
     use super::*;
     use crate::theory::game::Player::{Computer, Human};
-    use crate::theory::game::{Position, Rules};
+    use crate::theory::game::{Amounts, Position, Rules};
 
     #[test]
     fn a_game_is_decided_once_no_choice_matters() {
@@ -76,6 +80,20 @@ mod tests {
         let decided = |rules: &Rules| [0, 1, 2].map(|pile| rules.decided(Position::opening(pile), Human));
         assert_eq!(decided(&normal), [Some(Computer), Some(Human), None]);
         assert_eq!(decided(&misere), [Some(Human), Some(Computer), None]);
+    }
+
+    #[test]
+    fn the_closing_moves_hold_every_move_that_decides() {
+        let varying = [Amounts::Any, Amounts::Half, Amounts::Squares, Amounts::Fibonacci].map(Rules::of);
+        for rules in varying.into_iter().chain([Rules::up_to(4).unwrap().forbid_ago(&[1]).unwrap()]) {
+            let heaps = (0..36).filter_map(|both| Position::of_heaps(&[both / 6, both % 6]));
+            let openings: Vec<_> = (0..12).map(Position::opening).chain(heaps).collect();
+            let later = openings.iter().flat_map(|&at| rules.moves(at).map(move |chosen| at.after_any(chosen)));
+            for at in openings.iter().copied().chain(later) {
+                let decides = |chosen: &_| rules.decided(rules.after(at, *chosen), Computer).is_some();
+                assert!(rules.moves(at).filter(decides).eq(rules.closing_moves(at).filter(decides)), "{rules}: {at:?}");
+            }
+        }
     }
 
     #[test]

@@ -265,6 +265,15 @@ impl Family for Rules {
         })
     }
 
+    fn closing_moves(&self, position: Position) -> impl Iterator<Item = Move> {
+        // Unless the amounts are fixed, 1 may always be taken next, so a game is decided only with 1 or nothing left.
+        let nearly_all = position.sources().filter(|_| !self.is_fixed()).flat_map(|(heap, size)| {
+            (size.saturating_sub(1)..=size).filter_map(move |take| Some(Move { heap, take: take.try_into().ok()? }))
+        });
+        let fixed = self.is_fixed().then(|| self.moves(position)).into_iter().flatten();
+        fixed.chain(nearly_all.filter(move |&chosen| self.objection(position, chosen).is_none()))
+    }
+
     fn objection(&self, position: Position, Move { heap, take }: Move) -> Option<IllegalMove> {
         let Some(size) = position.size_of(heap) else { return Some(IllegalMove::NoSuchHeap) };
         let is_over_pile = u64::from(take) > size;

@@ -68,8 +68,19 @@ impl Table {
 
     /// The moves that force a win, ascending. Outside what is covered, there are none.
     pub fn winning_moves(&self, position: Position) -> Vec<Move> {
-        let moves = self.wins(position).then(|| self.rules.moves(position)).into_iter().flatten();
-        moves.filter(|&chosen| !self.wins(self.rules.after(position, chosen))).collect()
+        match &self.answers {
+            _ if !self.wins(position) => Vec::new(),
+            Answers::Layers(_) => {
+                self.rules.moves(position).filter(|&chosen| !self.wins(self.rules.after(position, chosen))).collect()
+            }
+            Answers::Outcomes(outcomes) => {
+                let as_move = |(index, take): (usize, u64)| {
+                    Some(Move { heap: position.sources().nth(index)?.0, take: take.try_into().ok()? })
+                };
+                let moves = outcomes.winning_moves(&position.sizes(), position.ago(1).map(u64::from));
+                moves.into_iter().filter_map(as_move).collect()
+            }
+        }
     }
 }
 

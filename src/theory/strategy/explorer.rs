@@ -214,7 +214,7 @@ impl Explorer {
             return None;
         }
         let (rules, is_won) = (table.rules(), self.goal == Goal::Win && table.wins(position));
-        let mut moves: Vec<_> = rules.moves(position).filter(|_| !is_won).collect();
+        let mut moves: Vec<_> = rules.moves(position).take_while(|_| !is_won).collect();
         if moves.len() > WIDEST_FORK {
             self.rng.shuffle(&mut moves);
             moves.truncate(WIDEST_FORK);

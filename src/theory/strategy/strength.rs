@@ -63,9 +63,7 @@ impl Engine {
 
 /// The smallest winning move. In a lost position the smallest move leaves the most time for a slip.
 fn perfect(table: &Table, position: Position) -> Option<Move> {
-    let rules = table.rules();
-    let winning = rules.moves(position).find(|&take| !table.wins(rules.after(position, take)));
-    winning.or_else(|| rules.moves(position).next())
+    table.winning_moves(position).first().copied().or_else(|| table.rules().moves(position).next())
 }
 
 /// The positions in which a perfect computer can be brought to choose between winning and losing.
