@@ -20,7 +20,7 @@ variant() {
 variant sleeps 'flags -= 4;' '& sleep(1);'
 variant spins 'puts("That is not allowed.");' 'while (line[0] == 97) {} &'
 variant floods 'puts("That is not allowed.");' 'do & while (line[0] == 97);'
-variant hangs 'int flags = 21;' '& sleep(600);'
+variant hangs 'int flags = 21;' '& pause();'
 variant forks 'int flags = 21;' '& for (int i = 0; i < 9; i++) fork(); pause();'
 variant eats 'int flags = 21;' '& for (int i = 0; i < 400; i++) memset(malloc(1 << 22), 1, 1 << 22); pause();'
 
@@ -30,7 +30,7 @@ mix='10 careful.c 100
 14 greedy.py 80
 10 trusting 80
 3 last-wins.js 60
-3 unfinished.c 0
+3 unfinished.c null
 1 undecided null
 3 sleeps.c 100
 3 spins.c 80

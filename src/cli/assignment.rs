@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
@@ -18,10 +19,11 @@ use crate::system::store::read_text;
 use crate::theory::game::Family;
 
 const MAX_RUBRIC_BYTES: u64 = 1 << 20;
+const DEFAULT_BUDGET: Duration = Duration::from_secs(60);
 
 /// What the command line says of the assignment, and of how programs are driven.
 #[derive(Args, Debug)]
-#[command(mut_arg("budget", |arg| arg.default_value("60")),
+#[command(mut_arg("budget", |arg| arg.help("How long to play each program, to within one --timeout [default: new games begin for 60]")),
           mut_arg("cwd", |arg| arg.hide(true)),
           mut_arg("sandbox", |arg| arg.hide(true)),
           mut_arg("seed", |arg| arg.help("The seed of our own choices, which gives a deterministic program the same games each time")))]
@@ -64,7 +66,10 @@ impl Assignment {
         let ours = outputs.iter().copied().chain(self.rubric.as_deref());
         let ours: Vec<PathBuf> = ours.filter_map(|path| path.canonicalize().ok()).collect();
         let (inputs, tools) = (self.inputs(&rubric, &cases), Tools::locate(&rubric));
-        let limits = Limits { attempts: self.attempts.map(NonZeroU64::get), ..trial.limits() };
+        let mut limits = Limits { attempts: self.attempts.map(NonZeroU64::get), ..trial.limits() };
+        if !limits.is_budget_given {
+            limits.budget = DEFAULT_BUDGET;
+        }
         Ok(Marker { rubric, tools, cases, launch, pool: Pool::new(trial.jobs), limits, ours, inputs })
     }
 

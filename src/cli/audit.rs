@@ -68,7 +68,9 @@ pub(super) fn run(args: AuditArgs) -> Result<ExitCode> {
         Ok(ProgramSpec { profile: Arc::clone(&profile), ..args.drive.spec(name, launch, setup.clone(), is_alone)? })
     });
     let audit = |spec, context| audit(spec, args.strict, context);
-    let batch = drive::each(specs.collect::<Result<_>>()?, &args.drive, audit, |report| passes(report, &args.fail_on))?;
+    let batch = drive::each(specs.collect::<Result<_>>()?, (&args.drive, &args.results), audit, |report| {
+        passes(report, &args.fail_on)
+    })?;
     args.results.publish(&batch, Kind::Audit, Shape::Many)
 }
 

@@ -100,7 +100,7 @@ fn check_opponent(rules: &Rules) -> Result<()> {
 
 /// Gives what was learnt in words, or the signal that stopped it. Hints by other rules than the program's would mislead.
 fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>> {
-    let (titles, room) = ([spec.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits()));
+    let (titles, room) = ([spec.name.clone()], (Pool::new(args.drive.trial.jobs), args.drive.limits(&args.results)));
     let (outcomes, signal) = drive::all(vec![spec.clone()], &titles, room, learn_program)?;
     let Some((learnt, other)) = outcomes.into_iter().flatten().next().transpose()?.filter(|_| signal.is_none()) else {
         return signal.map(Err).ok_or_else(|| Error::io("finish a game", std::io::ErrorKind::Interrupted));
@@ -122,7 +122,7 @@ fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>
 /// `lesson` tells what was learnt, if that has been tried.
 fn play(args: &CoachArgs, spec: ProgramSpec, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
     let pool = Pool::new(Some(NonZeroUsize::MIN));
-    let context = RunContext::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
+    let context = RunContext::new(Arc::clone(&pool), args.drive.limits(&args.results), Arc::default());
     let (mut terminal, own_pool) = (Terminal::new("coach: ", args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
     let game = async move || -> Result<_> {
         lesson.iter().filter(|words| !words.is_empty()).for_each(|words| terminal.say(words));

@@ -15,7 +15,7 @@ use super::drive_flags::DriveFlags;
 use super::ending_question::ask;
 use super::keyboard::Keyboard;
 use super::progress::Display;
-use super::results::Batch;
+use super::results::{Batch, ResultFlags};
 use crate::error::{Error, Result};
 use crate::outcome::Report;
 use crate::report::Graded;
@@ -136,7 +136,7 @@ where
 /// The harness's failure with one program does not stop the others.
 pub(super) fn each<F>(
     specs: Vec<ProgramSpec>,
-    flags: &DriveFlags,
+    (flags, results): (&DriveFlags, &ResultFlags),
     start: impl Fn(ProgramSpec, RunContext) -> F,
     passes: impl Fn(&Report) -> bool,
 ) -> Result<Batch>
@@ -145,7 +145,7 @@ where
 {
     specs.iter().try_for_each(ProgramSpec::check)?;
     let titles: Vec<_> = specs.iter().map(|spec| marked(&spec.name, spec.stand_in)).collect();
-    let (outcomes, signal) = all(specs, &titles, (Pool::new(flags.trial.jobs), flags.limits()), start)?;
+    let (outcomes, signal) = all(specs, &titles, (Pool::new(flags.trial.jobs), flags.limits(results)), start)?;
     let mut batch = Batch { signal, ..Batch::default() };
     for (title, outcome) in titles.into_iter().zip(outcomes) {
         match outcome {

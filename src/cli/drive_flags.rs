@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
 
+use super::results::ResultFlags;
 use crate::error::{Error, Result};
 use crate::parse::dialect::{Dialect, Form, Source};
 use crate::reader::talk::Setup;
@@ -69,9 +70,9 @@ pub(super) struct TrialFlags {
     #[arg(long, value_name = "WHO", ignore_case = true, help_heading = "Program")]
     pub first: Option<First>,
 
-    /// No new game begins this long after a program's first
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = parse_seconds, help_heading = "Effort")]
-    budget: Duration,
+    /// How long to play each program, to within one --timeout [default: new games begin for 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Effort")]
+    budget: Option<Duration>,
 
     /// Processes alive at once; raise it for programs that sleep [default: the cores]
     #[arg(long, short, value_name = "N", help_heading = "Effort")]
@@ -173,7 +174,8 @@ impl DialectFile {
 
 impl TrialFlags {
     pub fn limits(&self) -> Limits {
-        Limits { attempts: None, budget: self.budget, timeout: self.program.timeout, seed: self.seed }
+        let (budget, is_budget_given) = (self.budget.unwrap_or(Limits::DEFAULT.budget), self.budget.is_some());
+        Limits { budget, is_budget_given, timeout: self.program.timeout, seed: self.seed, ..Limits::DEFAULT }
     }
 
     pub fn dialect(&self) -> Result<Arc<Dialect>> {
@@ -187,8 +189,8 @@ impl TrialFlags {
 }
 
 impl DriveFlags {
-    pub fn limits(&self) -> Limits {
-        Limits { attempts: self.attempts.map(NonZeroU64::get), ..self.trial.limits() }
+    pub fn limits(&self, results: &ResultFlags) -> Limits {
+        Limits { attempts: self.attempts.map(NonZeroU64::get), prints_plays: results.json, ..self.trial.limits() }
     }
 
     /// `is_alone` says that it is the only program of this run.

@@ -47,6 +47,6 @@ pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
     let launch = args.drive.trial.program.launch(args.command);
     let name = name_of(&launch);
     let spec = ProgramSpec { profile, ..args.drive.spec(name, launch, setup, true)? };
-    let batch = drive::each(vec![spec], &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
+    let batch = drive::each(vec![spec], (&args.drive, &args.results), hunt, |report| report.verdict == Verdict::Won)?;
     args.results.publish(&batch, Kind::Hunt, Shape::One)
 }

@@ -83,7 +83,7 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
     if folder.is_none() {
         console::tell("Playing the built-in stand-ins. For the original programs, use `nehmen run DIR`.");
     }
-    let batch = drive::each(specs, &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
+    let batch = drive::each(specs, (&args.drive, &args.results), hunt, |report| report.verdict == Verdict::Won)?;
     let status = args.results.publish(&batch, Kind::Hunt, Shape::Many)?;
     let sessions = if folder.is_none() { args.drive.out.join(STAND_INS) } else { args.drive.out };
     if let Some(page) = report::write_for_assignment(&sessions)? {

@@ -105,9 +105,10 @@ impl Hunt {
         self
     }
 
-    /// How long new games may begin; 30 s by default.
+    /// How long to play, to within one time-out. Only a game that is sure to be won, or the retrial of a fault, goes on
+    /// longer. By default no new game begins after 30 s.
     pub fn budget(mut self, budget: Duration) -> Self {
-        self.limits.budget = budget;
+        (self.limits.budget, self.limits.is_budget_given) = (budget, true);
         self
     }
 

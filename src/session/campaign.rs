@@ -7,6 +7,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
+use super::deadline::Deadline;
 use super::game::{Played, WithChild};
 use super::lock;
 use super::pool::Slot;
@@ -61,6 +62,7 @@ pub(super) trait Campaign: Send + Sync + 'static {
         &self,
         number: u64,
         model: Option<&Attempt<Self::Aim>>,
+        deadline: Deadline,
     ) -> impl Future<Output = Result<WithChild<Attempt<Self::Aim>>>> + Send;
 
     /// What would be held against the program if this game were entered.
@@ -177,7 +179,8 @@ impl<C: Campaign> CampaignRunner<C> {
         let Some((turn, slot)) = self.wait_for_turn(width).await else { return Ok(None) };
         let Some(number) = self.next_number() else { return Ok(None) };
         let span = debug_span!("game", name = ?self.campaign.prepared().spec.name, attempt = number);
-        let (attempt, child) = self.campaign.play(number, None).instrument(span.clone()).await?;
+        let (attempt, child) =
+            self.campaign.play(number, None, self.context.deadline()).instrument(span.clone()).await?;
         if let [.., (at, Event::TimedOut)] = attempt.played.events[..] {
             slot.book_stall(&self.context.clock, at.min(self.context.limits.timeout));
         }
@@ -260,7 +263,7 @@ impl<C: Campaign> CampaignRunner<C> {
         let (began, mut next) = (Instant::now(), None);
         let has_timed_out = |played: &Played| played.breakdown() == Some(Verdict::Timeout);
         for _ in (0..MOST_RECHECKS).take_while(|_| began.elapsed() < self.context.limits.timeout) {
-            let (again, child) = self.campaign.play(number, Some(model)).await?;
+            let (again, child) = self.campaign.play(number, Some(model), Deadline::default()).await?;
             // A long sleep is no time-out.
             if model.played.needs_real_time() && has_timed_out(&again.played) && !has_timed_out(&model.played) {
                 child.stop().await;

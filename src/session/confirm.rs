@@ -27,18 +27,19 @@ pub(super) async fn confirm(
     let (setup, mut rng) = (&prepared.spec.setup, context.limits.rng());
     let Some(won) = played.game.clone().filter(|_| !played.ending.conceded) else { return Ok(Ok(played)) };
     let (other, last) = (!setup.rules.is_misere(), played.offered.and_then(|bid| bid.as_move()));
-    let mut games = vec![won];
+    let (mut games, mut deadline) = (vec![won], context.deadline());
     for _ in 0..MOST_GAMES {
         let is_ending_open = plays_for(&games, &setup.rules).is_err_and(|may_play| may_play[usize::from(other)]);
         let may_go_on =
             if played.is_unproven { !context.pool.is_interrupted() } else { is_ending_open && context.has_time() };
-        if !may_go_on {
+        if !may_go_on || !deadline.allows_turn() {
             break;
         }
         context.announce(Some("checking a win that it did not concede".to_owned()));
         let game = prepared.play(prepared.timeout.into(), |table, game, telling| {
             let like_last = last.filter(|_| played.is_unproven).and_then(|last| untried_move(game, last, prepared));
-            telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng)).map(Reply::from)
+            let chosen = telling.or(like_last).or_else(|| random_move(table, game.position(), &mut rng));
+            chosen.filter(|_| deadline.allows_turn()).map(Reply::from)
         });
         let stopped = async {
             let (further, child) = game.await?;

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use super::campaign::{Attempt, Campaign, Next};
 use super::confirm::confirm;
+use super::deadline::Deadline;
 use super::game::{Played, WithChild};
 use super::learn_then_play::learn_then_play;
 use super::lock;
@@ -91,12 +92,20 @@ impl Campaign for Hunter {
         &self.explorer
     }
 
-    async fn play(&self, _number: u64, model: Option<&Attempt<()>>) -> Result<WithChild<Attempt<()>>> {
+    async fn play(
+        &self,
+        _number: u64,
+        model: Option<&Attempt<()>>,
+        mut deadline: Deadline,
+    ) -> Result<WithChild<Attempt<()>>> {
         let mut plan = Plan::default();
         let real_time = model.is_some_and(|model| model.played.needs_real_time());
         let played =
             self.prepared.play(TurnLimit { real_time, ..self.prepared.timeout.into() }, |table, game, telling| {
                 let position = game.position();
+                if !deadline.allows_turn() && !(self.prepared.setup.sources.is_complete() && table.wins(position)) {
+                    return None;
+                }
                 let own =
                     || telling.or_else(|| lock(&self.explorer).choose(table, position, &mut plan)).map(Reply::from);
                 model.and_then(|model| model.played.reply_in(position)).cloned().or_else(own)

@@ -8,7 +8,7 @@ use tracing::{Instrument, debug, debug_span};
 
 use super::pool::MOST_SLEEPERS;
 use super::program_spec::ProgramSpec;
-use super::run_context::RunContext;
+use super::run_context::{Limits, RunContext};
 use super::scheduler::{Width, games_per_slot, run_all};
 use super::seat::{Seat, converse};
 use crate::error::Result;
@@ -65,6 +65,7 @@ pub(super) async fn learn_afresh(
     context: &RunContext,
 ) -> Result<Learnt> {
     let goal = Goal::find(told, has_played);
+    let context = &RunContext { limits: Limits { prints_plays: true, ..context.limits }, ..context.clone() };
     let seen = learn(program, &told.blank(), &goal, context).await?;
     // Experiments could not settle its moves. They may still be as given, so test the ending alone.
     let is_unproven =
@@ -255,6 +256,9 @@ impl Learner<'_> {
                 Need::Opening | Need::LaterOpening => "seeing whether it deals the pile",
             });
             if need == Need::LaterOpening {
+                if !self.context.limits.prints_plays && rule_search.leave_opening_unsettled() {
+                    break;
+                }
                 self.next_second().await;
             }
             let width = if need == Need::LaterOpening { 1 } else { self.width };
@@ -267,21 +271,23 @@ impl Learner<'_> {
     }
 
     /// Plays a game for each seat, all at once. Gives each back with whether the program reads single keys, or with
-    /// why it did not start. An interruption leaves some out.
+    /// why it did not start. An interruption or the end of the budget leaves some out.
     async fn play_round<S: Seat + Send + 'static>(&mut self, seats: Vec<S>) -> Result<Vec<(S, Result<bool, String>)>> {
         let (pool, timeout) = (&self.context.pool, self.context.limits.timeout);
         let width = Width { games: seats.len(), share_a_slot: seats.len() > pool.jobs() };
         let games = seats.into_iter().map(|mut seat| {
-            let (pool, program) = (Arc::clone(pool), Arc::clone(self.program));
+            let (context, program) = (self.context.clone(), Arc::clone(self.program));
             let game = async move {
-                let _slot = width.slot(&pool).await;
-                let child = match converse(&*program, timeout.into(), &mut seat).await? {
-                    Ok((_, child)) => child,
-                    Err(cause) => return Ok((seat, Err(cause), Refusal::None)),
-                };
+                let _slot = width.slot(&context.pool).await;
+                let child =
+                    match context.within_budget(converse(&*program, timeout.into(), &mut seat)).await.transpose()? {
+                        Some(Ok((_, child))) => child,
+                        Some(Err(cause)) => return Ok(Some((seat, Err(cause), Refusal::None))),
+                        None => return Ok(None),
+                    };
                 let (reads_keys, refusal) = (child.reads_keys(), child.refusal());
                 child.stop().await;
-                Ok((seat, Ok(reads_keys), refusal))
+                Ok(Some((seat, Ok(reads_keys), refusal)))
             };
             self.games += 1;
             game.instrument(debug_span!("learning", game = self.games))
@@ -296,7 +302,7 @@ impl Learner<'_> {
             // The width never falls, since a short game says little of the long ones.
             self.width = self.width.max(fitting);
         }
-        let seats = results.into_iter().map(|(seat, reads_keys, refusal)| {
+        let seats = results.into_iter().flatten().map(|(seat, reads_keys, refusal)| {
             if let Refusal::Of(why) = refusal {
                 self.refused_write.get_or_insert(why);
             }

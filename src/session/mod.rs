@@ -6,6 +6,7 @@ mod by_hand;
 mod campaign;
 mod coach;
 mod confirm;
+mod deadline;
 mod game;
 mod hunt;
 mod learn;

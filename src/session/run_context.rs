@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 
+use super::deadline::Deadline;
 use super::lock;
 use super::pool::{Clock, Pool};
 use crate::error::Result;
@@ -19,14 +20,24 @@ pub(crate) struct Limits {
     pub attempts: Option<u64>,
     /// No new game begins later than this after the first.
     pub budget: Duration,
+    /// The user gave the budget, so it ends running games too.
+    pub is_budget_given: bool,
     /// The longest wait for one turn.
     pub timeout: Duration,
     pub seed: Option<u64>,
+    /// The learnt rules will be shown as flags, so it is worth a wait to see whether the clock deals the pile.
+    pub prints_plays: bool,
 }
 
 impl Limits {
-    pub const DEFAULT: Self =
-        Self { attempts: None, budget: Duration::from_secs(30), timeout: Duration::from_secs(10), seed: None };
+    pub const DEFAULT: Self = Self {
+        attempts: None,
+        budget: Duration::from_secs(30),
+        is_budget_given: false,
+        timeout: Duration::from_secs(10),
+        seed: None,
+        prints_plays: true,
+    };
     /// This is longer than any run, and short enough to add to a clock.
     pub const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 
@@ -127,6 +138,19 @@ impl RunContext {
     /// Whether the budget and the user still allow a game to begin.
     pub(super) fn has_time(&self) -> bool {
         !self.pool.is_interrupted() && !self.time_left().is_zero()
+    }
+
+    /// For a game that begins now.
+    pub(super) fn deadline(&self) -> Deadline {
+        let Limits { budget, is_budget_given, timeout, .. } = self.limits;
+        let overrun = self.clock.spent(&self.pool).saturating_sub(budget);
+        if is_budget_given { Deadline::new(self.time_left(), overrun, timeout) } else { Deadline::default() }
+    }
+
+    /// `None` if a budget that was given ends first, which drops `work`.
+    pub(super) async fn within_budget<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let time_left = if self.limits.is_budget_given { self.time_left() } else { Limits::LONGEST };
+        tokio::time::timeout(time_left, work).await.ok()
     }
 
     fn time_left(&self) -> Duration {

@@ -85,7 +85,7 @@ async fn opening_game(prepared: &PreparedProgram, setup: &Arc<Setup>, context: &
         child.stop().await;
         Ok(played.understood().cloned())
     };
-    Ok(context.in_slot(game).await?.flatten())
+    Ok(context.in_slot(async { context.within_budget(game).await.transpose() }).await?.flatten().flatten())
 }
 
 #[cfg(test)]

@@ -96,10 +96,11 @@ fn settled(learnt: &Learnt) -> Vec<String> {
     };
     let (has_heaps, opening) = (
         opening.has_heaps(),
-        match opening.fixed() {
-            Some(heaps) if heaps.has_heaps() => format!("It has {}", heaps.describe()),
-            Some(pile) => format!("The pile is {}", pile.sticks()),
-            None => format!("It deals the {}", if opening.has_heaps() { "heaps" } else { "pile" }),
+        match (opening.fixed(), learnt.opening) {
+            (Some(heaps), _) if heaps.has_heaps() => format!("It has {}", heaps.describe()),
+            (Some(pile), _) => format!("The pile is {}", pile.sticks()),
+            (None, Some(usual)) => format!("It opened with {} while it was learnt", usual.describe()),
+            (None, None) => format!("It deals the {}", if opening.has_heaps() { "heaps" } else { "pile" }),
         },
     );
     let heap = if has_heaps { " from one heap" } else { "" };

@@ -65,6 +65,8 @@ pub(crate) struct RuleSearch {
     /// How many games went wrong though they were played by the settled rules.
     mispredicted: usize,
     seconds: Seconds,
+    /// Its openings were all alike, but the clock may yet deal others.
+    is_opening_unsettled: bool,
     /// A move has been typed with success.
     can_type: bool,
     form_moves: FxHashMap<Form, usize>,
@@ -97,6 +99,7 @@ impl RuleSearch {
             opening_trials,
             mispredicted: 0,
             seconds: Seconds::default(),
+            is_opening_unsettled: false,
             fresh_starts: 0,
             stalls: 0,
             rng,
@@ -134,8 +137,14 @@ impl RuleSearch {
         } else if wants_more || self.odd_in_a_row() > 0 {
             Some(Need::Opening)
         } else {
-            (!self.seconds.are_enough(&self.evidence)).then_some(Need::LaterOpening)
+            (!self.is_opening_unsettled && !self.seconds.are_enough(&self.evidence)).then_some(Need::LaterOpening)
         }
+    }
+
+    /// In place of a [`Need::LaterOpening`], has each game's opening read. Tells whether those were read alike enough for that.
+    pub fn leave_opening_unsettled(&mut self) -> bool {
+        self.is_opening_unsettled = self.evidence.openings.iter().all(|&(opening, _)| opening == self.usual_opening());
+        self.is_opening_unsettled
     }
 
     /// One more trial, if there is one to play.
@@ -275,7 +284,11 @@ impl RuleSearch {
         let learnt = |source: RuleSource| source.min(RuleSource::Learnt);
         if sources.opening == RuleSource::Unknown {
             let usual = self.usual_opening();
-            *opening = if self.is_dealt() { Opening::dealt_like(usual) } else { Opening::Fixed(usual) };
+            *opening = if self.is_dealt() || self.is_opening_unsettled {
+                Opening::dealt_like(usual)
+            } else {
+                Opening::Fixed(usual)
+            };
             // Moves that fit no rules may have been misread, and the opening with them.
             if !self.may_miss_pile() && (usual.has_heaps() || self.moves().err() != Some(WhyUnknown::Irregular)) {
                 sources.opening = RuleSource::Learnt;

@@ -43,6 +43,8 @@ pub(super) struct AuditFindings {
     pub shortest_mistake: Option<(Played, Mistake)>,
     /// The shortest legal game that was played to its end with no fault.
     pub sample: Option<Played>,
+    /// The first game that was left for want of time.
+    pub unfinished: Option<Played>,
     pub tally: Tally,
     pub probes_offered: u64,
     /// The bad replies of the unread games that count.
@@ -182,6 +184,16 @@ impl AuditFindings {
     /// Lists the mistakes of a game whose fault does not count, since its moves were made all the same.
     pub fn enter_mistakes(&mut self, prepared: &PreparedProgram, played: &Played) -> Result<()> {
         self.list(prepared, played, None).map(drop)
+    }
+
+    /// A game that was left for want of time can show a mistake, but not that there is none.
+    pub fn enter_unfinished(&mut self, prepared: &PreparedProgram, played: Played) -> Result<()> {
+        if self.list(prepared, &played, None)? {
+            self.examples.entry(Verdict::Flawed).or_insert(played);
+        } else {
+            self.unfinished.get_or_insert(played);
+        }
+        Ok(())
     }
 
     /// Lists a game's mistakes, and its fault if that has a `label`. Tells whether it has a mistake.

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use crate::error::Result;
 use crate::event::Reply;
 use crate::reader::talk::Setup;
+use crate::session::deadline::Deadline;
 use crate::session::game::Played;
 use crate::session::lock;
 use crate::session::prepared_program::PreparedProgram;
@@ -73,7 +74,12 @@ impl AuditPlayer {
         ProbeKind::all(&setup.rules, setup.opening.has_heaps(), strict)
     }
 
-    pub async fn play(&self, purpose: GamePurpose<'_>, turn_limit: TurnLimit) -> Result<AuditGame> {
+    pub async fn play(
+        &self,
+        purpose: GamePurpose<'_>,
+        turn_limit: TurnLimit,
+        deadline: &mut Deadline,
+    ) -> Result<AuditGame> {
         let (wanted, model, stops_short) = match purpose {
             GamePurpose::Explore => (None, None, false),
             GamePurpose::Offer { kind, timing, stops_short } => (Some((kind, timing)), None, stops_short),
@@ -84,6 +90,9 @@ impl AuditPlayer {
         let setup = model.map_or_else(|| self.next_start(wanted.is_some()), |(played, _)| &played.setup);
         let (mut plan, mut offer, mut probe, mut has_gone_on) = (Plan::default(), None, None::<Probe>, false);
         let played = self.prepared.play_from(setup, turn_limit, |table, game, telling| {
+            if !deadline.allows_turn() {
+                return None;
+            }
             let (mut explorer, position) = (lock(&self.explorer), game.position());
             let copied = model.and_then(|(played, _)| played.move_in(position)).cloned();
             let was_offer = model.and_then(|(_, probe)| probe).is_some_and(|probe| probe.position == position);

@@ -26,6 +26,7 @@ use self::audit_findings::{AuditFindings, fault_label};
 use self::audit_game::{AuditGame, AuditPlayer, GamePurpose, Probe};
 use self::probe_schedule::ProbeSchedule;
 use super::campaign::{Attempt, Campaign, Next};
+use super::deadline::Deadline;
 use super::game::{Played, WithChild};
 use super::learn_then_play::{CampaignResult, learn_then_play};
 use super::lock;
@@ -64,6 +65,8 @@ struct Aim {
     /// The bad reply that was offered, if one was.
     probe: Option<Probe>,
     mostly_slept: bool,
+    /// The budget ended it before it showed a fault, so it passes nothing.
+    was_left: bool,
 }
 
 impl Auditor {
@@ -83,10 +86,10 @@ impl Auditor {
     /// otherwise the whole game once more. So the reply is blamed only for what recurs with it alone.
     async fn find_cause(&self, (played, probe, child): AuditGame) -> Result<AuditGame> {
         child.stop().await;
-        let again = |probe| {
+        let again = async |probe| {
             let purpose = GamePurpose::Repeat(&played, probe);
             let turn_limit = lock(&self.schedule).turn_limit(purpose, self.prepared().timeout);
-            self.player.play(purpose, turn_limit)
+            self.player.play(purpose, turn_limit, &mut Deadline::default()).await
         };
         let control = again(None).await?;
         if control.0.fault.is_some() {
@@ -126,13 +129,22 @@ impl Campaign for Auditor {
         &self.player.explorer
     }
 
-    async fn play(&self, number: u64, model: Option<&Attempt<Aim>>) -> Result<WithChild<Attempt<Aim>>> {
+    async fn play(
+        &self,
+        number: u64,
+        model: Option<&Attempt<Aim>>,
+        mut deadline: Deadline,
+    ) -> Result<WithChild<Attempt<Aim>>> {
         let purpose = match model {
             Some(model) => GamePurpose::Repeat(&model.played, model.aim.probe),
             None => lock(&self.schedule).purpose_of(number),
         };
         let (turn_limit, began) = (lock(&self.schedule).turn_limit(purpose, self.prepared().timeout), Instant::now());
-        let mut game = self.player.play(purpose, turn_limit).await?;
+        let mut game = self.player.play(purpose, turn_limit, &mut deadline).await?;
+        let was_left = deadline.was_reached && !game.0.ending.verdict.is_fault();
+        if was_left && let GamePurpose::Offer { kind, .. } = purpose {
+            lock(&self.schedule).enter_offer(kind, Verdict::NotUnderstood, None);
+        }
         if model.is_none() && lock(&self.findings).is_new_later_fault(&game.0, game.1) {
             game = self.find_cause(game).await?;
         }
@@ -140,7 +152,7 @@ impl Campaign for Auditor {
         let time = began.elapsed();
         let is_slow = time >= SLOW_GAME && !played.ending.verdict.is_fault() && played.breakdown().is_none();
         let mostly_slept = is_slow && games_per_slot(&self.pool, time, child.work()) == MOST_SLEEPERS;
-        Ok((Attempt { played, aim: Aim { probe, mostly_slept } }, child))
+        Ok((Attempt { played, aim: Aim { probe, mostly_slept, was_left } }, child))
     }
 
     fn suspected_fault(&self, _number: u64, Attempt { played, aim }: &Attempt<Aim>) -> Option<SuspectedFault> {
@@ -153,7 +165,9 @@ impl Campaign for Auditor {
     }
 
     fn enter(&self, _number: u64, Attempt { played, aim }: Attempt<Aim>) -> Result<Next> {
-        {
+        if aim.was_left {
+            lock(&self.findings).enter_unfinished(self.prepared(), played)?;
+        } else {
             let positions_seen = self.player.positions_seen();
             let endings_tried = lock(&self.player.last_takes).len() as u64;
             let (mut findings, mut schedule) = (lock(&self.findings), lock(&self.schedule));

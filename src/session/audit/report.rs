@@ -32,14 +32,18 @@ pub(crate) async fn audit(spec: ProgramSpec, strict: bool, context: RunContext) 
         coverage.describe(attempts)
     };
     let unchecked = findings.endings.unchecked_winner().filter(|_| prepared.setup.rules.has_two_players());
-    let Some((_, played)) = findings.examples.pop_first() else { return Ok(None) };
+    let (played, gravest) = match (findings.examples.pop_first(), findings.unfinished.take()) {
+        (Some((_, played)), _) => (played.clone(), played.ending),
+        (None, Some(left)) => (left, Ending::new(Verdict::NotUnderstood, "No game ended in the time. Raise --budget.")),
+        (None, None) => return Ok(None),
+    };
     let Findings { mistakes, faults } = &mut findings.listed;
     mistakes.sort_by(|a, b| (b.finding.sticks, &a.finding.last).cmp(&(a.finding.sticks, &b.finding.last)));
     faults.sort_by_key(|fault| fault.finding.verdict);
     let excuses = findings.excuses.iter().take(MOST_EXCUSES);
     let caveats = result.uncounted.iter().chain(excuses);
     let limit = format!("The audit stopped at its limit of {MOST_FAULTS} faults or {MOST_MISTAKES} mistakes.");
-    let ending = overall_ending(&findings, &played.ending, &extent)
+    let ending = overall_ending(&findings, &gravest, &extent)
         .but(unchecked)
         .but(caveats.cloned().reduce(|first, second| format!("{first} {second}")))
         .and(findings.is_full().then_some(limit))

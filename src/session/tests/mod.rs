@@ -3,3 +3,4 @@
 mod auditing;
 mod hunting;
 mod learning;
+mod pace;

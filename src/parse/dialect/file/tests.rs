@@ -131,7 +131,7 @@ fn a_file_past_a_limit_is_told_the_limit() {
 fn a_recording_has_the_same_limits() {
     let refusal = |pattern: &str, count| {
         let source = Source { patterns: [("prompt".into(), vec![pattern.into(); count])].into(), ..<_>::default() };
-        Patterns::compile(&source).unwrap_err().to_string()
+        Patterns::compile(&source.over_built_in().unwrap()).unwrap_err().to_string()
     };
     assert!(refusal("go", 251).contains("the limit is 250"));
     assert!(refusal(r"\w{100}", 1).contains("the limit is 2 MiB"));
