@@ -36,8 +36,8 @@ mix='10 careful.c 100
 3 spins.c 80
 2 floods.c 80
 1 hangs.c 20
-1 forks.c 20
-1 eats.c 20'
+1 forks.c null
+1 eats.c null'
 # Shuffled by a fixed rule, so that the slow ones neither bunch up nor move from run to run.
 mapfile -t sixty < <(awk '{ for (i = 0; i < $1; i++) print (n++ * 23) % 60, $2, $3 }' <<<"$mix" | sort -n | cut -d' ' -f2-)
 

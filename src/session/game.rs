@@ -40,6 +40,8 @@ pub(super) struct Played {
     pub events: Events,
     pub files: GameFiles,
     pub sleeps_skipped: bool,
+    /// It timed out in a way that no other game can cause.
+    has_stalled_by_itself: bool,
     pub timestamp: u64,
     /// The second in which the program could have seeded its choices, if it asked for our first reply within
     /// `timestamp`.
@@ -84,6 +86,7 @@ impl Played {
             events: Vec::new(),
             files: GameFiles::default(),
             sleeps_skipped: false,
+            has_stalled_by_itself: false,
             timestamp,
             seeded_in: None,
             evidence: Vec::new(),
@@ -189,7 +192,8 @@ impl Played {
 
     /// Whether other games could be the cause of how it ended.
     pub fn may_be_disturbed(&self) -> bool {
-        !(self.events.is_empty() || (self.is_first_contact() && self.has_taught))
+        let is_own_stall = self.has_stalled_by_itself && !self.sleeps_skipped;
+        !(self.events.is_empty() || is_own_stall || (self.is_first_contact() && self.has_taught))
     }
 }
 
@@ -255,6 +259,7 @@ pub(super) async fn play(
     }
     played.ending = played.ending.and(cure).and(breach);
     (played.files, played.sleeps_skipped) = (child.files(), child.has_skipped_sleeps());
+    played.has_stalled_by_itself = played.breakdown() == Some(Verdict::Timeout) && child.has_stalled_by_itself();
     excuse_refused_write(program, turn_limit, &mut played, &*child).await?;
     Ok((played, lesson, child))
 }

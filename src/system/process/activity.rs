@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::time::Duration;
 
 use rustix::process::Pid;
 
@@ -97,6 +98,11 @@ impl Watcher {
     /// A counter that grows whenever any process of the last full look wakes.
     pub fn wakeups(&self) -> u64 {
         self.tree.near().iter().chain(self.tree.far()).map(|&pid| procfs::wakeups(pid)).sum()
+    }
+
+    /// The processor time of all the processes of the last full look.
+    pub fn work(&self) -> Option<Duration> {
+        self.tree.near().iter().chain(self.tree.far()).map(|&pid| procfs::work_of(pid)).sum()
     }
 
     /// Notes what a wrapper has started, which cannot be traced to it once it has ended.

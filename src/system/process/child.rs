@@ -29,6 +29,8 @@ use crate::parse::view::{Decoder, Keys};
 /// A fresh copy of a program is busy while any process that forked meanwhile still holds it open.
 const BUSY_RETRIES: u32 = 50;
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
+/// No load leaves a program that wants the processor less than one part in so many of it.
+const IDLE_SHARE: u32 = 100;
 
 pub(super) struct PtyChild {
     // Declared first, so that the program is gone before its folder is put back and its terminal closes.
@@ -236,6 +238,12 @@ impl Child for PtyChild {
 
     fn has_skipped_sleeps(&self) -> bool {
         self.sleeps.were_skipped()
+    }
+
+    fn has_stalled_by_itself(&self) -> bool {
+        let is_idle = |work| work * IDLE_SHARE < self.turn.turn_limit.time;
+        let has_rested = || self.last_seen == Activity::Resting && self.watcher.work().is_some_and(is_idle);
+        self.leader.watch.is_sandboxed() && (self.turn.is_overworked || has_rested())
     }
 
     fn breach(&self) -> Option<String> {

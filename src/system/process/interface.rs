@@ -59,6 +59,11 @@ pub(crate) trait Child: Send + Sync {
         false
     }
 
+    /// Whether it has timed out in a way that no other game can cause: shut off from them, and spinning or at rest.
+    fn has_stalled_by_itself(&self) -> bool {
+        false
+    }
+
     /// Why the sandbox killed it, if it did.
     fn breach(&self) -> Option<String> {
         None

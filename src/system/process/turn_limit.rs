@@ -26,17 +26,19 @@ pub(super) struct TurnTimer {
     pub deadline: Instant,
     /// The program's processor time when the turn first seemed long.
     work_before: Option<Duration>,
+    /// It has used up its processor time.
+    pub is_overworked: bool,
 }
 
 impl TurnTimer {
     pub fn new(turn_limit: TurnLimit) -> Self {
-        Self { turn_limit, deadline: Instant::now() + turn_limit.time, work_before: None }
+        Self { turn_limit, deadline: Instant::now() + turn_limit.time, work_before: None, is_overworked: false }
     }
 
     /// `work` gives the program's processor time so far, if that is worth a look.
     pub fn is_spent(&mut self, work: impl FnOnce() -> Option<Duration>) -> bool {
         let spent = self.turn_limit.work.and_then(|most| Some((work()?, most)));
-        let is_overworked = spent.is_some_and(|(work, most)| work >= *self.work_before.get_or_insert(work) + most);
-        is_overworked || Instant::now() >= self.deadline
+        self.is_overworked = spent.is_some_and(|(work, most)| work >= *self.work_before.get_or_insert(work) + most);
+        self.is_overworked || Instant::now() >= self.deadline
     }
 }

@@ -177,6 +177,10 @@ impl Confinement {
 }
 
 impl Watch {
+    pub fn is_sandboxed(&self) -> bool {
+        self.monitored.is_some()
+    }
+
     /// Why the program was killed, if that was for going past a bound.
     pub fn breach(&self) -> Option<String> {
         self.monitored.as_ref()?.breach()
