@@ -244,10 +244,17 @@ pub(super) fn worth(value: i64) -> f32 {
 
 /// The best role, and its lead over noise and over the roles of other kinds.
 pub(super) fn leading(scores: &Scores) -> (Role, f32) {
-    let score = |role: Role| scores[role as usize];
-    let best = Role::ALL.into_iter().fold(Role::Pile, |best, role| if score(role) > score(best) { role } else { best });
-    let rivals = Role::ALL.into_iter().filter(|&role| role.kind() != best.kind() && role != Role::Whole);
-    (best, score(best) - rivals.map(score).fold(0.0, f32::max))
+    let (mut best, mut top, mut by_kind) = (Role::Pile, scores[0], [0.0; 4]);
+    for (role, &score) in Role::ALL.into_iter().zip(scores) {
+        if score > top {
+            (best, top) = (role, score);
+        }
+        if role != Role::Whole && score > by_kind[role.kind() as usize] {
+            by_kind[role.kind() as usize] = score;
+        }
+    }
+    by_kind[best.kind() as usize] = 0.0;
+    (best, top - by_kind.into_iter().fold(0.0, f32::max))
 }
 
 /// What a slot's words say of it, before any arithmetic.

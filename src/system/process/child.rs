@@ -60,7 +60,8 @@ pub(super) struct PtyChild {
 
 impl PtyChild {
     pub async fn start(program: &PtyProgram, turn_limit: TurnLimit) -> Result<Started> {
-        let pty = Pty::open().map_err(|error| Error::io("open a terminal (fewer --jobs may help)", error))?;
+        let pty =
+            program.terminals.take().map_err(|error| Error::io("open a terminal (fewer --jobs may help)", error))?;
         let (lease, real) = match &program.place {
             Place::Private(folders) => {
                 (Some(folders.lease().map_err(|error| Error::io("make a private folder", error))?), None)
@@ -86,6 +87,7 @@ impl PtyChild {
                 _ => return Ok(Err(diagnose::failed_start(&program.executable, &error))),
             }
         };
+        program.terminals.turn_over(&pty);
         let turn = TurnTimer::new(turn_limit);
         Ok(Ok(Box::new(Self {
             watcher: Watcher::new(leader.pid(), pty.path()),
@@ -116,7 +118,7 @@ impl PtyChild {
             tokio::select! {
                 biased;
                 () = self.leader.exited() => may_have_exited = true,
-                guard = self.pty.master.readable() => readable = Some(guard?),
+                guard = self.pty.0.readable() => readable = Some(guard?),
                 () = &mut self.timer => may_have_exited = true,
             }
         } else {

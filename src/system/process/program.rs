@@ -16,6 +16,7 @@ use super::ffi::{self, Exec};
 use super::interface::{BoxFuture, Program, Started, Unstartable};
 use super::launch::{Launch, is_executable, is_interpreter, on_path};
 use super::libs::{Libs, Loading};
+use super::pty::Terminals;
 use super::sandbox::{Confinement, Reach, Sleeps, is_passed_on};
 use super::scratch::Scratch;
 use super::turn_limit::TurnLimit;
@@ -33,6 +34,7 @@ pub(crate) struct PtyProgram {
     pub(super) exec: Exec,
     pub(super) confinement: Confinement,
     pub(super) place: Place,
+    pub(super) terminals: Terminals,
     /// The file that the kernel is asked to run, before any copying: the wrapper, if there is one.
     pub(super) executable: PathBuf,
     /// The game's own file, and the folder that its paths start from.
@@ -128,6 +130,7 @@ impl PtyProgram {
             exec,
             confinement,
             place,
+            terminals: Terminals::default(),
             executable: wrapper.unwrap_or(file),
             sha256: digest::of_file(&game.0).ok(),
             game,
@@ -152,6 +155,7 @@ impl PtyProgram {
             exec: exec(&launch, None, Loading::default(), SHELL.as_ref(), &place)?,
             confinement: if sandbox { Confinement::sandbox(reach) } else { Confinement::None },
             place,
+            terminals: Terminals::default(),
             executable: SHELL.into(),
             game: (SHELL.into(), folder.to_owned()),
             sha256: None,

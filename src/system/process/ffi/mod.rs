@@ -6,7 +6,7 @@ mod spawn;
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, RawFd};
 use std::ptr;
 
 use rustix::process::Pid;
@@ -66,8 +66,8 @@ impl Drop for SignalsHeld {
 }
 
 /// Has the runtime report when `fd` is readable.
-pub(super) fn watch(fd: OwnedFd) -> io::Result<AsyncFd<OwnedFd>> {
-    // SAFETY: the `AsyncFd` owns the descriptor, which stays open until it is dropped. No caller
+pub(super) fn watch<T: AsRawFd>(fd: T) -> io::Result<AsyncFd<T>> {
+    // SAFETY: the `AsyncFd` holds the descriptor's owner, so it stays open until then. No caller
     // takes it mutably, so it cannot be swapped for another.
     Ok(unsafe { AsyncFd::register_with_interest(fd, Interest::READABLE) }?)
 }
