@@ -93,8 +93,9 @@ impl Builder<'_> {
                 Err(review) => review.into(),
             };
             let earlier = match &outcome {
-                Outcome::Failed(Failure { log, .. }) => {
-                    Some(format!("`{}` failed: {}.", log.command.first().map_or("", String::as_str), log.gist()))
+                Outcome::Failed(Failure { log, hint, .. }) => {
+                    let cause = hint.as_deref().map_or_else(|| log.gist(), quote);
+                    Some(format!("`{}` failed: {cause}.", log.command.first().map_or("", String::as_str)))
                 }
                 Outcome::Undecided(Review { why, .. }, _) => Some(why.clone()),
                 Outcome::Built(_) | Outcome::Interrupted => None,

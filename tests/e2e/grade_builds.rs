@@ -125,6 +125,15 @@ fn a_makefile_that_failed_is_named() {
 }
 
 #[test]
+#[ignore = "needs make"]
+fn a_tool_that_a_makefile_lacks_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("class/ann/Makefile", "all:\n\tno-such-cc a.c");
+    scratch.write("class/ann/a.c", CAREFUL);
+    assert_has(&scratch.grade("class")[0].checks[0].detail, "no-such-cc: No such file");
+}
+
+#[test]
 #[ignore = "needs Python, a JDK and Landlock"]
 fn a_notebook_and_a_class_with_an_accent_run_whatever_the_locale() {
     let scratch = Scratch::new();
