@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Records fixtures/{recordings,profiles}/MAJOR.MINOR and fixtures/dialects/MAJOR.MINOR/printed.toml for the version in
-# Cargo.toml.
+# Records fixtures/{recordings,profiles,marks}/MAJOR.MINOR and fixtures/dialects/MAJOR.MINOR/printed.toml for the
+# version in Cargo.toml.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -117,12 +117,25 @@ profile half -- python3 quarry.py heaps=20 amounts=half
 
 nehmen dialect >printed.toml
 
+# tests/e2e/grade_merge.rs has the scores.
+number=100
+for work in careful.c lenient.cpp unfinished.c undecided; do
+    folder=class/${work%.*}_$((++number))_assignsubmission_file
+    mkdir -p "$folder"
+    cp -r "$fixtures/class/$work" "$folder"
+done
+nehmen grade --game flags21 "${repeatably[@]}" class >/dev/null || [[ $? == 1 ]]
+nehmen review --student lenient --fail optimal --comment 'See me.'
+nehmen review --student undecided --entry undecided/final2.sh --score 95
+
 # Last, so that a failure above leaves the fixtures as they were.
 folder=$fixtures/recordings/$release
 rm -rf "$folder"
 mkdir -p "$folder"
 cp -r stand-ins/* verdicts "$folder"
 cp printed.toml "$fixtures/dialects/$release"
+mkdir -p "$fixtures/marks/$release"
+sed "s|$draft|.|" grades/nehmen-marks.json >"$fixtures/marks/$release/nehmen-marks.json"
 rm -rf "$fixtures/profiles/$release"
 mkdir -p "$fixtures/profiles"
 cp -r profiles "$fixtures/profiles/$release"
