@@ -1,7 +1,7 @@
 //! Which move to make, and why.
 
-use crate::text::list;
-use crate::theory::game::{Amounts, Family, Move, Player, Position};
+use crate::theory::game::{Family, Move, Player, Position};
+use crate::theory::playbook::{Guide, WhyLost};
 use crate::theory::solver::Table;
 
 /// Of more moves than this, a lost position's are not compared.
@@ -17,7 +17,7 @@ pub(super) fn best_move(table: &Table, position: Position) -> Option<Move> {
         // The larger the pile that is left, the more turns it has to slip in.
         (slips.iter().filter(|&&is_slip| is_slip).count() * 100 / slips.len().max(1), left.sticks())
     };
-    let winning = table.winning_moves(position).pop();
+    let winning = Guide::default().winning_move(table, position);
     winning.or_else(|| rules.moves(position).take(MOST_COMPARED).max_by_key(chance_of_slip))
 }
 
@@ -59,18 +59,18 @@ pub(super) fn warning(
 
 /// Why `left` is lost for the opponent.
 fn reason(table: &Table, left: Position) -> String {
-    let (rules, shown) = (table.rules(), left.describe());
-    let forgotten = left.without_history();
-    let is_xor_zero = left.sizes().into_iter().fold(0, |sum, size| sum ^ size) == 0;
-    if rules.is_stuck(left) {
-        "It then has no move, so you win.".to_owned()
-    } else if rules.bans().next().is_some() && table.wins(forgotten) {
-        let moves = list(&table.winning_moves(forgotten), "or");
-        format!("That leaves {shown}, where it could win only by taking {moves}, which would be a banned repeat.")
-    } else if left.has_heaps() && *rules.kind() == Amounts::Any && is_xor_zero {
-        format!("That leaves {shown}, whose XOR is 0. Any move of its own spoils that, and you can restore it.")
-    } else {
-        format!("That leaves {shown}, and whatever it takes from there, you still have a way to win.")
+    let shown = left.describe();
+    match WhyLost::of(table, left) {
+        WhyLost::Stuck => "It then has no move, so you win.".to_owned(),
+        WhyLost::Banned(take) => {
+            format!("That leaves {shown}, where it could win only by taking {take}, which would be a banned repeat.")
+        }
+        WhyLost::Balanced => {
+            format!("That leaves {shown}, whose XOR is 0. Any move of its own spoils that, and you can restore it.")
+        }
+        WhyLost::Answered => {
+            format!("That leaves {shown}, and whatever it takes from there, you still have a way to win.")
+        }
     }
 }
 
@@ -87,8 +87,8 @@ mod tests {
     fn a_hint_names_a_winning_move_and_its_reason() {
         let plain = |chosen: Move| chosen.to_string();
         assert!(hint(&table(20), Position::opening(100), plain).starts_with("Take 16. That leaves 84, and whatever"));
-        let banned = hint(&table(30), Position::opening(100), plain);
-        assert!(banned.starts_with("Take 19. That leaves 81, where it could win only by taking 19"), "{banned}");
+        let banned = hint(&table(25), Position::opening(26), plain);
+        assert!(banned.starts_with("Take 13. That leaves 13, where it could win only by taking 13"), "{banned}");
         assert!(hint(&table(20), Position::opening(84), plain).starts_with("Against perfect play every move loses"));
     }
 

@@ -43,6 +43,8 @@ struct Tally {
     /// would seem consecutive if taken as they end.
     faulty: BTreeSet<u64>,
     observer: Observer,
+    /// The seconds of the clock in which the games that `observer` saw began.
+    seconds: BTreeSet<u64>,
 }
 
 /// `None` if it was interrupted before any game ended.
@@ -103,6 +105,9 @@ impl Campaign for Hunter {
             });
         let (played, child) = played.await?;
         self.prepared.teach(&mut lock(&self.explorer), &played, plan)?;
+        if played.provisional_verdict().is_fault() && !played.is_first_contact() {
+            lock(&self.explorer).vary_wins();
+        }
         Ok((Attempt { played, aim: () }, child))
     }
 
@@ -139,6 +144,7 @@ impl Tally {
         }
         let verdict = played.ending.verdict;
         played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
+        self.seconds.extend(played.understood().map(|_| played.timestamp));
         self.faulty.extend(verdict.is_fault().then_some(number));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
@@ -186,7 +192,7 @@ impl Hunter {
         interrupted: bool,
         uncounted: Option<String>,
     ) -> Result<Option<Report>> {
-        let Tally { decisive, last_loss, mut faults, observer, .. } = tally;
+        let Tally { decisive, last_loss, mut faults, observer, seconds, .. } = tally;
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
             return Ok(None);
         };
@@ -195,7 +201,10 @@ impl Hunter {
         let mut report = self.prepared.conclude(&played, played.ending.clone(), attempts, coverage)?;
         let won = |why: String| Ending { detail: format!("{why} {}", played.ending.detail), ..played.ending.clone() };
         let mut ending = match (report.verdict, &report.decisive_mistake) {
-            (Verdict::Lost, _) => Ending::new(Verdict::Lost, advice::loss(&report, observer.randomness(), interrupted)),
+            (Verdict::Lost, _) => Ending::new(
+                Verdict::Lost,
+                advice::loss(&report, observer.randomness(), seconds.len() as u64, interrupted),
+            ),
             (Verdict::Won, Some(mistake)) => won(format!("Its decisive mistake: it {}.", mistake.in_words())),
             (Verdict::Won, None) => won("The win was forced from the start.".to_owned()),
             _ => played.ending,

@@ -80,3 +80,10 @@ fn a_game_that_was_not_understood_adds_no_coverage() {
     let report = play("sticks=20 fault=mumbles").is("not-understood");
     assert!(report.moves.len() >= 2 && report.coverage.seen == 0, "{report:?}");
 }
+
+#[test]
+fn a_short_hunt_counts_its_seconds_and_does_not_call_a_longer_one_hopeless() {
+    let ran = Scratch::new().nehmen("play --json --sticks 7 --max 5 --rule nehmen --budget 3 -- ./game sticks=7");
+    let report = ran.exits(1).report().is("lost").says("seconds tried").says("can help");
+    assert!(!report.detail.contains("unlikely"), "{report:?}");
+}

@@ -97,7 +97,7 @@ impl Worth {
                     ),
                     None => format!(
                         "Heaps of 0 to {last} have the values {all}, in that order. \
-                         No short pattern was found for larger ones: `nehmen solve --values` gives theirs."
+                         No short pattern was found for larger ones."
                     ),
                 }
             }

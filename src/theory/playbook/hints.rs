@@ -43,11 +43,6 @@ impl Hints {
                  your opponent's move and yours add up to {total} each time."
             )
         }));
-        paragraphs.push(
-            "For the rest, give `nehmen solve` a pile with --sticks: --map draws the won and lost positions, and \
-             --table lists every winning move. `nehmen coach` tells you what to take as you play."
-                .to_owned(),
-        );
         paragraphs
     }
 }

@@ -114,9 +114,8 @@ impl Plan {
         let promise = "Go second if the game starts on a safe pile, and first if not. Then this rule always wins.";
         // With a longer memory, whether a pile is safe can depend on the moves that led to it.
         let second_chance = match rules.memory() {
-            0 => "wait for a mistake that lets you leave a safe pile, and follow the rule from there",
-            1 => "wait for a mistake that lets you leave a safe pile, and follow the rule from there",
-            _ => "you need a mistake by your opponent, which `nehmen coach` can spot",
+            0 | 1 => "wait for a mistake that lets you leave a safe pile, and follow the rule from there",
+            _ => "you need a mistake by your opponent",
         };
         format!("{promise} If you have the other seat, {second_chance}.")
     }

@@ -18,17 +18,18 @@ const MOST_DETOURS: usize = 16;
 
 /// Keep the search quick; the games that they cut short have too many detours anyway.
 const MOST_PILES: u64 = 5_000;
-const MOST_MOVES_TRIED: usize = 2_000_000;
+pub(super) const MOST_MOVES_TRIED: usize = 2_000_000;
 
 /// A detour has to win from this many of the piles that it is for, before the proof tries it.
 const SAMPLES: u64 = 12;
 
-pub(super) fn find_plan(rules: &Rules, period: &Period) -> Option<Plan> {
+pub(super) fn find_plan(rules: &Rules, period: &Period, most_moves: usize) -> Option<Plan> {
     let safe = Some(Pattern::of(period)).filter(Pattern::is_short)?;
     // Positions in mid-game can take longer to repeat than openings. A length of 0 is not known.
     let longer = Some(period.table_length).filter(|&length| length > period.length);
     [period.length].into_iter().chain(longer).find_map(|divisor| {
-        Search::new(rules, Plan { safe: safe.clone(), divisor, detours: Vec::new(), pair_total: None })?.run()
+        Search::new(rules, Plan { safe: safe.clone(), divisor, detours: Vec::new(), pair_total: None }, most_moves)?
+            .run()
     })
 }
 
@@ -58,13 +59,13 @@ impl Agenda {
 }
 
 impl<'a> Search<'a> {
-    fn new(rules: &'a Rules, plan: Plan) -> Option<Self> {
+    fn new(rules: &'a Rules, plan: Plan, moves_left: usize) -> Option<Self> {
         let large = plan.safe.start + u64::from(rules.max_take());
         if large.saturating_add(plan.divisor) > MOST_PILES {
             return None;
         }
         let table = Table::new(rules, large + SAMPLES * plan.divisor).ok()?;
-        Some(Self { rules, plan, table, large, moves_left: MOST_MOVES_TRIED })
+        Some(Self { rules, plan, table, large, moves_left })
     }
 
     /// A new detour can change a move that was already checked, so only a pass that adds none is a proof.

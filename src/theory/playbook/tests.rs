@@ -4,9 +4,7 @@ use std::iter::successors;
 
 use rustc_hash::FxHashSet;
 
-use super::heaps::Worth;
 use super::*;
-use crate::theory::game::{Move, Position};
 use crate::theory::solver::Table;
 
 const BANS: [&[usize]; 8] = [&[], &[1], &[2], &[1, 2], &[3], &[1, 3], &[2, 3], &[1, 2, 3]];
@@ -73,8 +71,8 @@ fn every_claim_about_fixed_amounts_holds() {
     let (mut plans, mut hints) = (0, 0);
     for rules in fixed_rules().into_iter().chain([nehmen(23)]) {
         let table = Table::new(&rules, LARGEST).unwrap();
-        let lost = match Playbook::of(&rules, false).unwrap() {
-            Playbook::Plan(plan) => {
+        let lost = match Rule::of(&rules, false).unwrap() {
+            Rule::Plan(plan) => {
                 plans += 1;
                 let rule = |position| plan.choose(&rules, position).map(Move::from);
                 assert_wins_openings(&rules, LARGEST, rule);
@@ -84,7 +82,7 @@ fn every_claim_about_fixed_amounts_holds() {
                 plan.pair_total.filter(|_| rules.memory() > 0).inspect(|&total| assert_pairing_wins(&table, total));
                 plan.safe
             }
-            Playbook::Hints(Hints { lost: Some(lost), are_safe_to_leave, pair_total }) => {
+            Rule::Hints(Hints { lost: Some(lost), are_safe_to_leave, pair_total }) => {
                 hints += 1;
                 if are_safe_to_leave {
                     assert!(arrivals(&rules, &lost, LARGEST).into_iter().all(|left| !table.wins(left)), "{rules}");
@@ -103,7 +101,7 @@ fn every_claim_about_fixed_amounts_holds() {
 fn the_games_of_the_assignment_have_whole_rules() {
     for max in [5, 10, 15, 20, 25, 30] {
         let rules = nehmen(max);
-        let Ok(Playbook::Plan(plan)) = Playbook::of(&rules, false) else { panic!("no plan for {max}") };
+        let Ok(Rule::Plan(plan)) = Rule::of(&rules, false) else { panic!("no plan for {max}") };
         assert_wins_openings(&rules, 250, |position| plan.choose(&rules, position).map(Move::from));
     }
 }
@@ -138,11 +136,14 @@ fn the_rules_for_half_fibonacci_and_squares_win() {
         let (squares, safe) = (Rules::of(Amounts::Squares).misere(misere), Squares::new(misere).unwrap().safe_piles);
         assert_wins_openings(&squares, Squares::LARGEST, |position| leaving(&squares, position, &safe));
 
-        assert_wins_openings(&Rules::of(Amounts::Fibonacci).misere(misere), 100, |position| {
+        let fibonacci = Rules::of(Amounts::Fibonacci).misere(misere);
+        let table = Table::new(&fibonacci, 100).unwrap();
+        assert_wins_openings(&fibonacci, 100, |position| {
             let mut rest = position.sticks() - Fibonacci::new(misere).set_aside;
             while !numbers.contains(&rest) {
                 rest -= numbers.iter().rfind(|&&number| number < rest)?;
             }
+            assert_eq!(Guide::default().winning_move(&table, position), Some((rest as u32).into()));
             Some((rest as u32).into())
         });
     }
@@ -187,5 +188,37 @@ fn the_rule_for_heaps_wins() {
             let (won, lost) = openings.partition(|&opening| table.wins(opening));
             assert_wins(&table, won, lost, |position| balancing_move(&rules, &balance, position));
         }
+    }
+}
+
+#[test]
+fn the_guide_takes_what_the_rule_says_wherever_that_wins() {
+    let (mut choices, mut detours) = (0, 0);
+    for rules in fixed_rules().into_iter().chain((18..=61).map(nehmen)) {
+        let Rule::Plan(plan) = Rule::of(&rules, false).unwrap() else { continue };
+        let (table, guide) = (Table::new(&rules, 130).unwrap(), Guide::default());
+        let mut open: Vec<_> = (110..=130).map(Position::opening).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(position) = open.pop() {
+            open.extend(rules.moves(position).map(|one| rules.after(position, one)).filter(|&next| seen.insert(next)));
+            let (winning, chosen) = (table.winning_moves(position), guide.winning_move(&table, position));
+            assert_eq!(chosen.is_some_and(|chosen| winning.contains(&chosen)), !winning.is_empty());
+            if let Some(said) = plan.choose(&rules, position).map(Move::from).filter(|said| winning.contains(said)) {
+                assert_eq!(chosen, Some(said), "{rules}: {position:?}");
+                choices += usize::from(winning.len() > 1);
+                detours += usize::from(said != winning[0] && plan.move_to_safety(&rules, position).is_none());
+            }
+        }
+    }
+    assert!(choices > 1000 && detours > 0, "{choices} choices, {detours} detours");
+}
+
+#[test]
+fn only_the_further_help_names_a_command() {
+    let others = [Amounts::Half, Amounts::Squares, Amounts::Fibonacci, Amounts::Any].map(Rules::of);
+    let piles = [nehmen(23), nehmen(4).forbid_ago(&[1, 2]).unwrap()].into_iter().chain(others);
+    for (rules, has_heaps) in piles.map(|rules| (rules, false)).chain([(Rules::of(Amounts::Squares), true)]) {
+        let words = Playbook::of(&rules, has_heaps).unwrap().paragraphs(&rules).join(" ");
+        assert!(!words.contains("nehmen") && !words.contains("--"), "{words}");
     }
 }

@@ -84,7 +84,6 @@ impl Squares {
                 list(&self.safe_piles, "and")
             ),
             format!("On your turn, take a square that leaves a safe pile. {OTHERWISE}"),
-            "For a larger pile, ask `nehmen solve` with --sticks, or play with `nehmen coach`.".to_owned(),
         ]
     }
 }

@@ -35,16 +35,27 @@ impl Period {
     }
 
     pub(super) fn by_sweep(rules: &Rules, progress: Progress) -> Result<Self> {
+        // With no last pile, only a cycle or the search limit ends this.
+        loop {
+            if let Some(period) = Self::up_to(rules, ENDLESS, progress)? {
+                return Ok(period);
+            }
+        }
+    }
+
+    /// The same period, if a sweep of so many rows proves it.
+    pub fn within(rules: &Rules, rows: u64) -> Option<Self> {
+        let piles = rows / Layout::new(rules, ENDLESS).rows_per_layer() as u64;
+        // A proof compares two runs of piles, each as long as the largest move.
+        (piles > 2 * u64::from(rules.max_take())).then(|| Self::up_to(rules, piles, &mut |_, _| {}).ok()?)?
+    }
+
+    fn up_to(rules: &Rules, last_pile: u64, progress: Progress) -> Result<Option<Self>> {
         let layout = Layout::new(rules, ENDLESS);
         let mut sweep = Sweep::new(rules, ENDLESS)?;
         let mut wins = Vec::new();
         let mut record = |layer: &[Row]| wins.push(layout.wins(layer, Position::opening(wins.len() as u64)));
-        // With no last pile, only a cycle or the search limit ends this.
-        let cycle = loop {
-            if let Some(cycle) = sweep.find_cycle(ENDLESS, &mut record, progress)? {
-                break cycle;
-            }
-        };
+        let Some(cycle) = sweep.find_cycle(last_pile, &mut record, progress)? else { return Ok(None) };
 
         let proven_start = cycle.start as usize;
         let length = least_period(&wins[proven_start..][..cycle.length as usize]);
@@ -53,13 +64,13 @@ impl Period {
         let losing = |piles: Range<usize>| piles.filter(|&pile| !wins[pile]).map(|pile| pile as u64);
         let mut losing_residues: Vec<_> = losing(start..start + length).map(|pile| pile % length as u64).collect();
         losing_residues.sort_unstable();
-        Ok(Self {
+        Ok(Some(Self {
             start: start as u64,
             length: length as u64,
             table_length: cycle.length,
             losing_before: losing(0..start).collect(),
             losing_residues,
-        })
+        }))
     }
 }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{can_err, random_move};
 use crate::outcome::Coverage;
 use crate::theory::game::{Family, Game, Move, Player, Position};
+use crate::theory::playbook::Guide;
 use crate::theory::solver::Table;
 
 /// Past these sizes nothing more is remembered, and play in new places is random.
@@ -80,6 +81,8 @@ pub(crate) struct Explorer {
     credit: usize,
     coverage: Coverage,
     games_without_news: u64,
+    /// Chooses among winning moves. Without it, chance does.
+    guide: Option<Guide>,
     rng: fastrand::Rng,
 }
 
@@ -95,6 +98,7 @@ impl Explorer {
             credit: 0,
             coverage: Coverage::default(),
             games_without_news: 0,
+            guide: Some(Guide::default()),
             rng,
         }
     }
@@ -112,12 +116,20 @@ impl Explorer {
         &mut self.rng
     }
 
+    /// From now on any winning move may be taken, since the playbook's would meet the same fault again.
+    pub fn vary_wins(&mut self) {
+        self.guide = None;
+    }
+
     /// Our move, or `None` if there is none.
     pub fn choose(&mut self, table: &Table, position: Position, plan: &mut Plan) -> Option<Move> {
         if plan.steps.front().is_none_or(|&(fork, ..)| self.forks[fork].position != position) {
             self.release(plan);
             if self.goal == Goal::Win && table.wins(position) {
-                return self.rng.choice(table.winning_moves(position));
+                return match &self.guide {
+                    Some(guide) => guide.winning_move(table, position),
+                    None => self.rng.choice(table.winning_moves(position)),
+                };
             }
             if !std::mem::replace(&mut plan.begun, true) {
                 self.revalue_if_due();
@@ -298,6 +310,20 @@ mod tests {
             println!("{places} places in {games} games with {jobs} jobs");
             assert!(games <= 600, "{games} games with {jobs} jobs");
         }
+    }
+
+    #[test]
+    fn a_won_game_is_played_as_the_playbook_says_until_it_is_to_vary() {
+        // From 100, both 7 and 19 win, and the rule is to leave a multiple of 31.
+        let table = Table::new(&Preset::ASSIGNMENT[4].rules().unwrap(), 100).unwrap();
+        let takes = |explorer: &mut Explorer| -> std::collections::BTreeSet<_> {
+            let mut choose = || explorer.choose(&table, Position::opening(100), &mut Plan::default());
+            (0..30).map(|_| choose().unwrap().take).collect()
+        };
+        let mut explorer = Explorer::new(Goal::Win, fastrand::Rng::with_seed(1));
+        assert_eq!(takes(&mut explorer), [7].into());
+        explorer.vary_wins();
+        assert_eq!(takes(&mut explorer), [7, 19].into());
     }
 
     #[test]
