@@ -14,6 +14,7 @@ use super::drive_flags::{DriveFlags, First};
 use super::game_flags::GameFlags;
 use super::keyboard::Keyboard;
 use super::results::{Batch, ResultFlags, Shape, interrupted, text_width};
+use super::student_flags::StudentFlags;
 use super::user_terminal::Terminal;
 use super::{console, drive, host};
 use crate::coach::Remote;
@@ -23,7 +24,7 @@ use crate::reader::advice;
 use crate::reader::learn::WhyUnknown;
 use crate::report::table::wrap;
 use crate::report::{Graded, Kind};
-use crate::session::{Pool, ProgramSpec, RunContext, UserTerminal, coach, learn_program};
+use crate::session::{Pool, ProgramSpec, RunContext, UserTerminal, Wishes, coach, hear_questions, learn_program};
 use crate::system::store::name_of;
 use crate::text::inert;
 use crate::theory::game::{Family, Game, Player, Rules};
@@ -38,7 +39,7 @@ Examples:
   nehmen coach --game nehmen3 -- ./nehmen3
   nehmen coach --game nehmen3                The program is elsewhere: type both sides' moves
 
-At a move, ? gives a hint, auto lets the solver finish, and quit leaves.";
+At a question or a move, ? gives a hint, auto lets the solver finish, and quit leaves.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
@@ -54,6 +55,9 @@ pub(super) struct CoachArgs {
     drive: DriveFlags,
 
     #[command(flatten)]
+    student: StudentFlags,
+
+    #[command(flatten)]
     results: ResultFlags,
 }
 
@@ -67,22 +71,26 @@ pub(super) fn run(args: &CoachArgs) -> Result<ExitCode> {
     if args.command.is_empty() {
         return without_program(args);
     }
-    let (setup, profile) = args.game.setup(&args.drive.trial)?;
+    let (setup, profile) = args.game.setup_for(args.student.student(), &args.drive.trial)?;
     args.results.check()?;
     let launch = args.drive.trial.program.launch(args.command.clone());
     let mut spec = ProgramSpec { profile, ..args.drive.spec(name_of(&launch), launch, setup, true)? };
     spec.check()?;
     check_opponent(&spec.setup.rules)?;
-    let (mut must_learn, mut lesson) = (spec.needs_learning(), None);
+    let mut wishes = Wishes { answers: args.drive.trial.program.answers.clone(), is_automatic: false };
+    let mut lesson = None;
     loop {
-        if must_learn {
-            match learn(args, &mut spec)? {
-                Ok(words) => lesson = Some(words),
-                Err(signal) => return Ok(interrupted(signal)),
+        let flagged = wishes.answers.clone();
+        match play(args, spec.clone(), lesson.clone(), &mut wishes)? {
+            (Some(Coached::NeedsLearning), None) => {
+                if wishes.answers != flagged {
+                    (spec.setup.answers, spec.setup.has_all_answers) = (wishes.answers.clone(), false);
+                }
+                match learn(args, &mut spec)? {
+                    Ok(words) => lesson = Some(words),
+                    Err(signal) => return Ok(interrupted(signal)),
+                }
             }
-        }
-        match play(args, spec.clone(), lesson.clone())? {
-            (Some(Coached::NeedsLearning), None) => must_learn = true,
             (Some(Coached::Done(report)), signal) => {
                 let learnt = || spec.setup.learnt_plays().map(|plays| plays.words());
                 let report = Report { plays: report.plays.clone().or_else(learnt), ..*report };
@@ -120,25 +128,41 @@ fn learn(args: &CoachArgs, spec: &mut ProgramSpec) -> Result<Result<String, i32>
 }
 
 /// `lesson` tells what was learnt, if that has been tried.
-fn play(args: &CoachArgs, spec: ProgramSpec, lesson: Option<String>) -> Result<(Option<Coached>, Option<i32>)> {
+fn play(
+    args: &CoachArgs,
+    spec: ProgramSpec,
+    lesson: Option<String>,
+    wishes: &mut Wishes,
+) -> Result<(Option<Coached>, Option<i32>)> {
     let pool = Pool::new(Some(NonZeroUsize::MIN));
     let context = RunContext::new(Arc::clone(&pool), args.drive.limits(), Arc::default());
     let (mut terminal, own_pool) = (Terminal::new("coach: ", args.results.json, Arc::clone(&pool)), Arc::clone(&pool));
+    let mut said = wishes.clone();
     let game = async move || -> Result<_> {
         lesson.iter().filter(|words| !words.is_empty()).for_each(|words| terminal.say(words));
+        let report = async {
+            if lesson.is_none() && spec.needs_learning() {
+                hear_questions(spec, &context, &mut terminal, &mut said).await
+            } else {
+                coach(spec, &context, lesson.is_none(), &mut terminal, &mut said).await
+            }
+        };
         let coached = tokio::select! {
             biased;
-            coached = coach(spec, &context, lesson.is_none(), &mut terminal) => Some(coached?.map_or(Coached::NeedsLearning, |report| Coached::Done(report.into()))),
+            report = report => Some(report?.map_or(Coached::NeedsLearning, |report| Coached::Done(report.into()))),
             () = async { own_pool.interruption().await; tokio::time::sleep(GRACE).await } => None,
         };
+        let has_shown = terminal.has_shown();
         terminal.tidy();
-        if matches!(coached, Some(Coached::NeedsLearning)) {
+        if has_shown && matches!(coached, Some(Coached::NeedsLearning)) {
             terminal.say("I have to learn this program first. Then we start again.");
         }
-        Ok(coached)
+        Ok((coached, said))
     };
-    let (coached, signal) = drive::supervise_blocking(&pool, move || Handle::current().block_on(game()))?;
-    Ok((coached?, signal))
+    let (outcome, signal) = drive::supervise_blocking(&pool, move || Handle::current().block_on(game()))?;
+    let (coached, said) = outcome?;
+    *wishes = said;
+    Ok((coached, signal))
 }
 
 fn without_program(args: &CoachArgs) -> Result<ExitCode> {

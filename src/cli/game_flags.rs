@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::parse::dialect::{Dialect, Source};
 use crate::reader::fit::Wording;
 use crate::reader::record::{MAX_PROFILE_BYTES, SavedProfile};
-use crate::reader::talk::{RuleSource, RuleSources, Setup};
+use crate::reader::talk::{RuleSource, RuleSources, Setup, Student};
 use crate::system::store::read_text;
 use crate::theory::game::{Opening, Plays, Rules};
 
@@ -39,6 +39,13 @@ impl GameFlags {
     /// The game as far as the rule flags alone state it.
     pub fn given(&self) -> Result<(Plays, RuleSources)> {
         self.rules.over(Plays { opening: Opening::DealtPile, rules: Rules::up_to(USUAL_MAX)? }, RuleSources::UNKNOWN)
+    }
+
+    /// As [`Self::setup`], for a game that `student` hands in.
+    pub fn setup_for(&self, student: Student, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {
+        let (setup, profile) = self.setup(flags)?;
+        let student_replaces_answers = setup.has_all_answers && !student.is_unknown();
+        Ok((Setup { student, student_replaces_answers, ..setup }, profile))
     }
 
     pub fn setup(&self, flags: &TrialFlags) -> Result<(Setup, Arc<Wording>)> {

@@ -27,6 +27,7 @@ mod review;
 mod rule_flags;
 mod run;
 mod solve;
+mod student_flags;
 mod user_terminal;
 
 use std::process::ExitCode;

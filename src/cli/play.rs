@@ -9,6 +9,7 @@ use super::drive;
 use super::drive_flags::DriveFlags;
 use super::game_flags::GameFlags;
 use super::results::{ResultFlags, Shape};
+use super::student_flags::StudentFlags;
 use crate::error::Result;
 use crate::outcome::Verdict;
 use crate::report::Kind;
@@ -20,7 +21,7 @@ Examples:
   nehmen play -- ./game
   nehmen play --game nehmen3 -- ./nehmen3
   nehmen play --sticks 21 --max 3 --rule plain --misere -- python3 game.py
-  nehmen play --answer Ada -- java Nim
+  nehmen play --student Ada -- java Nim
 
 Rules and answers that are not given are learnt by experiment.";
 
@@ -38,11 +39,14 @@ pub(super) struct PlayArgs {
     drive: DriveFlags,
 
     #[command(flatten)]
+    student: StudentFlags,
+
+    #[command(flatten)]
     results: ResultFlags,
 }
 
 pub(super) fn run(args: PlayArgs) -> Result<ExitCode> {
-    let (setup, profile) = args.game.setup(&args.drive.trial)?;
+    let (setup, profile) = args.game.setup_for(args.student.student(), &args.drive.trial)?;
     args.results.check()?;
     let launch = args.drive.trial.program.launch(args.command);
     let name = name_of(&launch);

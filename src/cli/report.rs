@@ -1,6 +1,6 @@
 //! `nehmen report`: one page to hand in, from each game's best recording.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -9,19 +9,22 @@ use clap::Args;
 
 use super::console;
 use super::recordings::{Dialects, find_recordings, read_cast, recordings_in};
+use super::student_flags::StudentFlags;
 use crate::error::{Error, Result};
 use crate::outcome::Verdict;
 use crate::reader::record::{Header, Replay};
-use crate::report::pages::hand_in::{self, Session};
+use crate::reader::talk::Student;
+use crate::report::pages::hand_in::{self, Options, Session};
 use crate::system::store::{Kind, check_writable, put_page};
-use crate::text::count;
-use crate::theory::game::Preset;
+use crate::text::{count, list, quote};
+use crate::theory::game::{MAX_MEMORY, NAMED_RULES, Preset};
 
 const PAGE: &str = "report.html";
 
 const EXAMPLES: &str = "\
 Examples:
   nehmen report sessions
+  nehmen report sessions --student 'Your Name' --roll 04CS1001 --variant own-last
   nehmen report sessions/nehmen2.cast sessions/nehmen3.cast --html two.html";
 
 #[derive(Args, Debug)]
@@ -34,6 +37,33 @@ pub(super) struct ReportArgs {
     /// The page to write [default: report.html in the first folder]
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    #[command(flatten)]
+    page: PageFlags,
+}
+
+/// What goes on the page besides the sessions.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Hand-in")]
+pub(super) struct PageFlags {
+    #[command(flatten)]
+    pub student: StudentFlags,
+
+    /// The variant that the page solves: a name that --rule takes, or turns ago to ban, as in 1,3 [default: last-two]
+    #[arg(long, value_name = "RULE", value_parser = parse_variant)]
+    variant: Option<Bans>,
+}
+
+#[derive(Clone, Debug)]
+struct Bans(Vec<usize>);
+
+fn parse_variant(text: &str) -> Result<Bans, String> {
+    let named = NAMED_RULES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, bans)| bans.to_vec());
+    let ago = |word: &str| word.trim().parse().ok().filter(|ago| (1..=MAX_MEMORY).contains(ago));
+    named.or_else(|| text.split(',').map(ago).collect()).map(Bans).ok_or_else(|| {
+        let names = list(&NAMED_RULES.map(|(name, _)| name), "or");
+        format!("give {names}, or turns ago from 1 to {MAX_MEMORY}, as in 1,3")
+    })
 }
 
 pub(super) fn run(args: &ReportArgs) -> Result<ExitCode> {
@@ -46,24 +76,47 @@ pub(super) fn run(args: &ReportArgs) -> Result<ExitCode> {
     if sessions.is_empty() {
         return Err(Error::Invalid("no recording of `run`, `play` or `coach` could be read".to_owned()));
     }
-    write(&page, &sessions)?;
+    write(&page, &sessions, &args.page)?;
     let wins = sessions.iter().filter(|session| session.is_won()).count();
     console::tell(&format!("{} has {}, {wins} won.", page.display(), count(sessions.len() as u64, "game")));
     Ok(if are_all_read && sessions.iter().all(Session::is_verified) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// Writes the page for the assignment's games in `folder`, if it has any, whichever run saved them.
-pub(super) fn write_for_assignment(folder: &Path) -> Result<Option<PathBuf>> {
+pub(super) fn write_for_assignment(folder: &Path, flags: &PageFlags) -> Result<Option<PathBuf>> {
     let is_assigned =
         |header: &Header| !header.is_from_audit() && Preset::ASSIGNMENT.iter().any(|preset| preset.name == header.game);
     let ((sessions, _), page) = (best_sessions(&recordings_in(folder), is_assigned), folder.join(PAGE));
-    (!sessions.is_empty()).then(|| write(&page, &sessions).map(|()| page)).transpose()
+    (!sessions.is_empty()).then(|| write(&page, &sessions, flags).map(|()| page)).transpose()
 }
 
-fn write(page: &Path, sessions: &[Session]) -> Result<()> {
-    let renamed = put_page(page, |out| hand_in::write(sessions, out))?;
+fn write(page: &Path, sessions: &[Session], flags: &PageFlags) -> Result<()> {
+    let Student { name, roll } = flags.student.student();
+    let student = Student {
+        name: name.or_else(|| recorded(sessions, "--student", |student| &student.name)),
+        roll: roll.or_else(|| recorded(sessions, "--roll", |student| &student.roll)),
+    };
+    if flags.variant.is_some() && !hand_in::can_vary(sessions) {
+        console::tell("warning: the page has no variant, as that needs a game on one pile with fixed amounts");
+    }
+    let options = Options { student, variant: flags.variant.clone().map(|bans| bans.0) };
+    let renamed = put_page(page, |out| hand_in::write(sessions, &options, out))?;
     renamed.iter().for_each(|renamed| console::tell(&renamed.to_string()));
     Ok(())
+}
+
+/// What the sessions that have a value for `flag` agree on.
+fn recorded(sessions: &[Session], flag: &str, part: fn(&Student) -> &Option<String>) -> Option<String> {
+    let values: BTreeSet<_> = sessions.iter().flat_map(|session| part(&session.cast.header.given.student)).collect();
+    if values.len() > 1 {
+        let values: Vec<_> = values.iter().map(|value| quote(value)).collect();
+        console::tell(&format!(
+            "warning: the recordings have {}, so give {flag} to head the page",
+            list(&values, "and")
+        ));
+        return None;
+    }
+    values.first().map(|&value| value.clone())
 }
 
 /// For each program, its latest win, a coached one first, or else its latest game. Also tells whether every file could be read.

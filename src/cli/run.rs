@@ -7,11 +7,13 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::drive_flags::DriveFlags;
+use super::report::PageFlags;
 use super::results::{ResultFlags, Shape};
 use super::rule_flags::preset_parser;
 use super::{console, drive, report};
 use crate::error::{Error, Result};
 use crate::outcome::Verdict;
+use crate::reader::talk::Setup;
 use crate::report::Kind;
 use crate::session::{ProgramSpec, hunt};
 use crate::system::process::Launch;
@@ -23,7 +25,7 @@ Examples:
   nehmen run                                    Stand-ins, unless the binaries are here
   nehmen run ~/assignment                       nehmen1 to nehmen5 in that folder
   nehmen run ~/assignment --only nehmen5 --budget 300
-  nehmen run ~/assignment --answer 'Your Name' --wrapper qemu-i386";
+  nehmen run ~/assignment --student 'Your Name' --roll 04CS1001 --wrapper qemu-i386";
 
 /// Their folder, so that they never take the place of a real win.
 const STAND_INS: &str = "stand-ins";
@@ -51,6 +53,9 @@ pub(super) struct RunArgs {
     drive: DriveFlags,
 
     #[command(flatten)]
+    page: PageFlags,
+
+    #[command(flatten)]
     results: ResultFlags,
 }
 
@@ -72,6 +77,7 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
     let dialect = args.drive.trial.dialect()?;
     let spec = |&(preset, strength): &(Preset, Strength)| {
         let setup = args.drive.trial.setup(preset.rules()?, Opening::pile(Some(preset.sticks)), &dialect);
+        let setup = Setup { student: args.page.student.student(), ..setup };
         let spec = |launch| args.drive.spec(preset.name.to_owned(), launch, setup, games.len() == 1);
         match &folder {
             Some(folder) => spec(args.drive.trial.program.launch_file(&folder.join(preset.name))),
@@ -86,7 +92,7 @@ pub(super) fn run(args: RunArgs) -> Result<ExitCode> {
     let batch = drive::each(specs, &args.drive, hunt, |report| report.verdict == Verdict::Won)?;
     let status = args.results.publish(&batch, Kind::Hunt, Shape::Many)?;
     let sessions = if folder.is_none() { args.drive.out.join(STAND_INS) } else { args.drive.out };
-    if let Some(page) = report::write_for_assignment(&sessions)? {
+    if let Some(page) = report::write_for_assignment(&sessions, &args.page)? {
         console::tell(&format!("\nThe page to hand in is {}.", page.display()));
     }
     Ok(status)

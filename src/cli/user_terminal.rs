@@ -37,6 +37,7 @@ pub(super) struct Terminal {
     /// The cursor is where the program left it.
     is_in_place: bool,
     is_mid_line: bool,
+    has_shown: bool,
 }
 
 impl Terminal {
@@ -61,6 +62,7 @@ impl Terminal {
             typed: None,
             is_in_place: true,
             is_mid_line: false,
+            has_shown: false,
         }
     }
 
@@ -74,6 +76,11 @@ impl Terminal {
         self.end_line();
         (self.passthrough, self.screen, self.drawn, self.is_in_place) =
             (Passthrough::default(), Screen::default(), String::new(), true);
+    }
+
+    /// Whether the person has seen any of the program's output.
+    pub fn has_shown(&self) -> bool {
+        self.has_shown
     }
 
     fn is_full_screen(&self) -> bool {
@@ -129,6 +136,7 @@ impl Terminal {
 
 impl UserTerminal for Terminal {
     fn show(&mut self, output: &str) {
+        self.has_shown = true;
         self.step_back();
         self.screen.push(output);
         self.screen.take_lines();

@@ -2,10 +2,12 @@
 
 mod aside;
 mod hint;
+mod questions;
 mod remote;
 mod seat;
 
 pub(crate) use aside::hint_for_words;
+pub(crate) use questions::{AtQuestion, NO_PROPOSAL, at_question};
 pub(crate) use remote::Remote;
 pub(crate) use seat::{Coach, Response};
 

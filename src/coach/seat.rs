@@ -26,7 +26,7 @@ pub(crate) struct Coach {
     pub chosen_by: Vec<Chooser>,
     /// What the program calls its first heap.
     first_label: Option<char>,
-    is_automatic: bool,
+    pub is_automatic: bool,
     turn: Turn,
 }
 

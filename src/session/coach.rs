@@ -1,14 +1,14 @@
 //! One game with a person in the human's seat.
 
-use std::cell::RefCell;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::by_hand::{UserTerminal, display, relay};
+use super::by_hand::{UserTerminal, relay};
 use super::confirm::confirm;
 use super::game::{Played, play};
 use super::learn::learn_afresh;
+use super::person::{Person, Wishes};
 use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use super::run_context::RunContext;
@@ -24,29 +24,63 @@ use crate::reader::talk::Setup;
 use crate::system::process::{Child, TurnLimit};
 use crate::theory::game::Game;
 
+const LEFT_BEFORE_PLAY: &str = "The game was left before play began.";
+
+/// Starts a program that is yet to be learnt, so that the person can answer its questions first. There is a report
+/// only if they leave.
+pub(crate) async fn hear_questions(
+    spec: ProgramSpec,
+    context: &RunContext,
+    terminal: &mut dyn UserTerminal,
+    wishes: &mut Wishes,
+) -> Result<Option<Report>> {
+    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let mut person = Person::new(terminal, wishes).for_questions_only();
+    let (setup, limit) = (&prepared.setup, prepared.timeout.into());
+    let (played, _, child) =
+        play(&*prepared.program, setup, prepared.wording(), limit, |_, _, _| Ok(None), &mut person).await?;
+    child.stop().await;
+    if person.has_quit {
+        return Ok(Some(prepared.spec.report(Ending::new(Verdict::Lost, LEFT_BEFORE_PLAY))));
+    }
+    person.keep_answers(&played);
+    Ok(None)
+}
+
 /// With `may_learn`, a program that cannot be read from the start is given up at once, and there is no report.
 pub(crate) async fn coach(
     spec: ProgramSpec,
     context: &RunContext,
     may_learn: bool,
     terminal: &mut dyn UserTerminal,
+    wishes: &mut Wishes,
 ) -> Result<Option<Report>> {
     let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
     if prepared.spec.needs_learning() {
         return unfollowed(&prepared, terminal).await.map(Some);
     }
     let setup = &prepared.setup;
-    terminal.say("At your move, type ? for a hint, auto to let the solver finish, or quit.");
-    let (terminal, mut coach) = (RefCell::new(terminal), Coach::new(setup.form().first_label()));
-    let choose =
-        |game: &Game, referee: &Referee| ask_for_move(&prepared, &mut coach, *terminal.borrow_mut(), game, referee);
-    let watch = |event: &Event| display(*terminal.borrow_mut(), event);
+    terminal.say("At a question or your move, type ? for a hint, auto to let the solver finish, or quit.");
+    let (mut person, mut coach) = (Person::new(terminal, wishes), Coach::new(setup.form().first_label()));
+    let choose = |person: &mut Person<'_>, game: &Game, referee: &Referee| {
+        coach.is_automatic |= person.wishes.is_automatic;
+        ask_for_move(&prepared, &mut coach, person.terminal, game, referee)
+    };
     let (mut played, _, mut child) =
-        play(&*prepared.program, setup, prepared.wording(), in_real_time(&prepared), choose, watch).await?;
+        play(&*prepared.program, setup, prepared.wording(), in_real_time(&prepared), choose, &mut person).await?;
+    if person.has_quit {
+        child.stop().await;
+        return Ok(Some(prepared.spec.report(Ending::new(Verdict::Lost, LEFT_BEFORE_PLAY))));
+    }
+    person.keep_answers(&played);
     played.chosen_by = coach.chosen_by;
-    let (terminal, is_unread) = (terminal.into_inner(), played.ending.verdict == Verdict::NotUnderstood);
-    let needs_learning = is_unread && may_learn && played.chosen_by.is_empty();
+    let is_unread = played.ending.verdict == Verdict::NotUnderstood;
     let is_running = matches!(played.events.last(), Some((_, Event::Waiting(_) | Event::TimedOut)));
+    // An answer that made it stop would do so again.
+    let needs_learning =
+        is_unread && may_learn && played.chosen_by.is_empty() && (is_running || !person.has_answered());
+    let (terminal, prepared) = (person.terminal, prepared.with_setup(Setup::clone(&played.setup), prepared.wording())?);
+    let setup = &prepared.setup;
     if needs_learning || !is_unread || played.is_unproven || !is_running {
         // The files that it wrote are known only once it has stopped.
         child.stop().await;

@@ -14,7 +14,7 @@ use crate::reader::advice::{self, Complaint};
 use crate::reader::fit::Wording;
 use crate::reader::record::Chooser;
 use crate::reader::referee::{Doubt, Evidence, Fault, Finding, Ground, Reaction, Referee, Ruling};
-use crate::reader::talk::{Setup, Step};
+use crate::reader::talk::{OpenQuestion, Setup, Step};
 use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
 use crate::theory::game::{Bid, Game, Player, Position};
@@ -193,27 +193,48 @@ impl Played {
     }
 }
 
+/// Whoever is present at a game. `()` is nobody.
+pub(super) trait Onlooker {
+    fn watch(&mut self, _event: &Event) {}
+
+    /// If they answer the questions before play, those of the set-up's answers that came from them.
+    fn own_answers(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    /// `None` leaves the game.
+    fn answer(&mut self, question: &OpenQuestion) -> Option<String> {
+        question.proposal.clone()
+    }
+}
+
+impl Onlooker for () {}
+
 /// `choose` gives each of our replies, from the game and what the referee knows of it. If it gives none, the game is
-/// left. Each event is shown to `watch` first. Also gives the profile for the next game, if this one settled anything.
-pub(super) async fn play(
+/// left. Each event is shown to `onlooker` first. Also gives the profile for the next game, if this one settled anything.
+pub(super) async fn play<O: Onlooker>(
     program: &dyn Program,
     setup: &Arc<Setup>,
     profile: Arc<Wording>,
     turn_limit: TurnLimit,
-    mut choose: impl FnMut(&Game, &Referee) -> Result<Option<Reply>>,
-    mut watch: impl FnMut(&Event),
+    mut choose: impl FnMut(&mut O, &Game, &Referee) -> Result<Option<Reply>>,
+    onlooker: &mut O,
 ) -> Result<(Played, Option<Wording>, Box<dyn Child>)> {
     let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let timestamp = began.as_secs();
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
+    let is_attended = onlooker.own_answers().map(|own| referee.talk.attend(own)).is_some();
     let (mut replies, mut ruling) = (Vec::new(), None);
     let mut react = |event: &Event| {
-        watch(event);
+        onlooker.watch(event);
         Ok(match referee.feed(event) {
             Step::Listen => Cue::Listen,
-            Step::Answer(answer) => Cue::Give(Event::Answer(answer)),
+            Step::Answer(answer) => {
+                let answer = referee.talk.open_question().map_or(Some(answer), |question| onlooker.answer(question));
+                Cue::Give(answer.map_or(Event::Left, Event::Answer))
+            }
             Step::Move => {
-                let reply = referee.talk.game().map(|game| choose(game, &referee)).transpose()?;
+                let reply = referee.talk.game().map(|game| choose(onlooker, game, &referee)).transpose()?;
                 let (reply, position) = (reply.flatten(), referee.talk.game().map(Game::position));
                 replies.extend(position.zip(reply.clone()));
                 Cue::Give(reply.map_or(Event::Left, |reply| referee.talk.event_for(reply)))
@@ -228,6 +249,10 @@ pub(super) async fn play(
     let mut played =
         Played::unstarted(talk.as_ref().err().cloned().unwrap_or_default(), Arc::clone(setup), profile, timestamp);
     played.replies = replies;
+    if is_attended {
+        // A replay, and any further game, has to answer as the person did.
+        Arc::make_mut(&mut played.setup).answers = referee.talk.answers_given();
+    }
     let (Ok((events, child)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Box::new(NoChild))) };
     let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
     played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == timestamp);

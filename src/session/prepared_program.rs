@@ -96,7 +96,7 @@ impl PreparedProgram {
         turn_limit: TurnLimit,
         mut choose: impl FnMut(&Table, &Game, Option<Move>) -> Option<Reply>,
     ) -> Result<WithChild<Played>> {
-        let reply = |game: &Game, referee: &Referee| {
+        let reply = |(): &mut (), game: &Game, referee: &Referee| {
             let (table, telling) = (self.table_for(game)?, referee.talk.telling_moves());
             let wins = |&&take: &&Move| !table.wins(game.rules().after(game.position(), take));
             // No rules excuse a breakdown after the least move.
@@ -106,7 +106,7 @@ impl PreparedProgram {
             Ok(choose(&table, game, least.or(telling.iter().find(wins).or(any).copied())))
         };
         let known = self.wording();
-        let (played, lesson, child) = game::play(&*self.program, setup, known, turn_limit, reply, |_| {}).await?;
+        let (played, lesson, child) = game::play(&*self.program, setup, known, turn_limit, reply, &mut ()).await?;
         // If another game has changed the profile since this one began, this one's older profile must not replace it.
         let mut profile = lock(&self.profile);
         if let Some(lesson) = lesson.filter(|_| Arc::ptr_eq(&profile, &played.profile)) {

@@ -56,7 +56,7 @@ impl ProgramSpec {
             };
             return Err(Error::Invalid(format!("--reply {why}")));
         }
-        for answer in &self.setup.answers {
+        for answer in self.setup.answers.iter().chain(&self.setup.student.name).chain(&self.setup.student.roll) {
             if let Some(why) = untypable(answer) {
                 return Err(Error::Invalid(format!("the answer {} cannot be typed: {why}", quote(answer))));
             }

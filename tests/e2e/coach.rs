@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
+use crate::hand_in::install_asking;
 use crate::support::{RULES, Ran, Scratch, assert_has};
 
 fn coach(scratch: &Scratch, args: &str, typed: &str) -> Ran {
@@ -17,7 +18,7 @@ fn coach(scratch: &Scratch, args: &str, typed: &str) -> Ran {
 fn a_coached_win_is_saved_with_who_chose_its_moves() {
     let scratch = Scratch::new();
     let ran = coach(&scratch, &format!("{RULES} --json -- ./game ledger=ledger"), "9\n1\n?\n3\nauto\n").exits(0);
-    for said in ["The heap holds 23 pebbles", "not an amount the rules allow", "throws your win away", "Take 5."] {
+    for said in ["The heap holds 23 pebbles", "not an amount the rules allow", "throws your win away", "Take 3."] {
         assert_has(&ran.stderr, said);
     }
     let report = ran.report().is("won");
@@ -52,7 +53,7 @@ fn a_program_that_cannot_be_read_is_relayed_with_hints_on_request() {
     let args = format!("{RULES} --json -- ./game fault=mumbles");
     let ran = coach(&scratch, &args, "auto\n? 23\n1\nquit\n").exits(1);
     assert_has(&ran.stderr, "I cannot follow this game any more");
-    assert_has(&ran.stderr, "Take 5.");
+    assert_has(&ran.stderr, "Take 3.");
     let report = ran.report().is("not-understood");
     assert_eq!(report.transcript.as_deref(), Some("sessions/game.by-hand.txt"));
     assert!(scratch.read("sessions/game.by-hand.txt").len() > scratch.read("sessions/game.not-understood.txt").len());
@@ -86,4 +87,52 @@ fn without_a_program_the_person_types_both_sides() {
     let ran = coach(&Scratch::new(), "--sticks 9 --max 3 --rule plain", "\n3\n1\n= 2\n\n").exits(0);
     assert_has(&ran.stdout, "Left: 9. Take 1.");
     assert_has(&ran.stdout, "You have won.");
+}
+
+#[test]
+fn the_person_answers_the_questions_with_rules_given_or_learnt() {
+    for rules in [RULES, ""] {
+        let scratch = Scratch::new();
+        install_asking(&scratch, "asks", &["name", "roll", "level"], "");
+        let ran =
+            coach(&scratch, &format!("{rules} --budget 600 --json -- ./asks"), "Bo\n7\n0412\n?\n2\nauto\n").exits(0);
+        assert_has(&ran.stderr, "I would type \"1\".");
+        let report = ran.report().is("won");
+        scratch.confirm_win(&report);
+        assert!(!report.detail.contains("--answer"), "{report:?}");
+        let transcript = scratch.read("sessions/asks.txt");
+        ["Name : Bo", "Try again: 0412", "fierce): 2"].iter().for_each(|line| assert_has(&transcript, line));
+        scratch.nehmen("replay sessions/asks.cast -- ./asks").exits(0);
+    }
+}
+
+#[test]
+fn what_a_flag_answers_is_not_asked_and_auto_answers_the_rest() {
+    for rules in [RULES, ""] {
+        let scratch = Scratch::new();
+        install_asking(&scratch, "asks", &["roll", "name", "level"], "");
+        coach(&scratch, &format!("{rules} --budget 600 --roll 0412 -- ./asks"), "Bo\nauto\n").exits(0);
+        assert_has(&scratch.read("sessions/asks.txt"), "Roll no : 0412\nName : Bo\nLevel (1 = gentle, 2 = fierce): 1");
+    }
+}
+
+#[test]
+fn leaving_at_a_question_saves_nothing() {
+    for (rules, typed) in [(RULES, "quit\n"), ("", "")] {
+        let scratch = Scratch::new();
+        install_asking(&scratch, "asks", &["roll"], "");
+        let ran = coach(&scratch, &format!("{rules} --json -- ./asks"), typed).exits(1);
+        assert_eq!(ran.report().is("lost").says("before play began").recording, None);
+    }
+}
+
+#[test]
+fn a_roll_number_that_was_refused_is_not_typed_again_after_learning() {
+    let scratch = Scratch::new();
+    let script =
+        "#!/bin/sh\nuntil [ \"$roll\" = 0412 ]; do printf 'Roll no: '; read -r roll || exit; done\nexec ./game\n";
+    scratch.write_executable("asks", script);
+    let ran = coach(&scratch, "--budget 600 -- ./asks", "7\n0412\nauto\n").exits(0);
+    assert!(!ran.stdout.contains("--answer"), "{}", ran.stdout);
+    assert_eq!(scratch.cast("sessions/asks.cast").header["given"]["answers"], json!(["0412"]));
 }

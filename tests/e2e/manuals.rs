@@ -72,7 +72,7 @@ fn examples_keep_their_lines_and_can_be_pasted() {
     scratch.nehmen("man --out man1").exits(0);
     let page = scratch.read("man1/nehmen-run.1");
     assert_has(&page, ".SH \"EXAMPLES\"\n.nf\nnehmen run  ");
-    assert_has(&page, r"\-\-answer \(aqYour Name\(aq");
+    assert_has(&page, r"\-\-student \(aqYour Name\(aq");
 }
 
 #[test]

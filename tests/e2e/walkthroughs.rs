@@ -47,7 +47,8 @@ fn the_assignment() {
         scratch.install(&format!("assignment/nehmen{number}"), &format!("sticks=100 {options}"));
     }
     follow(include_str!("../../docs/assignment.md"), &scratch);
-    assert!(scratch.read("sessions/report.html").contains("Won: 5 of 5."));
+    let page = scratch.read("sessions/report.html");
+    assert!(["Won: 5 of 5.", "Ann Lee", "04CS1001", "./dp 100 30 13"].iter().all(|wanted| page.contains(wanted)));
 }
 
 #[test]

@@ -52,9 +52,18 @@ impl Topic {
     }
 }
 
+/// What a question may want to know of the person who plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Personal {
+    Name,
+    Roll,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub topic: Topic,
+    /// In the order in which it asks for them.
+    pub personal: Vec<Personal>,
     /// Best first and distinct. Empty if nothing is safe to type.
     pub answers: Vec<String>,
     /// Its words would also suit a move prompt, as "How many sticks?" does.
@@ -98,6 +107,7 @@ impl Question {
         let to_play_on = goes_on.filter(|choice| choice.sense == wanted).map(|choice| choice.key.to_lowercase()).next();
         Self {
             topic,
+            personal: screen.personal(topic),
             may_ask_move: screen.may_ask_move(topic),
             to_play_on: to_play_on.filter(|answer| guard.allows(answer)),
             answers,

@@ -51,11 +51,8 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, flags: &GivenFlags) -> V
     let (numbers, words): (Vec<u64>, &[&str]) = match topic {
         // Neither name may read as that of a computer player.
         Topic::Name if flags.two_players => (Vec::new(), &["Ann", "Bob", "1"]),
-        Topic::Name => {
-            let is_second =
-                ask.any(COMPUTER | SECOND | MODE) || tokens(&screen.ask).iter().any(|token| token.number == Some(2));
-            (Vec::new(), if is_second { &["Rival", OWN_NAME, "2"] } else { &[OWN_NAME, "Rival", "1"] })
-        }
+        Topic::Name if screen.is_about_rival() => (Vec::new(), &["Rival", OWN_NAME, "2"]),
+        Topic::Name => (Vec::new(), &[OWN_NAME, "Rival", "1"]),
         Topic::Pile if ask.any(HEAPS) && !ask.any(COUNT) || ask.contains(SIZE | EACH) => {
             let wished = flags.heaps.map(|all| commas(all.heaps()));
             answers.extend(wished.into_iter().flat_map(|sizes| [sizes.replace(',', " "), sizes]));

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Topic;
+use super::{Personal, Topic};
 use crate::parse::drawing::is_picture;
 use crate::parse::menu::{Choice, entries, literals, mark_yes_and_no};
 use crate::parse::range::{dashed, spans, unstated};
@@ -140,6 +140,25 @@ impl Screen {
             Topic::Mode | Topic::Level => self.shows_pile && self.choices.len() < 2,
             Topic::Name | Topic::Seat | Topic::Ending => false,
         }
+    }
+
+    /// Whether a name would be that of the second player.
+    pub(super) fn is_about_rival(&self) -> bool {
+        self.sense.any(COMPUTER | SECOND | MODE) || tokens(&self.ask).iter().any(|token| token.number == Some(2))
+    }
+
+    pub(super) fn personal(&self, topic: Topic) -> Vec<Personal> {
+        // A file has a name too, a move can be named, and dice are rolled.
+        let is_about_other = self.sense.any(SECRET | TAKE | REMOVE | TURN | THING | HEAP) || self.is_yes_no;
+        if is_about_other || !matches!(topic, Topic::Name | Topic::Other) {
+            return Vec::new();
+        }
+        let tokens = tokens(&self.ask);
+        let place = |sense| tokens.iter().position(|token| token.sense.any(sense) && self.sense.any(sense));
+        let name = place(NAME).filter(|_| !self.is_about_rival());
+        let mut wanted = [(name, Personal::Name), (place(ROLL), Personal::Roll)];
+        wanted.sort_by_key(|&(place, _)| place);
+        wanted.into_iter().filter_map(|(place, wanted)| place.and(Some(wanted))).collect()
     }
 
     pub(super) fn topic(&self) -> Topic {

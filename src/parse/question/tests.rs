@@ -105,3 +105,29 @@ fn a_request_for_a_move_is_no_question_for_the_way_out_that_it_names() {
         assert!(question.may_ask_move, "{prompt}: {question:?}");
     }
 }
+
+#[test]
+fn questions_about_the_player_are_told_from_those_that_sound_alike() {
+    use Personal::{Name, Roll};
+    for (prompt, wanted) in [
+        ("Name : ", &[Name][..]),
+        ("User name:", &[Name]),
+        ("Please enter your name to play:", &[Name]),
+        ("Player 1, what shall I call you?", &[Name]),
+        ("Enter ur Roll No. : ", &[Roll]),
+        ("Roll number (8 characters):", &[Roll]),
+        ("Student ID:", &[Roll]),
+        ("Matrikelnummer:", &[Roll]),
+        ("Your name and roll number:", &[Name, Roll]),
+        ("Roll no and name:", &[Roll, Name]),
+        ("Name of player 2:", &[]),
+        ("Give the computer a name:", &[]),
+        ("Name of the file to save to:", &[]),
+        ("Name the number of sticks that you take:", &[]),
+        ("Do you want to roll? (y/n)", &[]),
+        ("How old are you?", &[]),
+        ("Random seed?", &[]),
+    ] {
+        assert_eq!(Question::read(&[prompt], &GivenFlags::default()).personal, wanted, "{prompt}");
+    }
+}

@@ -77,12 +77,19 @@ pub(crate) fn command_line(
     command: &[String],
 ) -> String {
     let answers = setup.answers.iter().flat_map(|answer| ["--answer".to_owned(), answer.clone()]);
+    let student = setup.student.words().filter(|_| !setup.student_replaces_answers);
     let form = setup
         .form
         .iter()
         .filter(|&form| form != setup.dialect.form())
         .flat_map(|form| ["--reply".to_owned(), form.to_string()]);
-    let words = flags.into_iter().chain(answers).chain(form).chain(more.iter().cloned()).chain(["--".to_owned()]);
+    let words = flags
+        .into_iter()
+        .chain(student)
+        .chain(answers)
+        .chain(form)
+        .chain(more.iter().cloned())
+        .chain(["--".to_owned()]);
     format!("nehmen {verb} {}", shell_line(&words.chain(command.iter().cloned()).collect::<Vec<_>>()))
 }
 

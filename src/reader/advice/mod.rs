@@ -86,6 +86,7 @@ fn describe_note(note: &Note) -> Option<String> {
             let answers: Vec<_> = answers.iter().map(|answer| quote(answer)).collect();
             format!("It had no question for --answer {}.", list(&answers, "and"))
         }
+        Note::SpacedName => "If it reads only one word of a name, give --student without spaces.".to_owned(),
         Note::Afterwards(Stop::LeftTheGame) => return None,
     })
 }

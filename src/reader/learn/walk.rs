@@ -10,7 +10,7 @@ use crate::event::{Cue, Event, Exit, Wait};
 use crate::parse::dialect::Key;
 use crate::parse::menu::leading_key;
 use crate::parse::question::{GivenFlags, Question, Topic};
-use crate::reader::talk::{Page, Setup, Text, question_at, routine_answer};
+use crate::reader::talk::{Page, Setup, StudentAnswers, Text, question_at, routine_answer};
 use crate::text::numbers_in;
 
 const MOST_VISITS: usize = 160;
@@ -111,6 +111,7 @@ pub(crate) struct Walker {
     habits: Arc<FxHashMap<Identity, String>>,
     page: Page,
     pauses: usize,
+    student: StudentAnswers,
     pub(super) dialogue: Dialogue,
 }
 
@@ -121,7 +122,8 @@ impl Walker {
         prefix: Vec<String>,
         habits: Arc<FxHashMap<Identity, String>>,
     ) -> Self {
-        Self { setup, flags, prefix, habits, page: Page::default(), pauses: 0, dialogue: Dialogue::default() }
+        let (page, student, dialogue) = Default::default();
+        Self { setup, flags, prefix, habits, page, pauses: 0, student, dialogue }
     }
 
     pub fn prefix(&self) -> &[String] {
@@ -183,6 +185,10 @@ impl Walker {
             self.pauses += 1;
             return (self.pauses <= MOST_PAUSES).then_some(answer);
         }
+        let students = self.student.answer(&self.setup, text);
+        if students.is_some() && !self.setup.student_replaces_answers {
+            return students;
+        }
         let mut visit =
             PromptVisit { lines, key: key_of(text), question, typed: String::new(), at: self.dialogue.events.len() };
         if self.has_seen_enough(text, visit.key) {
@@ -194,7 +200,7 @@ impl Walker {
         if asks_move && self.setup.answers.get(self.dialogue.visits.len()).is_some_and(is_unfit) {
             self.prefix.truncate(self.dialogue.visits.len());
         }
-        let Some(typed) = self.choose(&visit, asks_move) else {
+        let Some(typed) = students.or_else(|| self.choose(&visit, asks_move)) else {
             let is_new = self.returns(visit.key).next().is_none();
             self.dialogue.unanswered = is_new.then(|| text.quote_end());
             return None;

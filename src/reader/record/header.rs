@@ -9,7 +9,7 @@ use crate::outcome::Verdict;
 use crate::parse::dialect::{Dialect, DialectError, Form, Source};
 use crate::reader::fit::{StoredWording, Wording};
 use crate::reader::referee::Evidence;
-use crate::reader::talk::{RuleSources, Setup};
+use crate::reader::talk::{RuleSources, Setup, Student};
 use crate::theory::game::{Bid, Move, Opening, Player, Plays, Position, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +80,10 @@ pub(crate) struct Given {
     answers: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     all_answers: bool,
+    #[serde(flatten)]
+    pub student: Student,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    student_replaces_answers: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reply: Option<Form>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -140,7 +144,7 @@ impl Header {
     }
 
     pub fn setup(&self, dialect: Arc<Dialect>) -> Setup {
-        let Given { opening, first, enforce_first, answers, all_answers, reply, reply_is_learnt, sources } =
+        let Given { opening, first, enforce_first, answers, all_answers, reply, reply_is_learnt, sources, .. } =
             self.given.clone();
         let told = Setup::new(self.rules.clone(), opening, dialect);
         Setup {
@@ -148,6 +152,8 @@ impl Header {
             is_audit: enforce_first,
             answers,
             has_all_answers: all_answers,
+            student: self.given.student.clone(),
+            student_replaces_answers: self.given.student_replaces_answers,
             form: reply,
             is_form_learnt: reply_is_learnt,
             sources,
@@ -164,6 +170,8 @@ impl From<&Setup> for Given {
             enforce_first: setup.is_audit,
             answers: setup.answers.clone(),
             all_answers: setup.has_all_answers,
+            student: setup.student.clone(),
+            student_replaces_answers: setup.student_replaces_answers,
             reply: setup.form.clone(),
             reply_is_learnt: setup.is_form_learnt,
             sources: setup.sources,

@@ -43,7 +43,8 @@ impl Rerun {
     /// What was typed comes from the recording, so the reader is asked only where a move or the end follows.
     pub fn of(cast: &Cast, dialect: Arc<Dialect>) -> Self {
         let (header, screen) = (&cast.header, if cast.has_grid { Screen::default } else { Screen::without_grid });
-        let setup = Setup { answers: Vec::new(), has_all_answers: true, ..header.setup(Arc::clone(&dialect)) };
+        let (answers, student) = Default::default();
+        let setup = Setup { answers, student, has_all_answers: true, ..header.setup(Arc::clone(&dialect)) };
         let mut this = Self {
             referee: Referee::new(Arc::new(setup), Arc::new(header.profile(&dialect))).on(screen()),
             dialect,

@@ -214,4 +214,6 @@ pub(crate) enum Note {
     /// Questions that we chose answers to, with those answers.
     Answered(Vec<(String, String)>),
     UnusedAnswers(Vec<String>),
+    /// It went wrong in the first turns, after a name with a space.
+    SpacedName,
 }

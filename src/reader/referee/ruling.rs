@@ -297,7 +297,8 @@ fn evidence(game: &Game, reading: &Reading) -> Vec<Evidence> {
 }
 
 /// What a program does once the game is over is only a note.
-fn notes(Facts { summary, answered, .. }: &Facts, finding: Finding) -> Vec<Note> {
+fn notes(Facts { summary, answered, fit, .. }: &Facts, finding: Finding) -> Vec<Note> {
+    let is_early = fit.best().is_none_or(|reading| reading.exchanges().nth(2).is_none());
     let is_result = matches!(finding, Finding::Won(_) | Finding::Lost | Finding::Tolerated);
     let is_amiss = |stop: &Stop| match stop {
         Stop::Exited(Exit::Status(status)) => *status != 0 && finding == Finding::Won(Ground::Rules),
@@ -312,6 +313,7 @@ fn notes(Facts { summary, answered, .. }: &Facts, finding: Finding) -> Vec<Note>
         summary.stop.filter(|stop| is_result && is_amiss(stop)).map(Note::Afterwards),
         (!answered.chosen.is_empty()).then(|| Note::Answered(answered.chosen.clone())),
         (!answered.unused.is_empty()).then(|| Note::UnusedAnswers(answered.unused.clone())),
+        (answered.has_spaced_name && is_early && !is_result).then_some(Note::SpacedName),
     ];
     notes.into_iter().flatten().collect()
 }

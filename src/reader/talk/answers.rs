@@ -1,7 +1,9 @@
 //! What to type at a wait that asks for no move. Games and the learner's walks both get their answers here.
 
+use super::attended::{Attendance, Concern, OpenQuestion};
 use super::menu::ends_in_list;
 use super::page::Text;
+use super::student::StudentAnswers;
 use super::summary::Obstacle;
 use super::{RuleSource, Setup};
 use crate::parse::board::boards;
@@ -30,6 +32,28 @@ pub(super) struct Answerer {
     chosen: Vec<(String, String)>,
     /// The numbers that we typed where it may have asked for the pile or the heaps.
     pub piles: Vec<u64>,
+    student: StudentAnswers,
+    attendance: Option<Attendance>,
+    /// The shape of the last question, if it asked the person who they are.
+    last_personal: Option<u64>,
+    /// Where the answer that is about to be typed comes from.
+    origin: Origin,
+    /// What was typed, less the answers that have no place among those of a set-up.
+    placed: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+enum Origin {
+    /// The set-up's answers, or our own choice.
+    #[default]
+    Usual,
+    Routine,
+    Student,
+    /// `replaces` is set if what they type takes the place of one of the set-up's answers.
+    Person {
+        question: OpenQuestion,
+        replaces: bool,
+    },
 }
 
 /// What was typed in the user's name, and what was not.
@@ -37,15 +61,63 @@ pub(super) struct Answerer {
 pub(crate) struct Answered {
     pub chosen: Vec<(String, String)>,
     pub unused: Vec<String>,
+    /// The student's name was typed, and has a space. A program that reads one word takes the rest for the next reply.
+    pub has_spaced_name: bool,
 }
 
 impl Answerer {
     /// What to type, or `None` if the program is asking for the first move.
     pub fn answer(&mut self, setup: &Setup, text: &Text, wording: &Wording) -> Result<Option<String>, Obstacle> {
-        let (given, shape) = (self.unused(setup).first(), text.question().map(|line| line.last_sentence));
+        self.origin = Origin::Usual;
         if let Some(answer) = routine_answer(setup, text, false) {
+            self.origin = Origin::Routine;
             return Ok(Some(answer));
         }
+        let last_personal = self.last_personal.take();
+        let concern = self.attendance.as_mut().map(|attendance| attendance.concern(setup, text));
+        if let Some(answer) = self.student.answer(setup, text) {
+            self.origin = Origin::Student;
+            return Ok(Some(answer));
+        }
+        let choices = self.chosen.len();
+        let usual = self.usual_answer(setup, text, wording);
+        let (Some(concern), Some(attendance)) = (concern, &self.attendance) else { return usual };
+        let is_ours = self.chosen.len() > choices;
+        let (proposal, replaces) = match usual {
+            Err(Obstacle::Question) => (None, false),
+            Ok(None) if concern == Concern::Personal || (concern == Concern::FollowUp && !setup.has_all_answers) => {
+                (None, false)
+            }
+            Ok(Some(answer)) if is_ours && concern != Concern::Flagged => (Some(answer), false),
+            // The rules were learnt under the other answers, so only this kind is free to change.
+            Ok(Some(answer)) if concern == Concern::Personal && !attendance.gave(&answer) => (Some(answer), true),
+            usual => return usual,
+        };
+        let shape = text.question().map(|line| line.last_sentence).filter(|_| concern == Concern::Personal);
+        // It has refused their last answer, so another game need not give that.
+        if shape.is_some() && shape == last_personal {
+            self.placed.pop();
+        }
+        self.last_personal = shape;
+        let typed = proposal.clone().unwrap_or_default();
+        self.origin = Origin::Person { question: OpenQuestion { proposal }, replaces };
+        Ok(Some(typed))
+    }
+
+    pub fn attend(&mut self, own: Vec<String>) {
+        self.attendance = Some(Attendance::new(own));
+    }
+
+    pub fn open_question(&self) -> Option<&OpenQuestion> {
+        if let Origin::Person { question, .. } = &self.origin { Some(question) } else { None }
+    }
+
+    pub fn given(&self, setup: &Setup) -> Vec<String> {
+        [&self.placed, self.unused(setup)].concat()
+    }
+
+    fn usual_answer(&mut self, setup: &Setup, text: &Text, wording: &Wording) -> Result<Option<String>, Obstacle> {
+        let (given, shape) = (self.unused(setup).first(), text.question().map(|line| line.last_sentence));
         if text.is_pause(&setup.dialect) {
             return given.filter(|answer| answer.is_empty()).cloned().map(Some).ok_or(Obstacle::Question);
         }
@@ -93,7 +165,20 @@ impl Answerer {
 
     /// We have typed `answer` after `text`, which ends with the `lines`th line of the opening.
     pub fn typed(&mut self, setup: &Setup, text: &Text, answer: &str, lines: usize) {
-        if self.unused(setup).first().is_some_and(|next| next == answer) {
+        let is_next = self.unused(setup).first().is_some_and(|next| next == answer);
+        let (uses_one, has_place) = match std::mem::take(&mut self.origin) {
+            Origin::Usual => (is_next, true),
+            Origin::Routine => (is_next, is_next),
+            Origin::Student => (setup.student_replaces_answers, setup.student_replaces_answers),
+            Origin::Person { question, replaces } => {
+                if !replaces && question.proposal.is_some_and(|proposal| proposal != answer) {
+                    self.chosen.pop();
+                }
+                (replaces, true)
+            }
+        };
+        self.placed.extend(has_place.then(|| answer.to_owned()));
+        if uses_one {
             self.used += 1;
         } else if answer.is_empty() {
             self.pauses += 1;
@@ -113,6 +198,11 @@ impl Answerer {
         Answered {
             chosen: self.chosen.clone(),
             unused: if has_begun { self.unused(setup).to_vec() } else { Vec::new() },
+            has_spaced_name: setup
+                .student
+                .name
+                .as_ref()
+                .is_some_and(|name| name.contains(' ') && self.typed.contains(name)),
         }
     }
 

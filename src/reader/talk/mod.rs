@@ -5,12 +5,14 @@
 //! conversation says of each reading whether play goes on, so nothing here knows of verdicts.
 
 mod answers;
+mod attended;
 mod frame;
 mod menu;
 mod page;
 mod seats;
 mod setup;
 mod sources;
+mod student;
 mod summary;
 mod typing;
 
@@ -18,6 +20,7 @@ use std::sync::Arc;
 
 use answers::Answerer;
 pub(crate) use answers::{Answered, question_at, routine_answer};
+pub(crate) use attended::OpenQuestion;
 pub(crate) use frame::{frame_lines, frame_of};
 use menu::Menu;
 pub(crate) use page::{FLOOD_BYTES, Page, Text};
@@ -25,6 +28,7 @@ use rustc_hash::FxHashSet;
 use seats::Seats;
 pub(crate) use setup::Setup;
 pub(crate) use sources::{RuleSource, RuleSources};
+pub(crate) use student::{Student, StudentAnswers};
 pub(crate) use summary::{Facts, Obstacle, Stop, TurnSummary};
 use typing::Typing;
 
@@ -150,6 +154,21 @@ impl Conversation {
 
     pub fn guessing(self, guesses: Vec<u64>) -> Self {
         Self { guesses, ..self }
+    }
+
+    /// With a person at hand, who has given the answers `own` so far.
+    pub fn attend(&mut self, own: Vec<String>) {
+        self.answerer.attend(own);
+    }
+
+    /// After [`Step::Answer`], the question if it is for the person. What they type takes the place of that answer.
+    pub fn open_question(&self) -> Option<&OpenQuestion> {
+        self.answerer.open_question()
+    }
+
+    /// The answers with which another game would be set up like this one.
+    pub fn answers_given(&self) -> Vec<String> {
+        self.answerer.given(&self.setup)
     }
 
     /// The game when a move was last asked for.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::sources::{RuleSource, RuleSources};
+use super::student::Student;
 use crate::parse::dialect::{Dialect, Form};
 use crate::parse::question::GivenFlags;
 use crate::theory::game::{Family, Opening, Player, Plays, Rules};
@@ -26,6 +27,10 @@ pub(crate) struct Setup {
     pub sources: RuleSources,
     /// `answers` are known to be all that it asks for before play.
     pub has_all_answers: bool,
+    pub student: Student,
+    /// `answers` hold some name and roll number, as a profile's do, and the student's are typed in their place.
+    /// Otherwise the student's come on top of them.
+    pub student_replaces_answers: bool,
 }
 
 impl Setup {
@@ -45,6 +50,8 @@ impl Setup {
             dialect,
             sources,
             has_all_answers,
+            student: Student::default(),
+            student_replaces_answers: false,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The map of won and lost positions, and a game's route across it.
 
+mod figure;
 mod route;
 mod svg;
 mod terminal;
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+pub(crate) use figure::Figure;
 pub(crate) use route::Route;
 
 use crate::error::{Error, Result};
@@ -31,10 +33,19 @@ pub(crate) fn refuse_heaps() -> Error {
 
 /// Draws `game` over the map, marking the move at index `mistake` as the decisive mistake.
 pub(crate) fn game_svg(game: &Game, mistake: Option<usize>) -> Result<String> {
+    Ok(game_map(game, mistake)?.svg().to_string())
+}
+
+/// The same, for a page.
+pub(crate) fn game_figure(game: &Game, mistake: Option<usize>) -> Result<Figure> {
+    Ok(Figure::new(&game_map(game, mistake)?))
+}
+
+fn game_map(game: &Game, mistake: Option<usize>) -> Result<Map> {
     if game.opening().has_heaps() {
         return Err(refuse_heaps());
     }
-    Ok(Map::new(game.rules(), Route::of(game, mistake), &mut |_, _| {})?.svg().to_string())
+    Map::new(game.rules(), Route::of(game, mistake), &mut |_, _| {})
 }
 
 pub(crate) struct Map {

@@ -67,6 +67,11 @@ impl Route {
         self.players[ply % 2]
     }
 
+    /// 0 for the computer and 1 for the human, whoever starts. With no computer, 0 is the first player.
+    pub(super) fn side(&self, ply: usize) -> usize {
+        (ply + usize::from(self.players[0] == "human")) % 2
+    }
+
     pub(super) fn take(&self, ply: usize) -> u64 {
         self.pile(ply) - self.pile(ply + 1)
     }

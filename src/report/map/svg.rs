@@ -144,8 +144,11 @@ impl<'a> Picture<'a> {
         let (bend_x, bend_y) = ((x0 + x1) / 2.0, (y0 + y1) / 2.0 + 2.0 * rise);
 
         let is_mistake = self.map.route.mistake() == Some(from.ply);
-        let (class, colour, weight) =
-            if is_mistake { ("mistake", MISTAKE, 4) } else { ("move", PLAYER_COLOURS[from.ply % 2], 2) };
+        let (class, colour, weight) = if is_mistake {
+            ("mistake", MISTAKE, 4)
+        } else {
+            ("move", PLAYER_COLOURS[self.map.route.side(from.ply)], 2)
+        };
         let angle = (y1 - bend_y).atan2(x1 - bend_x).to_degrees();
         let (tip, head) = (self.stop_radius(), 5 + weight);
         writeln!(f, r#"<g class="{class}" fill="{colour}"><title>{}</title>"#, self.map.route.describe(from.ply))?;
@@ -188,7 +191,7 @@ impl<'a> Picture<'a> {
         let mut entries = vec![(square(LOST), "player to move loses"), (square(WON), "wins")];
         if route.plies() > 0 {
             entries.extend([(dot(INK), "visited, lost"), (dot("#fff"), "visited, won")]);
-            entries.extend([0, 1].map(|ply| (dash(PLAYER_COLOURS[ply]), route.player(ply))));
+            entries.extend([0, 1].map(|ply| (dash(PLAYER_COLOURS[route.side(ply)]), route.player(ply))));
         } else {
             let wins = self.map.stops.iter().any(|stop| stop.wins);
             entries.push(if wins { (dot("#fff"), "this position, won") } else { (dot(INK), "this position, lost") });

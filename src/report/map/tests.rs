@@ -62,3 +62,36 @@ fn the_text_fits_any_terminal_and_loses_no_cell() {
         assert!(bands.lines().all(|line| line.chars().count() <= columns.max(8)), "{columns} columns:\n{bands}");
     }
 }
+
+#[test]
+fn a_side_has_one_colour_whoever_starts() {
+    let colour_of_human = |first| {
+        let mut game = Game::new(Rules::up_to(5).unwrap(), 12, first);
+        [3, 5].into_iter().for_each(|take| game.play(take.into()).unwrap());
+        let svg = game_svg(&game, None).unwrap();
+        let document = Document::parse(&svg).unwrap();
+        let title =
+            document.descendants().find(|node| node.text().is_some_and(|text| text.contains("the human takes")));
+        title.unwrap().parent().unwrap().attribute("fill").unwrap().to_owned()
+    };
+    assert_eq!(colour_of_human(Player::Human), colour_of_human(Player::Computer));
+}
+
+#[test]
+fn a_figure_numbers_the_moves_both_ways_up_and_the_upright_one_fits_a_phone() {
+    for (max, bans) in [(30, &[1][..]), (30, &[]), (30, &[1, 2])] {
+        let mut game = Game::new(Rules::up_to(max).unwrap().forbid_ago(bans).unwrap(), 100, Player::Human);
+        [20, 5, 30].into_iter().for_each(|take| game.play(take.into()).unwrap());
+        let Figure { lying, upright, .. } = game_figure(&game, Some(1)).unwrap();
+        for svg in [&lying, &upright] {
+            let document = Document::parse(svg).unwrap();
+            let numbered = |class| {
+                let groups = document.descendants().filter(move |node| node.attribute("class") == Some(class));
+                groups.filter_map(|group| group.last_element_child()?.text()).collect::<Vec<_>>()
+            };
+            assert_eq!([numbered("number human"), numbered("number computer decisive")], [vec!["1", "3"], vec!["2"]]);
+        }
+        let width: f64 = Document::parse(&upright).unwrap().root_element().attribute("width").unwrap().parse().unwrap();
+        assert!(width <= 360.0, "{width}");
+    }
+}

@@ -4,5 +4,4 @@ pub(crate) mod class;
 mod decision;
 pub(crate) mod feedback;
 pub(crate) mod hand_in;
-mod moves;
 mod untested;

@@ -3,7 +3,8 @@
 use crate::outcome::Mistake;
 use crate::reader::record::Chooser;
 use crate::text::{inert, list};
-use crate::theory::game::{Family, Game, Player, Turn};
+use crate::theory::game::{Family, Game, Move, Player, Turn};
+use crate::theory::playbook::Playbook;
 use crate::theory::solver::Table;
 
 /// Of more winning moves than this, only the first are named.
@@ -16,6 +17,8 @@ pub(super) struct Passage {
 }
 
 pub(super) struct Note {
+    /// Counted from 1, over both sides' moves.
+    pub number: usize,
     pub side: Player,
     /// "won", "lost", "mistake" or "decisive".
     pub kind: &'static str,
@@ -26,6 +29,7 @@ pub(super) struct Note {
 pub(super) fn annotate(
     passages: Vec<Vec<String>>,
     game: Option<(&Game, &Table)>,
+    playbook: Option<&Playbook>,
     chosen_by: &[Chooser],
 ) -> Vec<Passage> {
     let as_text = |lines: Vec<String>| lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n");
@@ -37,7 +41,10 @@ pub(super) fn annotate(
             let is_ours = turn.player == Player::Human;
             let chooser = chosen_by.get(ours).copied().filter(|_| is_ours);
             if let Some(passage) = passages.get_mut(ours) {
-                passage.notes.push(note(table, turn, decisive == Some(index), chooser));
+                let departure = playbook.and_then(|playbook| departure(table, playbook, &turn));
+                let mut note = note(table, (index, turn), decisive == Some(index), chooser);
+                note.comment += &departure.unwrap_or_default();
+                passage.notes.push(note);
             }
             ours += usize::from(is_ours);
         }
@@ -46,11 +53,13 @@ pub(super) fn annotate(
     passages
 }
 
-fn note(table: &Table, Turn { player, before, chosen }: Turn, is_decisive: bool, chooser: Option<Chooser>) -> Note {
-    let (left, winning) = (table.rules().after(before, chosen), table.winning_moves(before));
-    let mut named: Vec<_> = winning.iter().take(MOST_LISTED).map(ToString::to_string).collect();
-    named.extend((winning.len() > MOST_LISTED).then(|| format!("{} other moves", winning.len() - MOST_LISTED)));
-    let named = list(&named, "or");
+fn note(
+    table: &Table,
+    (index, Turn { player, before, chosen }): (usize, Turn),
+    is_decisive: bool,
+    chooser: Option<Chooser>,
+) -> Note {
+    let (left, named) = (table.rules().after(before, chosen), some_of(&table.winning_moves(before)));
     let (kind, comment) = match (table.wins(before), table.wins(left)) {
         (false, _) => ("lost", "It was a lost position: no move wins.".to_owned()),
         (true, false) => ("won", format!("It was a won position: taking {named} wins.")),
@@ -64,5 +73,26 @@ fn note(table: &Table, Turn { player, before, chosen }: Turn, is_decisive: bool,
         (Player::Human, Some(Chooser::PersonWithHelp)) => "the human, with the coach's help,",
         (Player::Human, Some(Chooser::Solver)) => "the solver, for the human,",
     };
-    Note { side: player, kind, action: format!("With {} left, {who} takes {chosen}.", before.describe()), comment }
+    Note {
+        number: index + 1,
+        side: player,
+        kind,
+        action: format!("With {} left, {who} takes {chosen}.", before.describe()),
+        comment,
+    }
+}
+
+/// A sentence for a winning move of ours that the stated strategy would not make.
+fn departure(table: &Table, playbook: &Playbook, &Turn { player, before, chosen }: &Turn) -> Option<String> {
+    let rules = table.rules();
+    let wins = |take: &Move| !table.wins(rules.after(before, *take));
+    let said = playbook.choose(rules, before).filter(wins)?;
+    (player == Player::Human && wins(&chosen) && said != chosen).then(|| format!(" The rule above takes {said}."))
+}
+
+/// "3, 5 or 8".
+pub(super) fn some_of(moves: &[Move]) -> String {
+    let mut named: Vec<_> = moves.iter().take(MOST_LISTED).map(ToString::to_string).collect();
+    named.extend((moves.len() > MOST_LISTED).then(|| format!("{} other moves", moves.len() - MOST_LISTED)));
+    list(&named, "or")
 }
