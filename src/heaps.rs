@@ -1,4 +1,5 @@
-//! Games on several heaps, where a move takes from one of them.
+//! Games on several heaps, where a move takes from one of them. One heap is one pile, so this is also
+//! where to solve a pile whose amounts are not fixed.
 //!
 //! ```
 //! use nehmen::heaps::{Rules, solve};
@@ -15,26 +16,54 @@
 
 use crate::error::Error;
 use crate::theory::game::{self, Amounts, Family, RulesError};
-use crate::theory::solver::Outcomes;
+use crate::theory::solver::{GrundyValues, Outcomes};
 
 /// How many may be taken from a heap, and who wins at the end. By default whoever cannot move loses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rules(game::Rules);
+pub struct Rules {
+    game: game::Rules,
+    /// Only the Fibonacci rule depends on it.
+    last: Option<u64>,
+}
 
 impl Rules {
+    fn of(game: game::Rules) -> Self {
+        Self { game, last: None }
+    }
+
     /// Take any amount, as in Nim.
     pub fn any() -> Self {
-        Self(game::Rules::of(Amounts::Any))
+        Self::of(game::Rules::of(Amounts::Any))
     }
 
     /// Take 1 to half the heap, rounded down, and always at least 1.
     pub fn half() -> Self {
-        Self(game::Rules::of(Amounts::Half))
+        Self::of(game::Rules::of(Amounts::Half))
     }
 
     /// Take any perfect square.
     pub fn squares() -> Self {
-        Self(game::Rules::of(Amounts::Squares))
+        Self::of(game::Rules::of(Amounts::Squares))
+    }
+
+    /// Fibonacci Nim, which is for one heap: take up to twice the `last` move, or less than all if there was none.
+    ///
+    /// ```
+    /// use nehmen::heaps::{Rules, solve};
+    ///
+    /// // Taking 2 wins from 20, since it leaves the opponent no way to reach 13.
+    /// assert_eq!(solve(&Rules::fibonacci(None)?, &[20])?.winning_moves[0].take, 2);
+    /// assert!(!solve(&Rules::fibonacci(Some(2))?, &[18])?.wins);
+    /// # Ok::<(), nehmen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `last` is 0.
+    pub fn fibonacci(last: Option<u64>) -> Result<Self, RulesError> {
+        if last == Some(0) {
+            return Err(RulesError::Amount(0));
+        }
+        Ok(Self { game: game::Rules::of(Amounts::Fibonacci), last })
     }
 
     /// Take 1 to `max`.
@@ -42,7 +71,7 @@ impl Rules {
     /// # Errors
     /// If `max` is 0 or over a million.
     pub fn up_to(max: u32) -> Result<Self, RulesError> {
-        game::Rules::up_to(max).map(Self)
+        game::Rules::up_to(max).map(Self::of)
     }
 
     /// Take any of `amounts`.
@@ -50,13 +79,13 @@ impl Rules {
     /// # Errors
     /// If there is no amount, or one is 0 or over a million.
     pub fn with_moves(amounts: impl IntoIterator<Item = u32>) -> Result<Self, RulesError> {
-        game::Rules::with_moves(amounts).map(Self)
+        game::Rules::with_moves(amounts).map(Self::of)
     }
 
     /// In a misère game whoever cannot move wins, so the last mover loses.
     #[must_use]
     pub fn misere(self, misere: bool) -> Self {
-        Self(self.0.misere(misere))
+        Self { game: self.game.misere(misere), ..self }
     }
 }
 
@@ -80,12 +109,41 @@ pub struct Solution {
     pub winning_moves: Vec<Move>,
 }
 
+/// The Grundy values of a position and of its parts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Value {
+    /// It is 0 exactly when the player to move loses, so a stuck player in a misère game has 1.
+    pub grundy: u64,
+    /// The value of each heap alone, in normal play. Fibonacci Nim is no sum of heaps, and has none.
+    pub heap_values: Vec<u64>,
+}
+
 /// Solves a position of any number of heaps exactly.
 ///
 /// # Errors
 /// [`Error::Limit`] if a heap is too large for squares, or for amounts whose values are not proven to repeat in time.
+/// [`Error::Invalid`] if the Fibonacci rule is not given exactly one heap.
 pub fn solve(rules: &Rules, heaps: &[u64]) -> Result<Solution, Error> {
-    let outcomes = Outcomes::new(rules.0.kind(), rules.0.is_misere(), heaps)?;
-    let winning_moves = outcomes.winning_moves(heaps, None).into_iter().map(|(heap, take)| Move { heap, take });
-    Ok(Solution { wins: outcomes.wins(heaps, None), winning_moves: winning_moves.collect() })
+    let outcomes = Outcomes::new(rules.game.kind(), rules.game.is_misere(), heaps)?;
+    let winning_moves = outcomes.winning_moves(heaps, rules.last).into_iter().map(|(heap, take)| Move { heap, take });
+    Ok(Solution { wins: outcomes.wins(heaps, rules.last), winning_moves: winning_moves.collect() })
+}
+
+/// The Grundy values of a position, as `nehmen solve --heaps … --values` gives them.
+///
+/// ```
+/// use nehmen::heaps::{Rules, value};
+///
+/// // Take 1 to 3. A heap is worth its remainder by 4, and a position the XOR of those.
+/// let value = value(&Rules::up_to(3)?, &[5, 10, 16])?;
+/// assert_eq!((value.grundy, value.heap_values), (3, vec![1, 2, 0]));
+/// # Ok::<(), nehmen::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`solve`], but a single heap has a lower limit: a million for squares, and 5,000 for Fibonacci Nim.
+pub fn value(rules: &Rules, heaps: &[u64]) -> Result<Value, Error> {
+    let values = GrundyValues::new(rules.game.kind(), rules.game.is_misere(), heaps)?;
+    Ok(Value { grundy: values.of(heaps, rules.last), heap_values: values.of_each(heaps).unwrap_or_default() })
 }

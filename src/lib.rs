@@ -11,7 +11,8 @@
 //! # Ok::<(), nehmen::Error>(())
 //! ```
 //!
-//! The module [`heaps`] does the same for Nim and other games on several heaps.
+//! [`value`] adds the Grundy value and the remoteness, and [`period`] the losing piles of every size.
+//! The module [`heaps`] is for Nim and other games on several heaps.
 //!
 //! A [`Hunt`] starts a program on a pseudo-terminal and plays it until a game is won. The program
 //! is the *computer*, and the solver sits in the *human's* seat:
@@ -55,4 +56,4 @@ pub use error::Error;
 pub use outcome::{Coverage, Mistake, Report, Verdict};
 pub use session::Hunt;
 pub use theory::game::{IllegalMove, Player, Position, Rules, RulesError};
-pub use theory::solver::{Solution, solve};
+pub use theory::solver::{Period, Solution, Value, period, solve, value};

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use nehmen::{Position, Rules};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn solve(args: &str) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_nehmen")).arg("solve").args(args.split(' ')).output().unwrap();
@@ -27,12 +27,14 @@ fn lost_positions(args: &str) -> Vec<(u32, u32)> {
     lost.map(|line| (line[0].parse().unwrap(), line[1].parse().unwrap_or(0))).collect()
 }
 
-/// The start and length of the period of a game with no ban.
+/// The start and length of the period of a game with no ban, on which the command and the library must agree.
 fn period(amounts: &[u64]) -> (u64, u64) {
     let moves = amounts.iter().map(u64::to_string).collect::<Vec<_>>().join(",");
     let answer: Value =
         serde_json::from_str(&solve(&format!("--sticks 0 --moves {moves} --rule plain --period --json"))).unwrap();
-    (answer["period"]["start"].as_u64().unwrap(), answer["period"]["length"].as_u64().unwrap())
+    let period = nehmen::period(&Rules::with_moves(amounts.iter().map(|&take| take as u32)).unwrap()).unwrap();
+    assert_eq!(answer["period"], json!({"start": period.start, "length": period.length}));
+    (period.start, period.length)
 }
 
 fn winning_moves_up_to_five(pile: u64) -> Vec<u32> {
@@ -77,6 +79,9 @@ fn grundy_values_with_no_largest_move() {
         18, 19, 16, 17, 18, 20, 10, 19, 20, 21, 21, 22, 23, 23, 24, 25, 25, 24, 26, 27, 27, 28,
     ];
     assert_eq!(grundy_by_pile("--sticks 53 --max 1000000"), published);
+    let rules = Rules::up_to(1_000_000).unwrap().forbid_ago(&[1]).unwrap();
+    let grundy = |pile| nehmen::value(&rules, Position::opening(pile)).unwrap().grundy;
+    assert_eq!((0..=53).map(grundy).collect::<Vec<_>>(), published);
 }
 
 /// CGSuite's test expectations, in `lib/core/src/test/scala/org/cgsuite/lang/GameHeapTest.scala` of

@@ -139,9 +139,17 @@ fn the_host_says_what_may_be_taken_now() {
 }
 
 #[test]
-fn the_library_solves_any_number_of_heaps() {
-    let rules = heaps::Rules::any().misere(true);
-    assert_eq!([0, 999, 1000].map(|count| heaps::solve(&rules, &vec![1; count]).unwrap().wins), [true, false, true]);
-    assert!(matches!(heaps::solve(&heaps::Rules::squares(), &[u64::MAX]), Err(nehmen::Error::Limit(_))));
-    assert!(heaps::Rules::with_moves([0]).is_err());
+fn the_library_gives_the_values_and_the_refusals_of_the_command() {
+    let value = heaps::value(&heaps::Rules::half().misere(true), &[9, 14, 30]).unwrap();
+    let printed = answer("--heaps 9,14,30 --max half --misere --values");
+    assert_eq!((&printed["grundy"], &printed["heap_values"]), (&json!(value.grundy), &json!(value.heap_values)));
+
+    for (args, rules, pile) in [
+        ("--moves squares", heaps::Rules::squares(), 1_000_001),
+        ("--rule fibonacci", heaps::Rules::fibonacci(None).unwrap(), 5_001),
+    ] {
+        let refusal = heaps::value(&rules, &[pile]).unwrap_err().to_string();
+        let (status, _, errors) = nehmen(&format!("solve --sticks {pile} {args} --values"), "");
+        assert!(status == Some(2) && errors.contains(&refusal), "{errors}");
+    }
 }

@@ -243,8 +243,7 @@ impl SolveArgs {
         let reference = self.values.then(|| Reference::new(rules, position)).transpose()?;
         let solution = with_progress("Solving", |progress| solve_with_progress(rules, position, progress))?;
         let value = reference.and_then(|mut reference| {
-            with_progress("Finding the values", |progress| reference.advance_to(position.sticks(), progress));
-            reference.value(position)
+            with_progress("Finding the values", |progress| reference.reach(position, progress))
         });
         let to_move = self.players_are_known().then(|| game.to_move());
         Ok(Finding::of_pile(rules, position, solution, value).for_player(to_move))

@@ -47,7 +47,7 @@ impl Overview {
         };
         let mut proof = format!("{from} {repeats}. This is proven, however large the pile.");
         // Without a ban, a position in mid-game is just another opening.
-        if let Some(length) = table_period(period).filter(|_| rules.memory() > 0) {
+        if let Some(length) = period.table_length.filter(|_| rules.memory() > 0) {
             let length = count(length, "stick");
             proof +=
                 &format!(" In mid-game, where amounts can be banned, wins and losses settle into a cycle of {length}.");
@@ -59,11 +59,6 @@ impl Overview {
     pub fn strategy_in_words(&self) -> String {
         self.strategy.iter().flatten().map(|paragraph| "\n".to_owned() + &wrapped(paragraph)).collect()
     }
-}
-
-/// The solver gives 0 where it does not know.
-pub(super) fn table_period(period: &Period) -> Option<u64> {
-    Some(period.table_length).filter(|&length| length > 0)
 }
 
 fn period_fields<S: Serializer>(period: &Option<Period>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -83,7 +78,7 @@ fn period_fields<S: Serializer>(period: &Option<Period>, serializer: S) -> Resul
 
     let fields = period.as_ref().map(|period| Fields {
         period: Span { start: period.start, length: period.length },
-        table_period: table_period(period),
+        table_period: period.table_length,
         losing_before_start: &period.losing_before,
         losing_residues: &period.losing_residues,
     });
@@ -97,7 +92,7 @@ mod tests {
     #[test]
     fn an_unknown_table_period_is_null_and_gets_no_sentence() {
         let rules = Rules::up_to(4).unwrap().forbid_ago(&[1]).unwrap();
-        let period = Period { table_length: 0, ..Period::find(&rules, &mut |_, _| {}).unwrap() };
+        let period = Period { table_length: None, ..Period::find(&rules, &mut |_, _| {}).unwrap() };
         let overview = Overview { period: Some(period), strategy: None };
         assert!(!overview.period_in_words(&rules).contains("mid-game"));
         assert!(serde_json::to_string(&overview).unwrap().contains(r#""table_period":null"#));

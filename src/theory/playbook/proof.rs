@@ -25,8 +25,8 @@ const SAMPLES: u64 = 12;
 
 pub(super) fn find_plan(rules: &Rules, period: &Period) -> Option<Plan> {
     let safe = Some(Pattern::of(period)).filter(Pattern::is_short)?;
-    // Positions in mid-game can take longer to repeat than openings. A length of 0 is not known.
-    let longer = Some(period.table_length).filter(|&length| length > period.length);
+    // Positions in mid-game can take longer to repeat than openings.
+    let longer = period.table_length.filter(|&length| length > period.length);
     [period.length].into_iter().chain(longer).find_map(|divisor| {
         Search::new(rules, Plan { safe: safe.clone(), divisor, detours: Vec::new(), pair_total: None })?.run()
     })

@@ -12,12 +12,15 @@ use crate::theory::game::{Position, Rules};
 
 /// From `start` on, opening piles that are `length` apart have the same outcome. Both are the least possible.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Period {
+#[non_exhaustive]
+pub struct Period {
+    /// The pile at which the pattern begins.
     pub start: u64,
+    /// The number of piles after which it repeats.
     pub length: u64,
-    /// The period of every position's outcome, whatever the recent moves. It is 0 if not known:
-    /// chains prove the opening outcomes of tables that repeat too late for the sweep.
-    pub table_length: u64,
+    /// The period of every position's outcome, whatever the recent moves. It may begin later than `start`.
+    /// It is `None` where that table repeats too late to be found, and only the openings' pattern is proven.
+    pub table_length: Option<u64>,
     /// The losing piles below `start`, ascending.
     pub losing_before: Vec<u64>,
     /// The losing piles from `start` on, modulo `length`, ascending.
@@ -25,12 +28,20 @@ pub(crate) struct Period {
 }
 
 impl Period {
+    /// Whether the player who starts with `sticks` can force a win.
+    pub fn wins(&self, sticks: u64) -> bool {
+        let residue = sticks.checked_rem(self.length).filter(|_| sticks >= self.start);
+        residue
+            .map_or_else(|| self.losing_before.binary_search(&sticks), |at| self.losing_residues.binary_search(&at))
+            .is_err()
+    }
+
     /// The sweep goes first, as only it finds the table's period.
-    pub fn find(rules: &Rules, progress: Progress) -> Result<Self> {
+    pub(crate) fn find(rules: &Rules, progress: Progress) -> Result<Self> {
         Self::by_sweep(rules, progress).or_else(|refusal| {
             let ColdPiles { start, length, losing_before, losing_residues } =
                 proven_cold_piles(rules).ok_or(refusal)?;
-            Ok(Self { start, length, table_length: 0, losing_before, losing_residues })
+            Ok(Self { start, length, table_length: None, losing_before, losing_residues })
         })
     }
 
@@ -56,7 +67,7 @@ impl Period {
         Ok(Self {
             start: start as u64,
             length: length as u64,
-            table_length: cycle.length,
+            table_length: Some(cycle.length),
             losing_before: losing(0..start).collect(),
             losing_residues,
         })

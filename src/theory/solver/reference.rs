@@ -12,9 +12,12 @@ use crate::theory::game::{Family, Position, Rules};
 /// What a position costs besides its moves.
 const STEPS_PER_POSITION: u128 = 8;
 
+/// Two measures of a position, beyond who wins it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub(crate) struct Value {
-    /// 0 exactly when the player to move loses.
+#[non_exhaustive]
+pub struct Value {
+    /// The least number that is not the Grundy value after some move. It is 0 exactly when the player to move
+    /// loses, so a stuck player in a misère game has 1.
     pub grundy: u32,
     /// The moves left when the winner hurries and the loser stalls.
     pub remoteness: u32,
@@ -90,6 +93,12 @@ impl Reference {
                 steps = 0;
             }
         }
+    }
+
+    /// Goes up to the pile of a covered position, and gives its value.
+    pub fn reach(&mut self, position: Position, progress: Progress) -> Option<Value> {
+        self.advance_to(position.sticks(), progress);
+        self.value(position)
     }
 
     /// The value of a covered position, at or within a move below the pile reached.

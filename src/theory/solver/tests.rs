@@ -100,7 +100,7 @@ proptest! {
 #[test]
 fn the_table_can_repeat_far_later_than_the_opening_outcome() {
     let period = Period::find(&nehmen(30), &mut |_, _| {}).unwrap();
-    assert_eq!((period.length, period.table_length), (31, 744));
+    assert_eq!((period.length, period.table_length), (31, Some(744)));
 }
 
 #[test]

@@ -68,8 +68,7 @@ fn solve_fixed_piles(rules: &Rules, positions: &[Position], with_values: bool) -
     share(positions, prepare, |(method, reference), &position| {
         Ok(method.solve(rules, position)?.map(|solution| {
             let value = reference.as_mut().and_then(|reference| {
-                with_progress("Finding the values", |progress| reference.advance_to(position.sticks(), progress));
-                reference.value(position)
+                with_progress("Finding the values", |progress| reference.reach(position, progress))
             });
             Finding::of_pile(rules, position, solution, value)
         }))

@@ -3,7 +3,6 @@
 use crate::cli::solve::SolveArgs;
 use crate::cli::solve::answer::Answer;
 use crate::cli::solve::finding::{Finding, GRUNDY_MEANS, REMOTENESS_MEANS, after_moves, situation};
-use crate::cli::solve::overview::table_period;
 use crate::cli::solve::words::{COLUMNS, fitted, hanging, wrapped};
 use crate::theory::game::Rules;
 use crate::theory::solver::Period;
@@ -162,7 +161,7 @@ fn period_cell(column: Column, period: &Period, width: usize) -> Option<String> 
     Some(match column {
         Column::Period => period.length.to_string(),
         Column::From => period.start.to_string(),
-        Column::MidGame => table_period(period).map_or_else(|| "unknown".to_owned(), |length| length.to_string()),
+        Column::MidGame => period.table_length.map_or_else(|| "unknown".to_owned(), |length| length.to_string()),
         Column::Remainders if period.losing_residues.is_empty() => "none".to_owned(),
         Column::Remainders => fitted(&period.losing_residues, "and", width),
         _ => return None,
