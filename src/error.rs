@@ -1,7 +1,6 @@
 //! The harness's own failures. A program's misbehaviour is a verdict, never an error.
 
 use std::io;
-use std::path::Path;
 
 use crate::theory::game::RulesError;
 
@@ -28,12 +27,13 @@ pub enum Error {
     },
 }
 
+#[cfg(feature = "referee")]
 impl Error {
     pub(crate) fn io(action: &str, source: impl Into<io::Error>) -> Self {
         Self::Io { action: action.to_owned(), source: source.into() }
     }
 
-    pub(crate) fn file(verb: &str, path: &Path, source: io::Error) -> Self {
+    pub(crate) fn file(verb: &str, path: &std::path::Path, source: io::Error) -> Self {
         Self::io(&format!("{verb} {}", path.display()), source)
     }
 }

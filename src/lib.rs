@@ -14,46 +14,73 @@
 //! [`value`] adds the Grundy value and the remoteness, and [`period`] the losing piles of every size.
 //! The module [`heaps`] is for Nim and other games on several heaps.
 //!
-//! A [`Hunt`] starts a program on a pseudo-terminal and plays it until a game is won. The program
-//! is the *computer*, and the solver sits in the *human's* seat:
-//!
-//! ```no_run
-//! # async fn example() -> Result<(), nehmen::Error> {
-//! use nehmen::{Hunt, Rules};
-//!
-//! let rules = Rules::up_to(3)?.misere(true);
-//! let report = Hunt::new(rules, ["python3", "game.py"]).sticks(21).save_in("sessions").play().await?;
-//! println!("{}: {}", report.verdict, report.detail);
-//! # Ok(())
-//! # }
-//! ```
+//! With `default-features = false` the crate is that solver alone, and does not need Linux. The default
+//! feature, `referee`, adds the `nehmen` command and all that plays against a program.
+#![cfg_attr(
+    feature = "referee",
+    doc = r#"
+A [`Hunt`] starts a program on a pseudo-terminal and plays it until a game is won. The program
+is the *computer*, and the solver sits in the *human's* seat:
 
-#[cfg(not(target_os = "linux"))]
-compile_error!("nehmen needs Linux: it drives programs through ptys and /proc");
+```no_run
+# async fn example() -> Result<(), nehmen::Error> {
+use nehmen::{Hunt, Rules};
 
-mod class;
-mod cli;
-mod coach;
-mod digest;
+let rules = Rules::up_to(3)?.misere(true);
+let report = Hunt::new(rules, ["python3", "game.py"]).sticks(21).save_in("sessions").play().await?;
+println!("{}: {}", report.verdict, report.detail);
+# Ok(())
+# }
+```"#
+)]
+
+#[cfg(all(feature = "referee", not(target_os = "linux")))]
+compile_error!(
+    "nehmen drives programs through Linux's ptys and /proc; `default-features = false` gives the solver alone"
+);
+
 mod error;
-mod event;
 pub mod heaps;
-mod outcome;
-mod parse;
-mod reader;
-mod report;
-mod session;
-#[cfg(test)]
-mod simulation;
-mod system;
+// These two also hold what only the referee calls. The default build still finds what nothing calls.
+#[cfg_attr(not(feature = "referee"), allow(dead_code))]
 mod text;
+#[cfg_attr(not(feature = "referee"), allow(dead_code, unused_imports))]
 mod theory;
 
-/// The binary's entry point, which is no part of the library's interface.
-#[doc(hidden)]
-pub use cli::main as cli_main;
+#[cfg(feature = "referee")]
+mod class;
+#[cfg(feature = "referee")]
+mod cli;
+#[cfg(feature = "referee")]
+mod coach;
+#[cfg(feature = "referee")]
+mod digest;
+#[cfg(feature = "referee")]
+mod event;
+#[cfg(feature = "referee")]
+mod outcome;
+#[cfg(feature = "referee")]
+mod parse;
+#[cfg(feature = "referee")]
+mod reader;
+#[cfg(feature = "referee")]
+mod report;
+#[cfg(feature = "referee")]
+mod session;
+#[cfg(all(feature = "referee", test))]
+mod simulation;
+#[cfg(feature = "referee")]
+mod system;
+
 pub use error::Error;
-pub use outcome::{Coverage, Mistake, Report, Verdict};
-pub use session::Hunt;
 pub use theory::game::{IllegalMove, Player, Position, Rules, RulesError};
 pub use theory::solver::{Period, Solution, Value, period, solve, value};
+
+/// The binary's entry point, which is no part of the library's interface.
+#[cfg(feature = "referee")]
+#[doc(hidden)]
+pub use cli::main as cli_main;
+#[cfg(feature = "referee")]
+pub use outcome::{Coverage, Mistake, Report, Verdict};
+#[cfg(feature = "referee")]
+pub use session::Hunt;
