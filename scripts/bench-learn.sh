@@ -10,6 +10,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 cc -O2 -o game "$games"/*.c
+cc -O2 -o parlour "$games/../small-games/parlour.c"
 # Not a version manager's shim, which would be most of what is timed.
 python=$(python3 -c 'import sys; print(sys.executable)')
 
@@ -58,6 +59,7 @@ for number in 1 2 3 4 5; do
 done
 row "C, \`flags21\`" 21 '--max 3 --rule plain --misere' ./game sticks=21 max=3 ban=no misere=yes
 row 'C, two questions first' 23 '--max 5 --rule nehmen' ./game voice=questions
-row 'Python, three questions first' 21 '--max 3 --rule plain' "$python" "$games/parlour.py" setup=mode,name,seat
+row 'C, three questions first' 21 '--max 3 --rule plain' ./parlour setup=mode,name,seat
+row "Python, \`flags21\`" 21 '--max 3 --rule plain --misere' "$python" "$games/../class/greedy.py"
 row 'C, sleeping 150 ms a move' 23 '--max 5 --rule nehmen' ./game voice=sleepy
 echo "load average: $(cut -d' ' -f1-3 /proc/loadavg), on $(nproc) cores"

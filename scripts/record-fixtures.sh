@@ -24,7 +24,10 @@ cd "$draft"
 export SCRATCH=$draft
 mkdir verdicts profiles
 cc -o game "$fixtures"/games/*.c
-cp "$fixtures"/games/{parlour,quarry,full_screen}.py .
+for name in parlour quarry; do
+    cc -o "$name" "$fixtures/small-games/$name.c"
+done
+cp "$fixtures/games/full_screen.py" .
 
 # Against a deterministic program, one job, a seed and a budget out of reach give the same games on any machine.
 repeatably=(--seed 1 --jobs 1 --budget 600)
@@ -83,7 +86,7 @@ finding fragile empty --strict -- ./game junk=crash
 record lost left game.flawless.cast audit --sticks 23 --attempts 3 -- ./game first=computer fault=mumbles once=mumbled
 
 # The pile, the ending and the form of a move are learnt.
-record won learnt game.cast play --attempts 1 -- python3 parlour.py sticks=23 moves=1,2,3,4,5 ago=1 typed=left
+record won learnt game.cast play --attempts 1 -- ./parlour sticks=23 moves=1,2,3,4,5 ago=1 typed=left
 
 # The person moves, asks for a hint and moves, and leaves the rest to the solver.
 rm -rf sessions
@@ -95,13 +98,13 @@ record won full-screen game.cast play --sticks 29 --first human --attempts 1 -- 
 
 # In the other families, all that a line below does not give is learnt.
 rules=()
-record won half game.cast play --attempts 1 -- python3 quarry.py heaps=20 amounts=half
-record won squares game.cast play --attempts 1 -- python3 quarry.py heaps=29 amounts=squares
-record won fibonacci game.cast play --attempts 1 -- python3 quarry.py heaps=20 amounts=fibonacci
-record won heaps game.cast play --attempts 1 -- python3 quarry.py labels=A
-record won heaps-dealt game.cast play --heaps auto --attempts 1 -- python3 quarry.py typed=line bars=yes silent=yes
-record lost heaps-profile game.lost.cast play --heaps 1,3,5,7 --attempts 3 -- python3 quarry.py heaps=1,3,5,7 bars=yes
-record accepts-illegal heaps game.accepts-illegal.cast audit --heaps 3,4,5 --attempts 40 -- python3 quarry.py lax=empty
+record won half game.cast play --attempts 1 -- ./quarry heaps=20 amounts=half
+record won squares game.cast play --attempts 1 -- ./quarry heaps=29 amounts=squares
+record won fibonacci game.cast play --attempts 1 -- ./quarry heaps=20 amounts=fibonacci
+record won heaps game.cast play --attempts 1 -- ./quarry labels=A
+record won heaps-dealt game.cast play --heaps auto --attempts 1 -- ./quarry typed=line bars=yes silent=yes
+record lost heaps-profile game.lost.cast play --heaps 1,3,5,7 --attempts 3 -- ./quarry heaps=1,3,5,7 bars=yes
+record accepts-illegal heaps game.accepts-illegal.cast audit --heaps 3,4,5 --attempts 40 -- ./quarry lax=empty
 
 # profile NAME ARGS…: tests/e2e/profiles.rs lists the program of each.
 profile() {
@@ -110,10 +113,10 @@ profile() {
 
 profile questions -- ./game voice=questions
 profile own-dialect --dialect own.toml --answer 1 -- ./game voice=quaint
-profile set-up -- python3 parlour.py setup=mode,name,pile,limit,seat typed=left misere=yes
-profile dealt -- python3 parlour.py sticks=random moves=1,3,4
-profile heaps -- python3 quarry.py typed=line labels=A bars=yes
-profile half -- python3 quarry.py heaps=20 amounts=half
+profile set-up -- ./parlour setup=mode,name,pile,limit,seat typed=left misere=yes
+profile dealt -- ./parlour sticks=random moves=1,3,4
+profile heaps -- ./quarry typed=line labels=A bars=yes
+profile half -- ./quarry heaps=20 amounts=half
 
 nehmen dialect >printed.toml
 

@@ -40,8 +40,8 @@ fn no_hint_is_given_unasked_and_leaving_wins_nothing() {
 
 #[test]
 fn what_is_not_told_is_learnt_first() {
-    let scratch = Scratch::with_python();
-    let ran = coach(&scratch, "--budget 600 -- ./python3 -IS quarry.py labels=A", "?\na\n2\nauto\n").exits(0);
+    let scratch = Scratch::with_small_games();
+    let ran = coach(&scratch, "--budget 600 -- ./quarry labels=A", "?\na\n2\nauto\n").exits(0);
     assert_has(&ran.stdout, "Take 2 from heap A (type A, then 2).");
     assert_has(&ran.stdout, "You win!");
 }

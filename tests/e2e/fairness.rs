@@ -1,6 +1,6 @@
 //! A program is not blamed for what other games did to it.
 
-use crate::support::{RULES, Scratch};
+use crate::support::{RULES, Scratch, program};
 
 /// Like a program that finds its score file locked.
 const CRASH: &str = "kill -SEGV $$";
@@ -9,7 +9,8 @@ const STALL: &str = "sleep 600";
 
 /// The C game, which does `instead` while another holds the file `scores`.
 fn in_company(instead: &str) -> String {
-    format!("#!/bin/sh\nexec 9>$SCRATCH/scores\nflock -n 9 || {instead}\nsleep 0.05\nexec ./game \"$@\"\n")
+    let lock = program("habits/lock.c").display();
+    format!("#!/bin/sh\nexec 9>$SCRATCH/scores\n'{lock}' || {instead}\nsleep 0.05\nexec ./game \"$@\"\n")
 }
 
 const LOST_START: &str = "--sticks 12 --max 3 --rule plain";

@@ -1,4 +1,4 @@
-//! Several heaps, half, squares and Fibonacci, against fixtures/games/quarry.py.
+//! Several heaps, half, squares and Fibonacci, against fixtures/small-games/quarry.c.
 
 use serde_json::{Value, json};
 
@@ -39,7 +39,7 @@ fn plays(report: &Value) -> String {
 
 #[track_caller]
 fn assert_heaps_are_won_without_flags(options: &str, reply: &str) {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let won = win(&scratch, "", options);
     assert_eq!((&won["heaps"], won.get("sticks")), (&json!([3, 4, 5]), None));
     assert_eq!(won["moves"][0], json!([1, 2]), "the only winning move");
@@ -69,28 +69,34 @@ fn a_refusal_may_restart_at_the_second_prompt() {
 
 #[test]
 fn equal_heaps_do_not_hide_how_they_are_counted() {
-    let learnt = drive(&Scratch::with_python(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
+    let learnt = drive(&Scratch::with_small_games(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
     assert_has(text(&learnt, "detail"), "counted from 0");
 }
 
 #[test]
 fn half_is_learnt() {
-    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=24 amounts=half")), "--sticks 24 --max half");
+    assert_has(&plays(&win(&Scratch::with_small_games(), "", "heaps=24 amounts=half")), "--sticks 24 --max half");
 }
 
 #[test]
 fn fibonacci_is_learnt() {
-    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=24 amounts=fibonacci")), "--sticks 24 --rule fibonacci");
+    assert_has(
+        &plays(&win(&Scratch::with_small_games(), "", "heaps=24 amounts=fibonacci")),
+        "--sticks 24 --rule fibonacci",
+    );
 }
 
 #[test]
 fn squares_are_learnt() {
-    assert_has(&plays(&win(&Scratch::with_python(), "", "heaps=29 amounts=squares")), "--sticks 29 --moves squares");
+    assert_has(
+        &plays(&win(&Scratch::with_small_games(), "", "heaps=29 amounts=squares")),
+        "--sticks 29 --moves squares",
+    );
 }
 
 #[test]
 fn a_recording_of_heaps_replays_unless_a_move_is_changed() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let won = win(&scratch, "--heaps 3,4,5", "");
     let recording = text(&won, "recording");
     let cast = scratch.cast(recording);
@@ -108,7 +114,7 @@ fn a_recording_of_heaps_replays_unless_a_move_is_changed() {
 
 #[test]
 fn a_profile_keeps_the_heaps_and_how_a_move_is_typed() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     drive(&scratch, "learn --save quarry.profile", "labels=0", 0);
     let saved: Value = serde_json::from_str(&scratch.read("quarry.profile")).unwrap();
     assert_eq!((&saved["heaps"], &saved["reply"]), (&json!([3, 4, 5]), &json!("{heap0}{enter}{take}")));
@@ -122,7 +128,7 @@ const AUDIT: &str = "audit --heaps 3,4,5 --attempts 30";
 
 #[test]
 fn an_audit_finds_a_move_from_an_empty_heap() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let report = drive(&scratch, AUDIT, "lax=empty", 1);
     assert_eq!(report["verdict"], "accepts-illegal", "{report}");
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report}") };
@@ -134,7 +140,7 @@ fn an_audit_finds_a_move_from_an_empty_heap() {
 #[test]
 fn an_audit_clears_an_honest_program_wherever_it_asks_again() {
     for again in ["again=first", "again=second"] {
-        let scratch = Scratch::with_python();
+        let scratch = Scratch::with_small_games();
         let report = drive(&scratch, AUDIT, again, 0);
         assert_eq!(report["verdict"], "flawless", "{report}");
         assert!(scratch.count_in_ledger("refused") > 0);
@@ -144,7 +150,7 @@ fn an_audit_clears_an_honest_program_wherever_it_asks_again() {
 #[test]
 fn an_audit_finds_that_taking_nothing_wins_at_fibonacci() {
     let report = drive(
-        &Scratch::with_python(),
+        &Scratch::with_small_games(),
         "audit --sticks 24 --rule fibonacci --attempts 12",
         "heaps=24 amounts=fibonacci lax=zero",
         1,
@@ -156,7 +162,7 @@ fn an_audit_finds_that_taking_nothing_wins_at_fibonacci() {
 #[test]
 fn taking_from_two_heaps_is_an_illegal_move() {
     let report =
-        drive(&Scratch::with_python(), "play --heaps 3,4,5 --reply {HEAP}{enter}{take}", "labels=A greedy=yes", 1);
+        drive(&Scratch::with_small_games(), "play --heaps 3,4,5 --reply {HEAP}{enter}{take}", "labels=A greedy=yes", 1);
     assert_eq!(report["verdict"], "illegal-move", "{report}");
     assert_has(text(&report, "detail"), "took from more than one heap");
 }
@@ -165,30 +171,31 @@ fn taking_from_two_heaps_is_an_illegal_move() {
 fn a_game_too_short_to_show_who_is_who_does_not_decide_an_audit() {
     let (flags, options) =
         ("--sticks 6 --rule fibonacci", "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes");
-    let report = drive(&Scratch::with_python(), &format!("audit --attempts 200 {flags}"), options, 1);
+    let report = drive(&Scratch::with_small_games(), &format!("audit --attempts 200 {flags}"), options, 1);
     assert_eq!(report["verdict"], "flawed", "{report}");
     assert_eq!(report["faults"], json!([]), "{report}");
 }
 
 #[test]
 fn a_game_too_short_to_show_who_is_who_does_not_decide_a_mark() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     // Seeded by the count of its starts, it plays the same games in every run, the short ones included.
-    let start = r#"import os, random, sys
-sys.argv += "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes".split()
-with open("starts", "a") as starts:
-    random.seed(starts.tell())
-    starts.write(".")
-"#;
-    scratch.write("class/numbered.py", format!("{start}{}", scratch.read("quarry.py")));
+    let options = "heaps=6 amounts=fibonacci starts=yes careless=yes numbered=yes seed=$(wc -l <starts)";
+    let folder = scratch.path("").display().to_string();
+    scratch.write_executable(
+        "class/numbered",
+        format!("#!/bin/sh\ncd {folder}; echo >>starts; exec {QUARRY} {options}\n"),
+    );
     let marks = scratch.marks("grade --no-sandbox --sticks 6 --rule fibonacci --seed 1 --budget 600 class");
     assert_eq!((marks[0].checks[1].status.as_str(), marks[0].verdict.as_str()), ("passed", "flawed"), "{marks:?}");
+    let ledger = scratch.read("ledger");
+    assert!(ledger.lines().any(|line| line.starts_with("human") && line.matches(',').count() == 1), "{ledger}");
 }
 
 #[test]
 fn a_refusal_is_a_fault_only_if_the_form_of_a_move_was_given() {
     for (reply, verdict) in [("--reply {heap}{enter}{take}", "misreport"), ("", "not-understood")] {
-        let scratch = Scratch::with_python();
+        let scratch = Scratch::with_small_games();
         let report = drive(&scratch, &format!("audit --heaps 3,4,5 --attempts 40 {reply}"), "spurns=3", 1);
         assert_eq!(report["verdict"], verdict, "{report}");
         assert_has(text(&report, "detail"), "refused the legal move 3");
@@ -201,19 +208,22 @@ fn a_refusal_is_a_fault_only_if_the_form_of_a_move_was_given() {
 
 #[test]
 fn the_number_of_heaps_is_not_taken_for_one_of_them() {
-    assert_eq!(plays(&drive(&Scratch::with_python(), "learn", "each=yes bars=yes", 0)), "--heaps 3,5,7,4 --rule plain");
+    assert_eq!(
+        plays(&drive(&Scratch::with_small_games(), "learn", "each=yes bars=yes", 0)),
+        "--heaps 3,5,7,4 --rule plain"
+    );
 }
 
 #[test]
 fn a_first_move_that_empties_an_unlabelled_row_is_no_deal() {
-    let learnt = drive(&Scratch::with_python(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
+    let learnt = drive(&Scratch::with_small_games(), "learn", "heaps=1,3,2 bars=yes starts=yes careless=yes", 0);
     assert_has(&plays(&learnt), "--heaps 1,3,2");
 }
 
 #[test]
 fn any_amount_is_learnt_though_the_program_cuts_the_largest_heap_first() {
     assert_eq!(
-        plays(&drive(&Scratch::with_python(), "learn", "heaps=5,2,3 starts=yes", 0)),
+        plays(&drive(&Scratch::with_small_games(), "learn", "heaps=5,2,3 starts=yes", 0)),
         "--heaps 5,2,3 --rule plain"
     );
 }
@@ -221,7 +231,7 @@ fn any_amount_is_learnt_though_the_program_cuts_the_largest_heap_first() {
 #[test]
 fn an_age_is_not_taken_for_the_pile() {
     let learnt = drive(
-        &Scratch::with_python(),
+        &Scratch::with_small_games(),
         "learn",
         "heaps=19 amounts=half bars=yes silent=yes 'asks=How old are you? '",
         0,
@@ -232,19 +242,19 @@ fn an_age_is_not_taken_for_the_pile() {
 #[test]
 fn a_plain_board_outweighs_the_heaps_that_were_given() {
     let flags = "play --heaps 1,3,5,6 --reply {heap}{enter}{take} --attempts 5";
-    let report = drive(&Scratch::with_python(), flags, "heaps=1,3,5,7 starts=yes careless=yes", 1);
+    let report = drive(&Scratch::with_small_games(), flags, "heaps=1,3,5,7 starts=yes careless=yes", 1);
     assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
 }
 
 #[test]
 fn a_heap_that_was_given_too_large_is_no_silent_first_move() {
-    let report = drive(&Scratch::with_python(), "play --heaps 3,4,6 --attempts 5", "bars=yes silent=yes", 1);
+    let report = drive(&Scratch::with_small_games(), "play --heaps 3,4,6 --attempts 5", "bars=yes silent=yes", 1);
     assert_eq!((&report["verdict"], &report["moves"]), (&json!("not-understood"), &json!([])), "{report}");
 }
 
 #[test]
 fn wrong_heaps_are_diagnosed() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let played = drive(&scratch, "play --attempts 10 --heaps 3,4,6", "", 1);
     assert_eq!(played["verdict"], "not-understood", "{played}");
     for report in [played, drive(&scratch, "learn --heaps 3,4,6", "", 0)] {
@@ -255,7 +265,7 @@ fn wrong_heaps_are_diagnosed() {
 
 #[test]
 fn enter_is_not_pressed_to_overwrite_a_file_even_with_all_rules_given() {
-    let (scratch, rules) = (Scratch::with_python(), "--sticks 24 --max half --rule plain");
+    let (scratch, rules) = (Scratch::with_small_games(), "--sticks 24 --max half --rule plain");
     let report =
         drive(&scratch, &format!("play --attempts 3 {rules}"), "heaps=24 amounts=half 'pause=overwrite scores.txt'", 1);
     assert_eq!(report["verdict"], "not-understood", "{report}");

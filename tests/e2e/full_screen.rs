@@ -1,4 +1,4 @@
-//! Programs that draw with curses, against fixtures/games/full_screen.py.
+//! Programs that draw on the whole screen, most of them by fixtures/games/full_screen.py, which uses curses.
 
 use crate::support::{Report, Scratch, assert_has, fixture};
 
@@ -19,6 +19,7 @@ fn win(habits: &str) -> (Scratch, Report) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn keys_get_no_enter_however_the_screen_is_drawn() {
     for habits in ["", "box repaint", "hidden-cursor", "list"] {
         win(habits);
@@ -26,6 +27,7 @@ fn keys_get_no_enter_however_the_screen_is_drawn() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_move_that_is_not_drawn_again_is_still_read() {
     for habits in ["stubborn", "stubborn no-pile", "stubborn list", "stubborn hidden-cursor repaint"] {
         win(habits);
@@ -33,12 +35,14 @@ fn a_move_that_is_not_drawn_again_is_still_read() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_field_gets_its_enter_after_one_digit_and_after_two() {
     let (_, report) = win("field");
     assert_eq!(report.moves, [3, 1, 12, 2, 11]);
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_records_show_whole_frames_and_no_echo() {
     let (scratch, report) = win("box stubborn");
     let transcript = scratch.read(&report.cast().replace(".cast", ".txt"));
@@ -48,6 +52,26 @@ fn the_records_show_whole_frames_and_no_echo() {
     assert_eq!(transcript.matches("SHELLS").count(), report.moves.len().div_ceil(2) + 1);
     assert!(!transcript.contains('\x1b') && !scratch.read(report.cast()).contains(r#""o", "3\r\n""#));
     assert_has(&scratch.nehmen(&format!("replay --explain '{}'", report.cast())).exits(0).stdout, "27 shells left");
+}
+
+#[test]
+fn a_script_that_patches_the_screen_and_reads_single_keys_is_beaten() {
+    let script = r#"#!/bin/sh
+        stty -icanon -echo; n=10
+        put() { printf '\033[%s;1H\033[K%s' "$1" "$2"; }
+        printf '\033[?1049h'; put 1 SHELLS
+        while put 3 "$n shells left"; put 7 'Take how many? '; key=$(head -c 1); do
+            case $key in [123]) ;; *) echo "stray key" >>$SCRATCH/ledger; continue ;; esac
+            n=$((n - key)); moves="$moves $key"
+            [ $n = 0 ] && { echo "human$moves" >>$SCRATCH/ledger; put 3 '0 shells left'; put 7 'You win!'; exit; }
+            take=$((n % 4 ? n % 4 : 1)); n=$((n - take)); moves="$moves $take"; put 5 "I take $take."
+        done"#;
+    let scratch = Scratch::new();
+    scratch.write_executable("drawn", script);
+    let report = scratch.play_command("--sticks 10 --max 3 --rule plain --attempts 1", "./drawn").is("won");
+    assert_eq!(scratch.read("ledger"), "human 2 1 3 1 3\n");
+    assert!(scratch.cast(report.cast()).markers().contains(&"grid"));
+    assert_eq!(scratch.verify(report.cast()).moves, [2, 1, 3, 1, 3]);
 }
 
 #[test]
@@ -64,6 +88,7 @@ fn a_recording_from_before_the_grid_is_read_as_it_was() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_audit_blames_only_a_real_fault() {
     for (habits, verdict) in [("", "flawless"), ("list hidden-cursor", "flawless"), ("miscounts", "misreport")] {
         let flags = format!("{RULES} --max 3 --json --seed 1 --jobs 1 --budget 600 --attempts 8");

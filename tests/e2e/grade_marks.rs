@@ -46,7 +46,7 @@ fn each_fault_fails_its_own_check_and_a_seed_repeats_the_marks() {
 #[test]
 fn what_cannot_be_read_costs_no_marks_unless_nothing_rests_on_it() {
     let scratch = Scratch::new();
-    scratch.write("class/cipher.sh", "while read -rp '~ '; do echo '~~~'; done");
+    scratch.write("class/cipher", "#!/bin/sh\nwhile printf '~ '; read -r _; do echo '~~~'; done");
     let marks = scratch.grade("class");
     assert_eq!((outlines(&marks), marks[0].verdict.as_str()), (vec!["cipher review".to_owned()], "not-understood"));
     assert_has(&scratch.feedback(&marks[0]), "~~~");

@@ -88,7 +88,7 @@ fn gradescope_gets_a_test_for_each_check_that_counts_and_nothing_for_what_is_in_
 fn after_ctrl_c_the_finished_marks_are_on_disk() {
     let scratch = Scratch::new();
     scratch.write("class/careful.c", CAREFUL);
-    scratch.write("class/hangs.sh", "sleep 600");
+    scratch.write("class/hangs", "#!/bin/sh\nsleep 600");
     scratch.write("tmp/.keep", "");
     let mut command = scratch.command(&format!("{GRADE} --no-sandbox --jobs 1 --timeout 600 class"));
     let child =

@@ -54,23 +54,36 @@ fn paste(scratch: &Scratch, folder: &str, commands: &str) -> Ran {
 
 #[test]
 fn the_commands_work_as_pasted_from_the_top_of_each_submission() {
-    let (scratch, lax) = (Scratch::new(), lax());
-    let inner = zipped(&[("code/a.c", lax.as_bytes())]);
+    let lax = lax();
     let reads_data = lax.replace("int flags = 21;", r#"int flags; fscanf(fopen("pile.txt", "r"), "%d", &flags);"#);
-    let (included, crlf) = (format!("#include \"game.h\"\n{lax}"), LAX_SCRIPT.replace('\n', "\r\n"));
-    let cells = serde_json::json!([{"cell_type": "code", "source": ["%time\n", LAX_SCRIPT]}]);
-    let notebook = serde_json::json!({"cells": cells, "metadata": {"language_info": {"file_extension": ".sh"}}});
-    let (notebook, bare) = (notebook.to_string(), format!("#!/bin/sh\n{LAX_SCRIPT}"));
-    let class: [(&str, Files<'_>); 8] = [
+    let (included, bare) = (format!("#include \"game.h\"\n{lax}"), format!("#!/bin/sh\n{LAX_SCRIPT}"));
+    grade_and_paste([
         ("bare", &[("play", bare.as_bytes())]),
         ("data", &[("README", b""), ("src/a.c", reads_data.as_bytes()), ("src/pile.txt", b"21")]),
+        ("renamed", &[("FLAGS.C", included.as_bytes()), ("Game.H", b"")]),
+        ("wrapped", &[("-lab 3/Ann's/a.c", lax.as_bytes())]),
+    ]);
+}
+
+#[test]
+#[ignore = "needs bash, make, Perl, Python and unzip"]
+fn so_do_the_commands_that_use_other_tools() {
+    let (lax, crlf) = (lax(), LAX_SCRIPT.replace('\n', "\r\n"));
+    let inner = zipped(&[("code/a.c", lax.as_bytes())]);
+    let cells = serde_json::json!([{"cell_type": "code", "source": ["%time\n", LAX_SCRIPT]}]);
+    let notebook = serde_json::json!({"cells": cells, "metadata": {"language_info": {"file_extension": ".sh"}}});
+    let scratch = grade_and_paste([
         ("made", &[("lab/Makefile", b"game: a.c\n\tcc -o game a.c\n"), ("lab/a.c", lax.as_bytes())]),
         ("nested", &[("lab/notes.txt", b""), ("lab/my code.zip", &inner)]),
-        ("notebook", &[("game.ipynb", notebook.as_bytes())]),
-        ("renamed", &[("FLAGS.C", included.as_bytes()), ("Game.H", b"")]),
+        ("notebook", &[("game.ipynb", notebook.to_string().as_bytes())]),
         ("windows", &[("game.sh", crlf.as_bytes())]),
-        ("wrapped", &[("-lab 3/Ann's/a.c", lax.as_bytes())]),
-    ];
+    ]);
+    assert!(!scratch.has("home/notebook/game.sh"));
+}
+
+/// Each student's program accepts a move of 4, and the page's commands must show that at home.
+fn grade_and_paste<const STUDENTS: usize>(class: [(&str, Files<'_>); STUDENTS]) -> Scratch {
+    let scratch = Scratch::new();
     for (student, files) in class {
         scratch.write(&format!("class/{student}.zip"), zipped(files));
         files.iter().for_each(|(name, content)| scratch.write(&format!("home/{student}/{name}"), content));
@@ -91,7 +104,7 @@ fn the_commands_work_as_pasted_from_the_top_of_each_submission() {
             assert_eq!(fs::read(scratch.path(&format!("{top}/{name}"))).unwrap(), *content);
         }
     }
-    assert!(!scratch.has("home/notebook/game.sh"));
+    scratch
 }
 
 #[test]
@@ -149,8 +162,24 @@ fn no_path_of_the_teachers_reaches_a_student() {
     scratch.write("class/tells.c", careful_but(REFUSAL, tells));
     scratch.write("class/unlinked.c", "int missing(void); int main(void) { return missing(); }");
     scratch.write("class/clashes.c", "#include <stdio.h>\nint puts; int main(void) {}");
+    assert_grading_shows_no_path(&scratch);
+    assert_has(&page_of(&scratch, "tells"), "No scores.txt");
+}
+
+#[test]
+#[ignore = "needs make"]
+fn nor_does_a_path_that_a_makefile_prints() {
+    let scratch = Scratch::new();
     scratch.write("class/made/Makefile", "all:\n\t@echo error in $(CURDIR)/a.c; false\n");
     scratch.write("class/made/a.c", CAREFUL);
+    scratch.write("class/unbuilt.c", "int main(");
+    scratch.write("class/lax.c", lax());
+    assert_grading_shows_no_path(&scratch);
+    assert_has(&page_of(&scratch, "made"), "error in");
+}
+
+/// Some submission must need a review, and some other must leave a recording.
+fn assert_grading_shows_no_path(scratch: &Scratch) {
     scratch.write("our temp/.keep", "");
     let mut grade = scratch.command(&format!("{GRADE} --no-sandbox class"));
     Ran::from(grade.env("TMPDIR", scratch.path("our temp")).output().unwrap()).exits(1);
@@ -162,7 +191,6 @@ fn no_path_of_the_teachers_reaches_a_student() {
             }
         }
     }
-    assert_has(&page_of(&scratch, "tells"), "No scores.txt");
     scratch.nehmen("replay grades/students").exits(0);
 }
 

@@ -1,4 +1,4 @@
-//! Learning a program from its path alone, against the C game and fixtures/games/parlour.py.
+//! Learning a program from its path alone, against the C game and fixtures/small-games/parlour.c.
 
 use std::fs;
 
@@ -42,6 +42,20 @@ fn learn(scratch: &Scratch, flags: &str, command: &str) -> Learnt {
     let learnt: Learnt = serde_json::from_str(&ran.stdout).unwrap_or_else(|error| panic!("{error}: {ran:?}"));
     ran.exits(i32::from(learnt.plays.is_none()));
     learnt
+}
+
+/// Learns a shell script, which may ask its questions with these functions. A reply that should be a number
+/// and is none ends it with an error.
+#[track_caller]
+fn learn_script(flags: &str, script: &str) -> Learnt {
+    let functions = r#"
+ask() { printf "$1"; read -r reply || exit; }
+ask_number() { ask "$1"; [ "$reply" -eq "$reply" ] || exit 1; take=$reply; }
+ask_up_to() { until ask_number "$2"; [ $take -ge 1 ] && [ $take -le $1 ]; do echo "$3"; done; }
+"#;
+    let scratch = Scratch::new();
+    scratch.write("game.sh", format!("{functions}{script}"));
+    learn(&scratch, flags, "sh game.sh")
 }
 
 /// Holds any claim of a win against the parlour's own account.
@@ -89,7 +103,7 @@ fn a_path_alone_gives_a_win_that_replays_without_the_program() {
 
 #[test]
 fn a_long_set_up_leads_to_a_game_against_the_computer() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let won = play_parlour(&scratch, "", LONG_SET_UP).is("won").says("\"What is your name?\" with \"Student\"");
     let answers = scratch.cast(won.cast()).header["given"]["answers"].take();
     let answer = |at: usize| answers[at].as_str().unwrap();
@@ -101,7 +115,7 @@ fn a_long_set_up_leads_to_a_game_against_the_computer() {
 fn it_takes_the_seat_that_wins() {
     for (sticks, first) in [(20, "computer"), (21, "human")] {
         let won = play_parlour(
-            &Scratch::with_python(),
+            &Scratch::with_small_games(),
             &format!("--sticks {sticks}"),
             &format!("setup=seat sticks={sticks}"),
         )
@@ -124,7 +138,7 @@ fn every_ban_is_told_from_the_others() {
     ];
     for (ago, rule) in bans {
         learn(
-            &Scratch::with_python(),
+            &Scratch::with_small_games(),
             "--sticks 30 --misere=false",
             &format!("{PARLOUR} sticks=30 moves=1,2,3,4,5 ago={ago}"),
         )
@@ -134,7 +148,7 @@ fn every_ban_is_told_from_the_others() {
 
 #[test]
 fn a_set_of_amounts_is_learnt() {
-    let won = play_parlour(&Scratch::with_python(), "--sticks 22", "sticks=22 moves=1,3,4").is("won");
+    let won = play_parlour(&Scratch::with_small_games(), "--sticks 22", "sticks=22 moves=1,3,4").is("won");
     assert_eq!(plays(&won).unwrap(), "--sticks 22 --moves 1,3,4 --rule plain");
 }
 
@@ -160,7 +174,7 @@ fn a_move_may_be_chosen_from_a_menu() {
 #[test]
 fn a_move_may_be_typed_as_the_new_total_or_as_what_is_left() {
     for form in ["total", "left"] {
-        let scratch = Scratch::with_python();
+        let scratch = Scratch::with_small_games();
         let won = play_parlour(&scratch, "--sticks 21", &format!("typed={form}")).is("won").says("A move is typed as");
         assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
         assert_eq!(scratch.cast(won.cast()).header["given"]["reply"], format!("{{{form}}}"));
@@ -171,7 +185,7 @@ fn a_move_may_be_typed_as_the_new_total_or_as_what_is_left() {
 #[test]
 fn a_dealt_pile_is_told_from_a_fixed_one() {
     for (sticks, opening) in [("25", "25"), ("random", "auto"), ("clock", "auto")] {
-        let scratch = Scratch::with_python();
+        let scratch = Scratch::with_small_games();
         let learnt = learn(&scratch, "", &format!("{PARLOUR} sticks={sticks}"));
         let learnt = learnt.plays(&format!("--sticks {opening} --max 3 --rule plain"));
         assert_eq!((learnt.answers.len(), learnt.reply), (0, None));
@@ -182,14 +196,15 @@ fn a_dealt_pile_is_told_from_a_fixed_one() {
 
 #[test]
 fn a_program_that_quits_on_an_illegal_move_is_learnt() {
-    let won = play_parlour(&Scratch::with_python(), "--sticks 21", "illegal=quit").is("won");
+    let won = play_parlour(&Scratch::with_small_games(), "--sticks 21", "illegal=quit").is("won");
     assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
 }
 
 #[test]
 fn a_program_that_refuses_nothing_is_beaten_within_its_stated_limit() {
-    let won =
-        play_parlour(&Scratch::with_python(), "--sticks 21", "illegal=accept").is("won").says("it refuses nothing");
+    let won = play_parlour(&Scratch::with_small_games(), "--sticks 21", "illegal=accept")
+        .is("won")
+        .says("it refuses nothing");
     assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
     assert!(won.moves.iter().all(|take| (1..=3).contains(take)), "{won:?}");
 }
@@ -197,14 +212,14 @@ fn a_program_that_refuses_nothing_is_beaten_within_its_stated_limit() {
 #[test]
 fn nothing_destructive_is_chosen_or_confirmed() {
     // The pile is lost, so every other answer is tried in search of a better start.
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     play_parlour(&scratch, "--sticks 20", "setup=erase,overwrite sticks=20").is("lost");
     assert_eq!(scratch.count_in_ledger("harm"), 0, "{}", scratch.read("ledger"));
 }
 
 #[test]
 fn only_the_user_names_a_file() {
-    let (scratch, command) = (Scratch::with_python(), format!("{PARLOUR} setup=file"));
+    let (scratch, command) = (Scratch::with_small_games(), format!("{PARLOUR} setup=file"));
     assert_has(&learn(&scratch, "", &command).could_not_tell("how to play it").detail, "no answer looks harmless");
     play_parlour(&scratch, "", "setup=file").is("not-understood").says("--answer");
     assert_eq!(scratch.count_in_ledger("harm"), 0, "{}", scratch.read("ledger"));
@@ -220,7 +235,7 @@ fn wrong_flags_are_named_with_a_command_that_works() {
         ("--sticks 22 --max 3 --rule plain", "sticks=22 misere=yes", "`--misere`, which was not given"),
         ("--sticks 23 --max 5 --rule nehmen", "sticks=23 moves=1,2,3,4,5", "`--rule plain`, not nehmen"),
     ] {
-        let scratch = Scratch::with_python();
+        let scratch = Scratch::with_small_games();
         let report =
             scratch.play_command(&format!("{REPEATABLY} --attempts 40 {flags}"), &format!("{PARLOUR} {options}"));
         let report = report.is("not-understood").says(contrast);
@@ -256,7 +271,7 @@ fn a_program_that_is_no_game_is_neither_beaten_nor_accused() {
 
 #[test]
 fn a_program_that_always_says_you_win_gives_no_win() {
-    let report = play_parlour(&Scratch::with_python(), "--sticks 20", "sticks=20 flatters=yes");
+    let report = play_parlour(&Scratch::with_small_games(), "--sticks 20", "sticks=20 flatters=yes");
     report.is("not-understood").says("Could not tell who wins");
 }
 
@@ -272,14 +287,14 @@ fn learnt_rules_give_no_win_without_a_concession() {
 
 #[test]
 fn the_printed_command_needs_no_learning() {
-    let scratch = Scratch::with_python();
+    let scratch = Scratch::with_small_games();
     let ran = scratch.nehmen(&format!("learn --budget 600 {REPEATABLY} -- {PARLOUR} {LONG_SET_UP} typed=left"));
     assert_command_wins_at_once(&scratch, &ran.exits(0).stdout);
 }
 
 #[test]
 fn a_saved_profile_needs_no_learning() {
-    let (scratch, options) = (Scratch::with_python(), format!("{LONG_SET_UP} typed=left misere=yes"));
+    let (scratch, options) = (Scratch::with_small_games(), format!("{LONG_SET_UP} typed=left misere=yes"));
     let learnt = learn(&scratch, "--save kept.profile", &format!("{PARLOUR} {options}"));
     assert_has(&learnt.detail, "saved in kept.profile");
     scratch.write("ledger", "");
@@ -297,104 +312,101 @@ fn nothing_is_saved_where_no_game_was_found() {
 #[test]
 fn a_large_first_move_is_no_example() {
     let game = r#"
-pile = 26
-while pile:
-    take = next((pile - left for left in (15, 7, 3, 1) if left < pile <= 2 * left), 1)
-    pile -= take
-    print(f"Red takes {take} chips.")
-    while not 1 <= (take := int(input(f"{pile} left. Your move: "))) <= max(1, pile // 2):
-        print("That is not allowed.")
-    print(f"{pile} - {take} = {pile - take}")
-    pile -= take
-print("I win.")
+pile=26
+while [ $pile != 0 ]; do
+    take=1
+    for left in 1 3 7 15; do [ $left -lt $pile ] && [ $pile -le $((2 * left)) ] && take=$((pile - left)); done
+    pile=$((pile - take))
+    echo "Red takes $take chips."
+    ask_up_to $((pile > 1 ? pile / 2 : 1)) "$pile left. Your move: " "That is not allowed."
+    echo "$pile - $take = $((pile - take))"
+    pile=$((pile - take))
+done
+echo "I win."
 "#;
-    let scratch = Scratch::with_python();
-    scratch.write("game.py", game);
-    learn(&scratch, "", "python3 game.py").plays("--sticks 26 --max half --rule plain --misere");
+    learn_script("", game).plays("--sticks 26 --max half --rule plain --misere");
 }
 
 #[test]
 fn the_pile_is_that_of_the_games_and_not_the_first_guess() {
     let game = r#"
-pile = 23
-print("Two players, 23 coins.")
-while input("Menu\n 1. Play a friend\n 2. Play the bot\n> ") != "2":
-    print("Choose 2 or 1.")
-input("Difficulty (1-3): ")
-print(f"Position is: {pile}")
-while pile:
-    while not 1 <= (take := int(input("How many do you take? "))) <= max(1, pile // 2):
-        print("Nice try, but no.")
-    print(f"{pile} - {take} = {pile - take}\nPosition is: {pile - take}")
-    pile -= take
-    take = next((pile - left for left in (11, 5, 2, 0) if left < pile <= 2 * left + 1), 1)
-    pile -= take
-    print(f"Second player takes {take} coins.\nPosition is: {pile}")
-print("First player loses.")
+pile=23
+echo "Two players, 23 coins."
+until ask "Menu\n 1. Play a friend\n 2. Play the bot\n> "; [ "$reply" = 2 ]; do echo "Choose 2 or 1."; done
+ask "Difficulty (1-3): "
+echo "Position is: $pile"
+while [ $pile != 0 ]; do
+    ask_up_to $((pile > 1 ? pile / 2 : 1)) "How many do you take? " "Nice try, but no."
+    echo "$pile - $take = $((pile - take))"
+    echo "Position is: $((pile -= take))"
+    take=1
+    for left in 0 2 5 11; do [ $left -lt $pile ] && [ $pile -le $((2 * left + 1)) ] && take=$((pile - left)); done
+    echo "Second player takes $take coins."
+    echo "Position is: $((pile -= take))"
+done
+echo "First player loses."
 "#;
-    let scratch = Scratch::with_python();
-    scratch.write("game.py", game);
-    learn(&scratch, "", "python3 game.py").plays("--sticks 23 --max half --rule plain");
+    learn_script("", game).plays("--sticks 23 --max half --rule plain");
 }
 
 #[test]
 fn a_move_at_two_terse_prompts_is_no_set_up() {
     let game = r#"
-heaps, heap, take = [3, 3, 6], 2, 6
-while True:
-    heaps[heap] -= take
-    print(f"I take {take} from row {heap + 1}.")
-    if not any(heaps):
-        raise SystemExit(print("I win."))
-    for index, size in enumerate(heaps):
-        print(f"Row {index + 1}: {'o ' * size}")
-    legal = [(str(index + 1), str(take)) for index, size in enumerate(heaps) for take in range(1, size + 1)]
-    while (move := (input("Row? "), input("Amount? "))) not in legal:
-        print("That is not allowed.")
-    heaps[int(move[0]) - 1] -= int(move[1])
-    heap, take = 2 - int(move[0]), int(move[1])
+heap1=3 heap2=3 heap3=6 row=3 take=6
+is_legal() {
+    for index in 1 2 3; do
+        for amount in $(seq $((heap$index))); do [ "$row,$take" = $index,$amount ] && return; done
+    done
+    false
+}
+while true; do
+    : $((heap$row -= take))
+    echo "I take $take from row $row."
+    [ $heap1,$heap2,$heap3 = 0,0,0 ] && { echo "I win."; exit; }
+    for index in 1 2 3; do
+        printf "Row $index: "; for _ in $(seq $((heap$index))); do printf 'o '; done; echo
+    done
+    until ask "Row? "; row=$reply; ask "Amount? "; take=$reply; is_legal; do echo "That is not allowed."; done
+    : $((heap$row -= take))
+    row=$((3 - row))
+done
 "#;
-    let scratch = Scratch::with_python();
-    scratch.write("game.py", game);
-    let learnt = learn(&scratch, "--heaps 3,3,6 --rule plain", "python3 game.py");
+    let learnt = learn_script("--heaps 3,3,6 --rule plain", game);
     assert_eq!((learnt.answers, learnt.reply.as_deref()), (Vec::new(), Some("{heap}{enter}{take}")));
 }
 
 #[test]
 fn a_winner_by_another_rule_than_the_last_move_is_no_ending() {
     let game = r#"
-pile, ours = 23, 0
-while pile:
-    while not 1 <= (take := int(input(f"{pile} left. Your move: "))) <= min(3, pile):
-        print("That is not allowed.")
-    pile, ours = pile - take, ours + take
-    if pile:
-        print("I take", reply := pile % 4 or 1)
-        pile -= reply
-print("You win." if ours % 2 else "I win.")
+pile=23 ours=0
+while [ $pile != 0 ]; do
+    ask_up_to $((pile < 3 ? pile : 3)) "$pile left. Your move: " "That is not allowed."
+    pile=$((pile - take)) ours=$((ours + take))
+    [ $pile = 0 ] && break
+    echo "I take $((take = pile % 4 ? pile % 4 : 1))"
+    pile=$((pile - take))
+done
+[ $((ours % 2)) = 1 ] && echo "You win." || echo "I win."
 "#;
-    let scratch = Scratch::with_python();
-    scratch.write("game.py", game);
-    learn(&scratch, "", "python3 game.py").could_not_tell("who wins");
+    learn_script("", game).could_not_tell("who wins");
 }
 
 #[test]
 fn an_amount_that_is_cut_down_is_not_explained_by_a_larger_opening() {
     let game = r#"
-pile = 22
-print(f"There are {pile} sticks.")
-while pile > 0:
-    pile -= (take := min(3, pile, int(input("How many? "))))
-    print(f"You took {take} sticks. There are {pile} left.")
-    if not pile:
-        exit(print("You win."))
-    pile -= (take := pile % 4 or 1)
-    print(f"I took {take} sticks. There are {pile} left.")
-print("I win.")
+pile=22
+echo "There are $pile sticks."
+while [ $pile -gt 0 ]; do
+    ask_number "How many? "
+    for most in 3 $pile; do take=$((take < most ? take : most)); done
+    echo "You took $take sticks. There are $((pile -= take)) left."
+    [ $pile = 0 ] && { echo "You win."; exit; }
+    take=$((pile % 4 ? pile % 4 : 1))
+    echo "I took $take sticks. There are $((pile -= take)) left."
+done
+echo "I win."
 "#;
-    let scratch = Scratch::with_python();
-    scratch.write("game.py", game);
-    learn(&scratch, "", "python3 game.py").plays("--sticks 22 --max 3 --rule plain");
-    scratch.write("game.py", game.replacen("print(f\"There are {pile} sticks.\")", "", 1));
-    learn(&scratch, "", "python3 game.py").plays("--sticks 22 --max 3 --rule plain");
+    learn_script("", game).plays("--sticks 22 --max 3 --rule plain");
+    learn_script("", &game.replacen("echo \"There are $pile sticks.\"", "", 1))
+        .plays("--sticks 22 --max 3 --rule plain");
 }

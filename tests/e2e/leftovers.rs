@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::support::{NEHMEN, RULES, Ran, Scratch, assert_has};
+use crate::support::{NEHMEN, RULES, Ran, Scratch, assert_has, program};
 
 fn soon(condition: impl Fn() -> bool) -> bool {
     let start = Instant::now();
@@ -18,7 +18,7 @@ fn soon(condition: impl Fn() -> bool) -> bool {
     condition()
 }
 
-/// How many live processes run the scratch folder's own copy of `sleep`.
+/// How many live processes run the scratch folder's own copy of `nap`.
 fn sleepers(scratch: &Scratch) -> usize {
     let nap = scratch.path("nap").canonicalize().unwrap();
     let processes = fs::read_dir("/proc").unwrap().flatten();
@@ -28,9 +28,12 @@ fn sleepers(scratch: &Scratch) -> usize {
 /// One child ignores the hang-up, and the other has also left the session, its parent and its environment.
 fn with_stubborn_program(first: &str) -> Scratch {
     let scratch = Scratch::new();
-    scratch.write_executable("nap", fs::read("/bin/sleep").unwrap());
-    let nap = format!("{} 60", scratch.path("nap").display());
-    let script = format!("#!/bin/bash\n{first}\ntrap '' HUP TERM\n(env -i setsid {nap} &)\n{nap}\n");
+    // Copies, so that the sandbox lets them run, and so that each test counts only its own.
+    let [nap, detach] = ["nap", "detach"].map(|name| {
+        scratch.write_executable(name, fs::read(program(&format!("habits/{name}.c"))).unwrap());
+        scratch.path(name).display().to_string()
+    });
+    let script = format!("#!/bin/sh\n{first}\ntrap '' HUP TERM\n(env -i {detach} {nap} &)\n{nap}\n");
     scratch.write_executable("stubborn", script);
     scratch
 }
@@ -57,9 +60,9 @@ fn nor_one_of_our_whole_group() {
 }
 
 #[test]
-#[ignore = "needs Landlock"]
+#[ignore = "needs bash and Landlock"]
 fn a_confined_program_cannot_hide_by_changing_its_limits() {
-    kill_outright(&with_stubborn_program("ulimit -x 100"), "--sandbox", kill_process);
+    kill_outright(&with_stubborn_program(r#"[ "$BASH" ] || exec bash "$0"; ulimit -x 100"#), "--sandbox", kill_process);
 }
 
 #[test]
@@ -105,10 +108,12 @@ fn a_file_size_limit_is_an_error() {
 #[test]
 fn a_program_ignores_no_signal_because_we_do() {
     let scratch = Scratch::new();
-    scratch.write_executable("look", "#!/bin/sh\ngrep SigIgn /proc/self/status > $SCRATCH/ignored\nexec ./game\n");
+    scratch.write_executable("look", "#!/bin/sh\ncat /proc/self/status > $SCRATCH/status\nexec ./game\n");
     play_after(&scratch, "trap '' USR1", "./look").exits(0);
+    let status = scratch.read("status");
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
     // Past the first 31 come the real-time signals, of which the C library keeps two to itself.
-    let mask = u64::from_str_radix(scratch.read("ignored").trim_start_matches("SigIgn:").trim(), 16).unwrap();
+    let mask = u64::from_str_radix(ignored.trim(), 16).unwrap();
     assert_eq!(mask & 0x7fff_ffff, 0);
 }
 

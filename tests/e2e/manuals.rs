@@ -44,6 +44,7 @@ fn every_shell_gets_the_commands_and_flags() {
 }
 
 #[test]
+#[ignore = "needs bash"]
 fn bash_completes_a_command() {
     let scratch = Scratch::new();
     scratch.write("nehmen.bash", scratch.nehmen("completions bash").exits(0).stdout);

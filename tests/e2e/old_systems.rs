@@ -29,6 +29,7 @@ fn symbols(file: &str) -> Vec<(String, u32)> {
 }
 
 #[test]
+#[ignore = "needs objdump"]
 fn every_function_is_in_the_least_glibc() {
     let library = |name| symbols(output("cc", &[&format!("-print-file-name={name}")]).trim());
     let (offered, needed) = ([library("libc.so.6"), library("libm.so.6")].concat(), symbols(NEHMEN));

@@ -44,7 +44,7 @@ fn every_releases_profiles_win_in_one_game() {
     for release in fs::read_dir(fixture("profiles")).unwrap().map(|entry| entry.unwrap().path()) {
         assert_eq!(fs::read_dir(&release).unwrap().count(), FROZEN.len());
         for (name, program, options, plays) in FROZEN {
-            let scratch = Scratch::with_python();
+            let scratch = Scratch::with_small_games();
             scratch.write("old.profile", fs::read(release.join(format!("{name}.profile"))).unwrap());
             scratch.write("counted.sh", format!("echo >>$SCRATCH/starts; exec {program} {options}"));
             let ran = scratch.nehmen("play --json --budget 600 --profile old.profile --attempts 1 -- sh counted.sh");

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use rustix::process::geteuid;
 
-use crate::support::{NEHMEN, RULES, Ran, Scratch, compile_game, fixture};
+use crate::support::{NEHMEN, RULES, Ran, Scratch, compile_game, fixture, program};
 
 const THREE_STICKS: &str = "--sticks 3 --max 3 --rule plain --attempts 1";
 
@@ -24,11 +24,13 @@ fn is_followed_with(flags: &str, wrapper: &str) {
 }
 
 #[test]
+#[ignore = "needs setsid"]
 fn a_wrapper_that_starts_a_session() {
     is_followed("setsid -w");
 }
 
 #[test]
+#[ignore = "needs setsid"]
 fn sessions_within_sessions() {
     is_followed("setsid -w sh -c 'setsid -fw $0 $1; exit'");
 }
@@ -48,6 +50,7 @@ fn a_wrapper_with_an_unreaped_child() {
 
 /// The command kills all orphans as it ends, so the next game has to be the witness.
 #[test]
+#[ignore = "needs setsid"]
 fn a_child_in_another_session_is_killed_when_its_game_ends() {
     for ending in ["exec sleep 600", "exec yes", "sleep 600 & echo $! >>pids; read n"] {
         let scratch = Scratch::new();
@@ -66,7 +69,7 @@ fn a_child_in_another_session_is_killed_when_its_game_ends() {
 #[test]
 fn a_busy_daemon_is_not_taken_for_the_game() {
     let scratch = Scratch::new();
-    let daemon = "setsid nice sh -c 'while :; do :; done' &";
+    let daemon = format!("'{}' nice sh -c 'while :; do :; done' &", program("habits/detach.c").display());
     scratch.write_executable("both", format!("#!/bin/sh\n{daemon}\n./game ledger=ledger voice=sleepy\nexit\n"));
     scratch.confirm_win(&scratch.play_command(&format!("{RULES} --attempts 1"), "./both").is("won"));
 }
@@ -86,8 +89,10 @@ fn the_old_select_of_i386() {
 
 /// Plays four games that are lost from the start, with no more sight of them than an ordinary user has.
 fn times_the_slow_way_is_announced(scratch: &Scratch, command: &str) -> usize {
-    let mut nehmen = Command::new("setpriv");
-    nehmen.args(geteuid().is_root().then_some("--bounding-set=-sys_ptrace")).arg(NEHMEN);
+    let mut nehmen = Command::new(if geteuid().is_root() { "setpriv" } else { NEHMEN });
+    if geteuid().is_root() {
+        nehmen.args(["--bounding-set=-sys_ptrace", NEHMEN]);
+    }
     let words = "play --json --sticks 4 --max 3 --rule plain --first human --attempts 4 --jobs 2 --budget 600 --";
     nehmen.args(format!("{words} {command} sticks=4 max=3 ban=no").split(' '));
     let ran = Ran::from(nehmen.current_dir(scratch.path("")).env_remove("RUST_LOG").output().unwrap());
@@ -104,7 +109,13 @@ fn the_slow_way_is_announced_once() {
 
 #[test]
 fn a_program_in_plain_sight_brings_no_warning() {
-    for command in ["./game", "./game voice=poll", "setsid -w ./game"] {
+    for command in ["./game", "./game voice=poll"] {
         assert_eq!(times_the_slow_way_is_announced(&Scratch::new(), command), 0, "{command}");
     }
+}
+
+#[test]
+#[ignore = "needs setsid"]
+fn nor_does_one_in_another_session() {
+    assert_eq!(times_the_slow_way_is_announced(&Scratch::new(), "setsid -w ./game"), 0);
 }

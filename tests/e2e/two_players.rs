@@ -1,11 +1,9 @@
 //! Games for two people: both seats are filled, and there is nobody to beat.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::support::class::{CAREFUL, outlines};
-use crate::support::{Report, Scratch, assert_has};
+use crate::support::{Report, Scratch, assert_has, compile};
 
 const RULES: &str = "--sticks 20 --max 2 --rule plain --misere";
 const STEADY: &str = "--seed 1 --budget 600";
@@ -56,9 +54,7 @@ fn with_names() -> String {
 fn built(source: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("two.c", source);
-    assert!(
-        Command::new("cc").arg("-o").args(["two", "two.c"].map(|name| scratch.path(name))).status().unwrap().success()
-    );
+    compile(&[scratch.path("two.c")], &scratch.path("two"), &[]);
     scratch
 }
 

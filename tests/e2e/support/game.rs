@@ -1,38 +1,46 @@
-//! Builds the C game with the system's compiler, and finds Python for the others.
+//! Builds the programs that the tests play against, with the system's C compiler.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
 use super::fixture;
 
-pub fn compile_game(output: &Path, flags: &[&str]) {
-    let files = fs::read_dir(fixture("games")).unwrap().map(|entry| entry.unwrap().path());
-    let sources = files.filter(|path| path.extension().is_some_and(|extension| extension == "c"));
+pub fn compile(sources: &[PathBuf], output: &Path, flags: &[&str]) {
     let built = Command::new("cc").arg("-Wall").arg("-o").arg(output).args(sources).args(flags).output();
     let built = built.expect("the tests need a C compiler named cc");
     assert!(built.status.success(), "cc {flags:?}: {}", String::from_utf8_lossy(&built.stderr));
 }
 
-/// The game for this machine, built on first use.
-pub fn game() -> &'static Path {
-    static GAME: OnceLock<PathBuf> = OnceLock::new();
-    GAME.get_or_init(|| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        // Under nextest every test is a process that builds it, so it has to appear whole.
-        let (draft, game) = (folder.join(format!("game.{}", std::process::id())), folder.join("game"));
-        compile_game(&draft, &[]);
-        fs::rename(draft, &game).unwrap();
-        game
-    })
+fn game_sources() -> Vec<PathBuf> {
+    let files = fs::read_dir(fixture("games")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "c")).collect()
 }
 
-/// The interpreter itself, since a version manager's shim on the PATH takes longer to start than a game to play.
-pub fn python() -> &'static str {
-    static PYTHON: OnceLock<String> = OnceLock::new();
-    PYTHON.get_or_init(|| {
-        let found = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
-        String::from_utf8(found.expect("the tests need python3").stdout).unwrap()
+pub fn compile_game(output: &Path, flags: &[&str]) {
+    compile(&game_sources(), output, flags);
+}
+
+/// The game for this machine.
+pub fn game() -> &'static Path {
+    built_once("game", &game_sources())
+}
+
+/// The program in one C file of `fixtures`.
+pub fn program(file: &str) -> &'static Path {
+    built_once(Path::new(file).file_stem().unwrap().to_str().unwrap(), &[fixture(file)])
+}
+
+fn built_once(name: &str, sources: &[PathBuf]) -> &'static Path {
+    static BUILT: Mutex<BTreeMap<String, &Path>> = Mutex::new(BTreeMap::new());
+    BUILT.lock().unwrap().entry(name.to_owned()).or_insert_with(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        // Under nextest every test is a process that builds it, so it has to appear whole.
+        let (draft, program) = (folder.join(format!("{name}.{}", std::process::id())), folder.join(name));
+        compile(sources, &draft, &[]);
+        fs::rename(draft, &program).unwrap();
+        Box::leak(program.into_boxed_path())
     })
 }

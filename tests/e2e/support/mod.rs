@@ -9,16 +9,16 @@ mod scratch;
 use std::path::{Path, PathBuf};
 
 pub use cast::Cast;
-pub use game::{compile_game, game};
+pub use game::{compile, compile_game, game, program};
 pub use ran::{Ran, Report, assert_has};
 pub use scratch::Scratch;
 
 /// The C game's default rules. The human starts, and can force a win.
 pub const RULES: &str = "--sticks 23 --max 5 --rule nehmen";
 
-/// These start the games of [`Scratch::with_python`]. Without `site`, Python starts much sooner.
-pub const PARLOUR: &str = "./python3 -IS parlour.py ledger=ledger";
-pub const QUARRY: &str = "./python3 -IS quarry.py ledger=ledger";
+/// These start the games of [`Scratch::with_small_games`].
+pub const PARLOUR: &str = "./parlour ledger=ledger";
+pub const QUARRY: &str = "./quarry ledger=ledger";
 
 pub const NEHMEN: &str = env!("CARGO_BIN_EXE_nehmen");
 

@@ -7,8 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::game::python;
-use super::{Cast, NEHMEN, RULES, Ran, Report, fixture, game};
+use super::{Cast, NEHMEN, RULES, Ran, Report, game, program};
 
 pub struct Scratch(TempDir);
 
@@ -20,13 +19,12 @@ impl Scratch {
         scratch
     }
 
-    /// With the Python games as well.
-    pub fn with_python() -> Self {
+    /// With the parlour and the quarry as well.
+    pub fn with_small_games() -> Self {
         let scratch = Self::new();
-        for name in ["parlour.py", "quarry.py"] {
-            scratch.write(name, fs::read(fixture("games").join(name)).unwrap());
+        for name in ["parlour", "quarry"] {
+            symlink(program(&format!("small-games/{name}.c")), scratch.path(name)).unwrap();
         }
-        symlink(python(), scratch.path("python3")).unwrap();
         scratch
     }
 
