@@ -179,7 +179,9 @@ impl TrialFlags {
     }
 
     pub fn dialect(&self) -> Result<Arc<Dialect>> {
-        Ok(Arc::new(Dialect::compile(self.program.read_dialect()?.over(Source::built_in()?)?)?))
+        let dialect = Arc::new(Dialect::compile(self.program.read_dialect()?.over(Source::built_in()?)?)?);
+        dialect.prepare_meanwhile();
+        Ok(dialect)
     }
 
     pub fn setup(&self, rules: Rules, opening: Opening, dialect: &Arc<Dialect>) -> Setup {

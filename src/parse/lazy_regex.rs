@@ -44,6 +44,11 @@ impl LazyRegex {
         self.compiled(false).as_ref().map(drop).map_err(Clone::clone)
     }
 
+    /// Compiles it for ASCII now.
+    pub fn prepare(&self) {
+        self.compiled(true);
+    }
+
     pub fn group_names(&self) -> impl Iterator<Item = &str> {
         self.compiled(false).iter().flat_map(|regex| regex.group_info().pattern_names(PatternID::ZERO).flatten())
     }

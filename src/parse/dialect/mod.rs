@@ -29,6 +29,7 @@ pub(crate) use source::{BUILT_IN, Source};
 pub(crate) use subject::Subject;
 
 use super::lazy_regex::Captures;
+use super::words;
 
 /// The longest reply that a terminal passes on whole, with its newline.
 pub(crate) const MAX_REPLY_BYTES: usize = 4095;
@@ -62,6 +63,15 @@ impl Dialect {
             source,
             cache: Mutex::default(),
         })
+    }
+
+    /// Has another thread compile the patterns and load the vocabulary, so that a first game waits for less of that.
+    pub fn prepare_meanwhile(self: &Arc<Self>) {
+        let dialect = Arc::clone(self);
+        let _only_slower_without = std::thread::Builder::new().spawn(move || {
+            dialect.patterns.prepare();
+            words::load();
+        });
     }
 
     pub fn source(&self) -> &Source {

@@ -54,6 +54,11 @@ impl Patterns {
         })
     }
 
+    /// The last keys come first, since a reader on another thread begins with the earlier ones.
+    pub fn prepare(&self) {
+        self.by_key.iter().flatten().rev().for_each(LazyRegex::prepare);
+    }
+
     pub fn is_preferred(&self, key: Key) -> bool {
         self.preferred.contains(&key)
     }

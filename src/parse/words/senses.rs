@@ -30,7 +30,7 @@ pub(crate) struct Token {
     pub number: Option<u64>,
 }
 
-static TERMS: LazyLock<Trie<Token>> = LazyLock::new(|| {
+pub(super) static TERMS: LazyLock<Trie<Token>> = LazyLock::new(|| {
     let mut terms = Trie::<Token>::default();
     for (_, labels, phrases) in lines() {
         let sense: Sense = labels.split(' ').filter_map(Sense::from_name).collect();

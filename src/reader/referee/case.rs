@@ -1,5 +1,7 @@
 //! One reading held against the rules: the questions that the table in `table.rs` asks of it.
 
+use std::cell::OnceCell;
+
 use crate::event::Exit;
 use crate::parse::dialect::{Key, Said};
 use crate::reader::fit::{End, Exchange, Reading, Testimony, Witness, Wording, is_likely, is_sure};
@@ -22,6 +24,7 @@ pub(super) struct Case<'a> {
     /// Whoever is to move cannot.
     pub is_over: bool,
     pub decided: Option<Player>,
+    turns: OnceCell<Vec<Exchange<'a>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +59,18 @@ impl<'a> Case<'a> {
         let (last, rules) = (reading.exchanges().next()?, &setup.rules);
         let (position, to_move) = (rules.forgetful(last.turn_moves.position_now()), last.turn_moves.to_move());
         let (is_over, decided) = (rules.is_stuck(position), rules.decided(position, to_move));
-        Some(Self { setup, earlier, reading, summary, last, position, to_move, is_over, decided })
+        Some(Self {
+            setup,
+            earlier,
+            reading,
+            summary,
+            last,
+            position,
+            to_move,
+            is_over,
+            decided,
+            turns: OnceCell::new(),
+        })
     }
 
     pub fn rules(&self) -> &Rules {
@@ -75,10 +89,14 @@ impl<'a> Case<'a> {
 
     /// The turns of legal play that are in question, the latest first.
     fn turns(&self) -> impl Iterator<Item = Exchange<'a>> {
-        let turns = self.reading.exchanges().take(if self.goes_on() { RECENT_TURNS } else { usize::MAX });
-        turns.filter(|turn| {
-            !turn.context().is_offer && (turn.turn_moves.is_opening() || turn.turn_moves.typed.bid().is_some())
-        })
+        let in_question = || {
+            let turns = self.reading.exchanges().take(if self.goes_on() { RECENT_TURNS } else { usize::MAX });
+            let is_legal_play = |turn: &Exchange<'_>| {
+                !turn.context().is_offer && (turn.turn_moves.is_opening() || turn.turn_moves.typed.bid().is_some())
+            };
+            turns.filter(is_legal_play).collect()
+        };
+        self.turns.get_or_init(in_question).iter().copied()
     }
 
     pub fn flaw(&self) -> Option<Flaw<'a>> {

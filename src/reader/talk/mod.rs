@@ -307,7 +307,7 @@ impl Conversation {
             },
         };
         let summary = TurnSummary { obstacle: Some(obstacle), ..self.summary(text, None) };
-        self.act(Facts::new(summary, self.fit.clone()), wait, &|_, _| Outlook::Unsure)
+        self.act(Facts::new(summary, self.fit.clone()), wait, &[])
     }
 
     fn waiting_for_first_move(&mut self, text: Text, wait: Wait, assess: Assess<'_>) -> Step<Facts> {
@@ -316,7 +316,8 @@ impl Conversation {
         if may_yet_move && self.setup.first.is_none() && !wait.at_least(Wait::LONG) {
             facts.summary.obstacle = Some(Obstacle::StarterUnseen);
         }
-        self.act(facts, wait, assess)
+        let outlooks = facts.outlooks(assess);
+        self.act(facts, wait, &outlooks)
     }
 
     fn waiting_in_play(&mut self, text: Text, wait: Wait, assess: Assess<'_>) -> Step<Facts> {
@@ -329,7 +330,8 @@ impl Conversation {
             let readings = facts.fit.near().to_vec();
             return self.ask(facts, &readings);
         }
-        let outlook = facts.outlook(assess);
+        let outlooks = facts.outlooks(assess);
+        let outlook = facts.outlook(&outlooks);
         let (summary, is_settled) =
             (&facts.summary, wait == Wait::Settled || matches!(wait, Wait::Quiet(Wait::LONG..)));
         // A move that equals the last one is not drawn again on a full screen. The old rows may be stale, so they can
@@ -341,9 +343,10 @@ impl Conversation {
             && let Some(text) = self.page.text_with_repeats(&self.setup.dialect)
             && let again = self.read(self.summary(text, None), self.typed())
             && again.summary.at_move_prompt
-            && again.outlook(assess) == Outlook::Asks
+            && let outlooks = again.outlooks(assess)
+            && again.outlook(&outlooks) == Outlook::Asks
         {
-            return self.act(again, wait, assess);
+            return self.act(again, wait, &outlooks);
         }
         if !summary.at_move_prompt && outlook != Outlook::Final {
             if let Some(answer) = answers::during_play(&self.setup, &summary.text, &self.wording) {
@@ -356,7 +359,7 @@ impl Conversation {
                 return Step::Answer(String::new());
             }
         }
-        self.act(facts, wait, assess)
+        self.act(facts, wait, &outlooks)
     }
 
     /// The prompt that we last replied to, if that was a pause: the position ignored our move, and the usual prompt came.
@@ -368,11 +371,11 @@ impl Conversation {
     }
 
     /// Asks for a move, ends the game, or listens on while more output could settle a doubt.
-    fn act(&mut self, facts: Facts, wait: Wait, assess: Assess<'_>) -> Step<Facts> {
-        match facts.outlook(assess) {
+    fn act(&mut self, facts: Facts, wait: Wait, outlooks: &[Outlook]) -> Step<Facts> {
+        match facts.outlook(outlooks) {
             Outlook::Asks => {
-                let asking = facts.fit.near().iter().filter(|reading| assess(reading, &facts.summary) == Outlook::Asks);
-                let readings: Vec<_> = asking.cloned().collect();
+                let asking = facts.fit.near().iter().zip(outlooks).filter(|(_, outlook)| **outlook == Outlook::Asks);
+                let readings: Vec<_> = asking.map(|(reading, _)| reading.clone()).collect();
                 self.ask(facts, &readings)
             }
             Outlook::Unsure if wait != Wait::Settled => {
@@ -458,7 +461,8 @@ impl Conversation {
 
     fn stopped(&mut self, stop: Stop, assess: Assess<'_>) -> Step<Facts> {
         let facts = self.read(self.summary(self.page.last_text(&self.setup.dialect), Some(stop)), self.typed());
-        let outlook = facts.outlook(assess);
+        // Only a game in which Enter was tried can have earlier facts to go back to.
+        let outlook = if self.nudged.is_some() { facts.outlook(&facts.outlooks(assess)) } else { Outlook::Final };
         self.end(facts, outlook)
     }
 

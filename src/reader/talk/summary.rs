@@ -99,9 +99,13 @@ impl Facts {
         Self { summary, fit, answered: Answered::default(), ignored: Vec::new() }
     }
 
+    /// That of each near reading.
+    pub(super) fn outlooks(&self, assess: Assess<'_>) -> Vec<Outlook> {
+        self.fit.near().iter().map(|reading| assess(reading, &self.summary)).collect()
+    }
+
     /// While a reading is left in which the program asks for our move, play goes on, and may tell them apart.
-    pub(super) fn outlook(&self, assess: Assess<'_>) -> Outlook {
-        let outlooks: Vec<_> = self.fit.near().iter().map(|reading| assess(reading, &self.summary)).collect();
+    pub(super) fn outlook(&self, outlooks: &[Outlook]) -> Outlook {
         let surely_asks = self.summary.at_move_prompt || self.summary.reply.is_none();
         match outlooks.first() {
             _ if self.summary.obstacle.is_some() => Outlook::Unsure,

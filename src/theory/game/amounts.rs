@@ -48,12 +48,22 @@ impl Amounts {
 
     /// The amounts that can be taken from `heap`, ascending.
     pub fn takes(&self, heap: u64, last: Option<u64>) -> impl Iterator<Item = u64> + '_ {
+        self.takes_over(0, heap, last)
+    }
+
+    /// Those of them that are over `floor`.
+    pub fn takes_over(&self, floor: u64, heap: u64, last: Option<u64>) -> impl Iterator<Item = u64> + '_ {
+        let passed = match self {
+            Self::Set(amounts) => amounts.partition_point(|&take| u64::from(take) <= floor) as u64,
+            Self::Squares => floor.isqrt(),
+            Self::Any | Self::Half | Self::Fibonacci => floor,
+        };
         let most = self.limit(heap, last).min(heap);
         let nth = move |index: u64| match self {
             Self::Set(amounts) => amounts.get(usize::try_from(index).ok()?).map(|&take| take.into()),
             Self::Squares => (index + 1).checked_pow(2),
             Self::Any | Self::Half | Self::Fibonacci => Some(index + 1),
         };
-        (0..).map_while(nth).take_while(move |&take| take <= most)
+        (passed..).map_while(nth).take_while(move |&take| take <= most)
     }
 }

@@ -85,9 +85,11 @@ mod tests {
     #[test]
     fn the_closing_moves_hold_every_move_that_decides() {
         let varying = [Amounts::Any, Amounts::Half, Amounts::Squares, Amounts::Fibonacci].map(Rules::of);
-        for rules in varying.into_iter().chain([Rules::up_to(4).unwrap().forbid_ago(&[1]).unwrap()]) {
+        let fixed = [(&[1, 2, 3, 4][..], &[1][..]), (&[2, 3, 5], &[]), (&[1, 3, 4], &[1, 2]), (&[1, 2], &[1, 2])]
+            .map(|(amounts, bans)| Rules::with_moves(amounts.iter().copied()).unwrap().forbid_ago(bans).unwrap());
+        for rules in varying.into_iter().chain(fixed) {
             let heaps = (0..36).filter_map(|both| Position::of_heaps(&[both / 6, both % 6]));
-            let openings: Vec<_> = (0..12).map(Position::opening).chain(heaps).collect();
+            let openings: Vec<_> = (0..20).map(Position::opening).chain(heaps).collect();
             let later = openings.iter().flat_map(|&at| rules.moves(at).map(move |chosen| at.after_any(chosen)));
             for at in openings.iter().copied().chain(later) {
                 let decides = |chosen: &_| rules.decided(rules.after(at, *chosen), Computer).is_some();

@@ -248,6 +248,16 @@ impl Rules {
         format!("take {}{ban}", self.describe_amounts())
     }
 
+    /// The legal moves that leave less than `bound` in the pile, or in their heap.
+    fn moves_leaving_under(&self, bound: u64, position: Position) -> impl Iterator<Item = Move> {
+        let last = position.ago(1).map(u64::from);
+        position.sources().flat_map(move |(heap, size)| {
+            let takes = self.amounts.takes_over(size.saturating_sub(bound), size, last);
+            let takes = takes.map_while(|take| u32::try_from(take).ok());
+            takes.filter(move |&take| self.ban_on(position, take).is_none()).map(move |take| Move { heap, take })
+        })
+    }
+
     fn ban_on(&self, position: Position, take: u32) -> Option<usize> {
         self.bans().find(|&ago| position.ago(ago) == Some(take))
     }
@@ -258,20 +268,13 @@ impl Family for Rules {
     type Move = Move;
 
     fn moves(&self, position: Position) -> impl Iterator<Item = Move> {
-        let last = position.ago(1).map(u64::from);
-        position.sources().flat_map(move |(heap, size)| {
-            let takes = self.amounts.takes(size, last).map_while(|take| u32::try_from(take).ok());
-            takes.filter(move |&take| self.ban_on(position, take).is_none()).map(move |take| Move { heap, take })
-        })
+        self.moves_leaving_under(u64::MAX, position)
     }
 
     fn closing_moves(&self, position: Position) -> impl Iterator<Item = Move> {
-        // Unless the amounts are fixed, 1 may always be taken next, so a game is decided only with 1 or nothing left.
-        let nearly_all = position.sources().filter(|_| !self.is_fixed()).flat_map(|(heap, size)| {
-            (size.saturating_sub(1)..=size).filter_map(move |take| Some(Move { heap, take: take.try_into().ok()? }))
-        });
-        let fixed = self.is_fixed().then(|| self.moves(position)).into_iter().flatten();
-        fixed.chain(nearly_all.filter(move |&chosen| self.objection(position, chosen).is_none()))
+        // Some move up to this size is never banned, so twice as many are enough for two more moves.
+        let unbanned = if self.is_fixed() { self.amounts().get(self.bans().count()).copied() } else { Some(1) };
+        self.moves_leaving_under(unbanned.map_or(u64::MAX, |take| 2 * u64::from(take)), position)
     }
 
     fn objection(&self, position: Position, Move { heap, take }: Move) -> Option<IllegalMove> {
