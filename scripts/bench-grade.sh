@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Seconds to grade classes of mixed submissions. Usage: scripts/bench-grade.sh NEHMEN [SIZE]…
+# Seconds to grade classes of mixed submissions. Usage: [BESIDE=ANOTHER] scripts/bench-grade.sh NEHMEN [SIZE]…
 # It needs cc, c++, javac, python3, node and jq, and fails if any mark is not the right one.
+# Another release is timed on the same classes, and its marks are not checked.
 set -euo pipefail
 export LC_ALL=C
 
 nehmen=$(realpath "$1")
+beside=${BESIDE:+$(realpath "$BESIDE")}
 shift
 (($#)) || set -- 60 600
 samples=$(realpath "$(dirname "$0")/../fixtures/class")
@@ -41,8 +43,8 @@ mix='10 careful.c 100
 # Shuffled by a fixed rule, so that the slow ones neither bunch up nor move from run to run.
 mapfile -t sixty < <(awk '{ for (i = 0; i < $1; i++) print (n++ * 23) % 60, $2, $3 }' <<<"$mix" | sort -n | cut -d' ' -f2-)
 
-echo '| Submissions | Seconds |'
-echo '|---:|---:|'
+echo "| Submissions | Seconds |${beside:+ $("$beside" --version) |}"
+echo "|---:|---:|${beside:+---:|}"
 for size; do
     rm -rf class grades wanted
     for ((number = 0; number < size; number++)); do
@@ -55,6 +57,13 @@ for size; do
     SECONDS=0
     "$nehmen" grade --game flags21 --seed 1 --json class >marks || (($? == 1))
     jq '.[].score' marks | diff wanted - >&2
-    echo "| $size | $SECONDS |"
+    row="| $size | $SECONDS |"
+    if [[ $beside ]]; then
+        rm -rf grades
+        SECONDS=0
+        "$beside" grade --game flags21 --seed 1 class >/dev/null || (($? == 1))
+        row+=" $SECONDS |"
+    fi
+    echo "$row"
 done
 echo "load average: $(cut -d' ' -f1-3 /proc/loadavg), on $(nproc) cores"
