@@ -73,6 +73,9 @@ pub(crate) struct Place {
     pub title: String,
     /// Under `students/`.
     pub folder: String,
+    /// The latest work came without an id, and has that of earlier work under the same name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_earlier_id: bool,
 }
 
 /// All that a mark depends on. The first three are digests.
@@ -152,12 +155,13 @@ impl MarksFile {
         let mut taken: HashSet<_> = self.records.iter().map(|record| record.place.folder.to_lowercase()).collect();
         let place = |(student, old): (&Student, Option<usize>)| {
             if let Some(old) = old.map(|index| &self.records[index].place) {
+                let has_earlier_id = student.id.is_none() && old.student.id.is_some();
                 let student = if student.id.is_some() { student } else { &old.student };
-                return Place { student: student.clone(), ..old.clone() };
+                return Place { student: student.clone(), has_earlier_id, ..old.clone() };
             }
             let id = student.id.as_ref().filter(|_| bearers.get(&student.name) != Some(&1));
             let title = id.map_or(student.name.clone(), |id| format!("{} ({id})", student.name));
-            Place { student: student.clone(), folder: folder_name(&title, &mut taken), title }
+            Place { student: student.clone(), folder: folder_name(&title, &mut taken), title, has_earlier_id: false }
         };
         students.iter().zip(pairing.found).map(place).collect()
     }

@@ -70,6 +70,10 @@ pub(super) fn run(args: &GradeArgs) -> Result<ExitCode> {
     let places = places_of(&submissions, &book.file);
     book.check_assignment(&places, &marker.inputs, &args.class)?;
     book.assign(&marker);
+    for place in places.iter().filter(|place| place.has_earlier_id) {
+        let name = quote(&place.title);
+        console::tell(&format!("The work of {name} has no id, and takes the place of earlier work by its name alone."));
+    }
 
     let earlier = |place| {
         let Some(record) = book.file.record_at(place) else { return Earlier::default() };

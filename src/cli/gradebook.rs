@@ -79,7 +79,7 @@ impl Gradebook {
     pub fn place_of(&self, name: &str) -> Result<Place> {
         let places = || self.file.records.iter().map(|record| &record.place);
         let plain = |text: &str| text.trim().nfc().collect::<String>().to_lowercase();
-        let is_called = |Place { student, title, folder }: &&Place| {
+        let is_called = |Place { student, title, folder, .. }: &&Place| {
             [title, folder, &student.name].into_iter().chain(&student.id).any(|own| plain(own) == plain(name))
         };
         let exact = places().find(|place| place.title == name);

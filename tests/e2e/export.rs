@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 
-use crate::support::class::{CAREFUL, careful_but, outlines, zipped};
+use crate::support::class::{CAREFUL, GRADE, careful_but, outlines, zipped};
 use crate::support::{Scratch, assert_has, with_bom_and_crlf};
 
 const WORKSHEET: &str = "\
@@ -73,6 +73,14 @@ fn a_moodle_class_goes_through_a_review_and_a_late_submission_to_the_worksheet()
         zip.by_name(&format!("{folder}_{id}_assignsubmission_file/{name}")).unwrap().read_to_string(&mut sent).unwrap();
         assert_eq!(sent, scratch.read(&format!("grades/students/{folder}/{name}")));
     }
+
+    // Mailed work may be a namesake's, so the teacher is told.
+    scratch.write("mailed/Bo Li.c", CAREFUL);
+    let ran = scratch.nehmen(&format!("{GRADE} --no-sandbox mailed"));
+    assert_has(&ran.stderr, "\"Bo Li\" has no id");
+    scratch.nehmen("review grades --student 102 --undo").exits(0);
+    let ran = scratch.nehmen("export grades --moodle worksheet.csv").exits(0);
+    assert_has(&ran.stdout, "\"Bo Li\" is taken for \"Bo Li\" (102), by name alone.");
 }
 
 #[test]

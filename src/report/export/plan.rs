@@ -79,6 +79,7 @@ impl<'a> Plan<'a> {
         let (title, labels) =
             (quote(&work.place.title), list(&Vec::from_iter(rows.iter().map(|row| row.label())), "and"));
         self.notes.extend(match found.by {
+            By::Id if work.place.has_earlier_id => Some(format!("{title} is taken for {labels}, by name alone.")),
             By::Id if matching::is_called(rows[0], &work.place.student.name) => None,
             By::Id => Some(format!("{title} has the id of {labels}. If it is a group, its other members get no mark.")),
             By::Group => Some(format!("{title} is the group of {labels}.")),
