@@ -175,7 +175,7 @@ fn a_move_may_be_chosen_from_a_menu() {
 fn a_move_may_be_typed_as_the_new_total_or_as_what_is_left() {
     for form in ["total", "left"] {
         let scratch = Scratch::with_small_games();
-        let won = play_parlour(&scratch, "--sticks 21", &format!("typed={form}")).is("won").says("A move is typed as");
+        let won = play_parlour(&scratch, "--sticks 21", &format!("typed={form}")).is("won").says("Moves were typed as");
         assert_eq!(plays(&won).unwrap(), "--sticks 21 --max 3 --rule plain");
         assert_eq!(scratch.cast(won.cast()).header["given"]["reply"], format!("{{{form}}}"));
         scratch.verify(won.cast());
@@ -409,4 +409,16 @@ echo "I win."
     learn_script("", game).plays("--sticks 22 --max 3 --rule plain");
     learn_script("", &game.replacen("echo \"There are $pile sticks.\"", "", 1))
         .plays("--sticks 22 --max 3 --rule plain");
+}
+
+#[test]
+fn a_pile_that_is_never_shown_and_the_starter_are_told_only_as_they_were_seen() {
+    let scratch = Scratch::new();
+    let script = "#!/bin/sh\nleft=21\nwhile [ $left -gt 1 ]; do\n\
+        printf 'Take 1 to 4 matches: '; read -r take || exit\n\
+        case $take in [1-4]) echo \"I take $((5 - take)).\"; left=$((left - 5));; *) echo 'Not allowed.';; esac\n\
+        done\necho 'You lose.'\n";
+    scratch.write_executable("hidden", script);
+    let detail = learn(&scratch, "", "./hidden").detail;
+    assert_has(&detail, "It plays as from a pile of 20, and the human started each trial game.");
 }

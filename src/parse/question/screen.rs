@@ -134,7 +134,8 @@ impl Screen {
     pub(super) fn may_ask_move(&self, topic: Topic) -> bool {
         match topic {
             Topic::Unknown => true,
-            Topic::Pile => self.shows_pile || !self.sense.any(SIZE | START | PLAY),
+            // One plays with so many things, but "Which number do you play?" asks for a move.
+            Topic::Pile => self.shows_pile || !(self.sense.any(SIZE | START) || self.sense.contains(PLAY | THING)),
             Topic::Limit => self.shows_pile || !self.sense.any(MAX),
             Topic::Other => !self.is_yes_no && !self.sense.any(DIGITS | ROUNDS),
             Topic::Mode | Topic::Level => self.shows_pile && self.choices.len() < 2,

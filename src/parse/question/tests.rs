@@ -107,6 +107,13 @@ fn a_request_for_a_move_is_no_question_for_the_way_out_that_it_names() {
 }
 
 #[test]
+fn playing_a_number_may_be_a_move_but_playing_so_many_things_is_not() {
+    let may_ask_move = |prompt| Question::read(&[prompt], &GivenFlags::default()).may_ask_move;
+    assert!(may_ask_move("Which number will you play?"));
+    assert!(!may_ask_move("How many sticks shall we play?") && !may_ask_move("How many do we play with?"));
+}
+
+#[test]
 fn questions_about_the_player_are_told_from_those_that_sound_alike() {
     use Personal::{Name, Roll};
     for (prompt, wanted) in [

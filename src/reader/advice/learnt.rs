@@ -95,16 +95,21 @@ pub(crate) fn command_line(
 
 fn settled(learnt: &Learnt) -> Vec<String> {
     let Setup { rules, opening, sources, .. } = &learnt.setup;
+    // A coin that is seeded by the clock falls alike for a second, and often in the next, so this is only what was seen.
     let starter = match learnt.first {
         _ if rules.has_two_players() => "two people take turns, with no computer player",
-        Some(Player::Human) => "the human starts",
-        Some(Player::Computer) => "the computer starts",
+        Some(Player::Human) => "the human started each trial game",
+        Some(Player::Computer) => "the computer started each trial game",
         None => "either side may start",
     };
     let (has_heaps, opening) = (
         opening.has_heaps(),
         match (opening.fixed(), learnt.opening) {
             (Some(heaps), _) if heaps.has_heaps() => format!("It has {}", heaps.describe()),
+            // Stopping with one left of 21 cannot be told from playing 20 to the end.
+            (Some(pile), _) if learnt.is_pile_unseen => {
+                format!("It plays as from a pile of {}", pile.sticks())
+            }
             (Some(pile), _) => format!("The pile is {}", pile.sticks()),
             (None, Some(usual)) => format!("It opened with {} while it was learnt", usual.describe()),
             (None, None) => format!("It deals the {}", if opening.has_heaps() { "heaps" } else { "pile" }),
@@ -128,7 +133,7 @@ fn settled(learnt: &Learnt) -> Vec<String> {
 
 fn form(learnt: &Learnt, told: &Setup) -> Option<String> {
     let form = learnt.setup.form.as_ref().filter(|_| told.form.is_none())?;
-    Some(format!("A move is typed as {}.", form.describe()))
+    Some(format!("Moves were typed as {}.", form.describe()))
 }
 
 fn answered(learnt: &Learnt, told: &Setup) -> Vec<String> {

@@ -46,6 +46,8 @@ pub(crate) struct Learnt {
     pub asked: Option<Vec<(String, String)>>,
     /// The opening, if that was always the same.
     pub opening: Option<Position>,
+    /// The pile was worked out from where its games end.
+    pub is_pile_unseen: bool,
     /// Who started, if that was always the same.
     pub first: Option<Player>,
     /// Which of our own answers gave the pile, and which chose the starter, with the answer that would choose the other.
@@ -112,6 +114,7 @@ impl Learnt {
             why_unknown: Some(why_unknown),
             closings: [None, None],
             may_lack_name: false,
+            is_pile_unseen: false,
             refused_write: None,
             games: 0,
         }

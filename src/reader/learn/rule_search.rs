@@ -269,6 +269,7 @@ impl RuleSearch {
             profile: Arc::new(profile),
             asked: Some(self.entry.asked()),
             opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
+            is_pile_unseen: self.may_miss_pile() && self.entry.pile_answer().is_none(),
             first,
             pile_answer: self.entry.pile_answer().filter(|&at| at >= self.told.answers.len()),
             other_starter: self.entry.other_starter().filter(|&(at, _)| at >= self.told.answers.len()),
