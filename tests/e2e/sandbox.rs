@@ -157,7 +157,7 @@ fn files_are_bounded_one_by_one_and_together() {
 fn memory_is_bounded_over_all_its_processes() {
     let scratch = with_program("./hog & ./hog; wait");
     let hog = "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n\
-        int main(void) { memset(malloc(600 << 20), 1, 600 << 20); sleep(20); }";
+        int main(void) { memset(malloc(600 << 20), 1, 600 << 20); pause(); }";
     compile(&scratch, "own/hog", hog);
     assert_ne!(play(&scratch, "--sandbox").says("more than 1024 MiB of memory").verdict, "won");
 }
@@ -167,8 +167,8 @@ fn memory_is_bounded_over_all_its_processes() {
 fn processes_are_bounded() {
     let scratch = with_program("./crowd || exit 3");
     let crowd = "#include <unistd.h>\nint main(void) {\n\
-        for (int n = 0; n < 300; n++) { int pid = fork(); if (pid < 0) return 1; if (!pid) { sleep(20); _exit(0); } }\n\
-        sleep(20); }";
+        for (int n = 0; n < 300; n++) { int pid = fork(); if (pid < 0) return 1; if (!pid) pause(); }\n\
+        pause(); }";
     compile(&scratch, "own/crowd", crowd);
     play(&scratch, "--sandbox").says("more than 256 processes");
 }

@@ -22,7 +22,7 @@ pub fn follow(page: &str, scratch: &Scratch) {
         }
         for example in format!("\n{block}").split("\n$ ").skip(1).filter(|_| kind == "console") {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
-            assert_eq!(run(line).stdout.trim_end(), shown.trim_end(), "{line}");
+            assert_eq!(run(line).stdout.replace("\r\n", "\n").trim_end(), shown.trim_end(), "{line}");
             commands += 1;
         }
     }
