@@ -12,6 +12,7 @@ use super::recordings::{Dialects, find_recordings, read_cast, recordings_in};
 use super::student_flags::StudentFlags;
 use crate::error::{Error, Result};
 use crate::outcome::Verdict;
+use crate::parse::question::Personal;
 use crate::reader::record::{Header, Replay};
 use crate::reader::talk::Student;
 use crate::report::pages::hand_in::{self, Options, Session};
@@ -91,11 +92,13 @@ pub(super) fn write_for_assignment(folder: &Path, flags: &PageFlags) -> Result<O
 }
 
 fn write(page: &Path, sessions: &[Session], flags: &PageFlags) -> Result<()> {
-    let Student { name, roll } = flags.student.student();
-    let student = Student {
-        name: name.or_else(|| recorded(sessions, "--student", |student| &student.name)),
-        roll: roll.or_else(|| recorded(sessions, "--roll", |student| &student.roll)),
-    };
+    let given = flags.student.student();
+    let [name, roll] = [Personal::Name, Personal::Roll].map(|wanted| {
+        let value = given.get(wanted).map(str::to_owned).or_else(|| recorded(sessions, wanted))?;
+        warn_of_others(sessions, wanted, &value);
+        Some(value)
+    });
+    let student = Student { name, roll, ..given };
     if flags.variant.is_some() && !hand_in::can_vary(sessions) {
         console::tell("warning: the page has no variant, as that needs a game on one pile with fixed amounts");
     }
@@ -105,9 +108,14 @@ fn write(page: &Path, sessions: &[Session], flags: &PageFlags) -> Result<()> {
     Ok(())
 }
 
-/// What the sessions that have a value for `flag` agree on.
-fn recorded(sessions: &[Session], flag: &str, part: fn(&Student) -> &Option<String>) -> Option<String> {
-    let values: BTreeSet<_> = sessions.iter().flat_map(|session| part(&session.cast.header.given.student)).collect();
+/// What the sessions agree on, of those that were given a value or in which a person typed one.
+fn recorded(sessions: &[Session], wanted: Personal) -> Option<String> {
+    let value = |Session { cast, .. }: &Session| {
+        let typed = || cast.personal_answers().into_iter().rfind(|answer| answer.wanted == wanted);
+        let own = || typed().filter(|answer| answer.is_own).map(|answer| answer.typed);
+        cast.header.given.student.get(wanted).map(str::to_owned).or_else(own)
+    };
+    let (values, flag): (BTreeSet<_>, _) = (sessions.iter().filter_map(value).collect(), wanted.flag());
     if values.len() > 1 {
         let values: Vec<_> = values.iter().map(|value| quote(value)).collect();
         console::tell(&format!(
@@ -116,10 +124,26 @@ fn recorded(sessions: &[Session], flag: &str, part: fn(&Student) -> &Option<Stri
         ));
         return None;
     }
-    values.first().map(|&value| value.clone())
+    values.into_iter().next()
 }
 
-/// For each program, its latest win, a coached one first, or else its latest game. Also tells whether every file could be read.
+/// Names the sessions that show something else than the head of the page will.
+fn warn_of_others(sessions: &[Session], wanted: Personal, value: &str) {
+    let other = |Session { cast, .. }: &Session| {
+        let last = cast.personal_answers().into_iter().rfind(|answer| answer.wanted == wanted)?.typed;
+        let is_same = last.replace(' ', "").contains(&value.replace(' ', ""));
+        (!is_same).then(|| format!("{} has {}", quote(&cast.header.game), quote(&last)))
+    };
+    let others: Vec<_> = sessions.iter().filter_map(other).collect();
+    if !others.is_empty() {
+        let (value, others, flag) = (quote(value), list(&others, "and"), wanted.flag());
+        console::tell(&format!(
+            "warning: the page is headed {value}, but {others}. Win again with {flag} to change that."
+        ));
+    }
+}
+
+/// For each program, its latest win, the highest in rank first, or else its latest game. Also tells whether every file could be read.
 fn best_sessions(files: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> (Vec<Session>, bool) {
     let (mut best, mut dialects, mut are_all_read) = (BTreeMap::new(), Dialects::default(), true);
     for file in files {
@@ -137,9 +161,8 @@ fn best_sessions(files: &[PathBuf], is_wanted: impl Fn(&Header) -> bool) -> (Vec
         let program = (header.stand_in, header.game.clone(), header.sha256.clone().filter(|_| !header.stand_in));
         let saved = file.metadata().and_then(|found| found.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
         let is_played_out = session.report.verdict == Verdict::Lost;
-        let is_coached_win = session.is_won() && header.is_coached();
-        let merit =
-            (session.is_won(), session.is_verified(), is_coached_win, session.report.conceded, is_played_out, saved);
+        let rank = session.is_won().then(|| header.rank());
+        let merit = (session.is_won(), session.is_verified(), rank, session.report.conceded, is_played_out, saved);
         if best.get(&program).is_none_or(|(earlier, _)| *earlier <= merit) {
             best.insert(program, (merit, session));
         }

@@ -22,7 +22,7 @@ pub(super) struct StudentFlags {
 
 impl StudentFlags {
     pub fn student(&self) -> Student {
-        Student { name: self.student_name.clone(), roll: self.roll.clone() }
+        Student { name: self.student_name.clone(), roll: self.roll.clone(), is_name_joined: false }
     }
 }
 

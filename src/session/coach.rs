@@ -8,6 +8,7 @@ use super::by_hand::{UserTerminal, relay};
 use super::confirm::confirm;
 use super::game::{Played, play};
 use super::learn::learn_afresh;
+use super::one_word_name::with_readable_name;
 use super::person::{Person, Wishes};
 use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
@@ -34,7 +35,7 @@ pub(crate) async fn hear_questions(
     terminal: &mut dyn UserTerminal,
     wishes: &mut Wishes,
 ) -> Result<Option<Report>> {
-    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let prepared = with_readable_name(PreparedProgram::prepare(spec, context.limits.timeout)?, context).await?;
     let mut person = Person::new(terminal, wishes).for_questions_only();
     let (setup, limit) = (&prepared.setup, prepared.timeout.into());
     let (played, _, child) =
@@ -55,7 +56,7 @@ pub(crate) async fn coach(
     terminal: &mut dyn UserTerminal,
     wishes: &mut Wishes,
 ) -> Result<Option<Report>> {
-    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let prepared = with_readable_name(PreparedProgram::prepare(spec, context.limits.timeout)?, context).await?;
     if prepared.spec.needs_learning() {
         return unfollowed(&prepared, terminal).await.map(Some);
     }

@@ -46,7 +46,7 @@ pub(super) async fn confirm(
             child.stop().await;
             Ok(further)
         };
-        let Some(further) = context.in_slot(stopped).await? else { break };
+        let Some(further) = context.in_slot(Box::pin(stopped)).await? else { break };
         games.extend(further.understood().cloned());
         if played.is_unproven {
             Arc::make_mut(&mut played.profile).habits = prepared.wording().habits;

@@ -1,7 +1,7 @@
 //! One refereed game, and the record of it.
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use tracing::debug;
 
@@ -18,6 +18,9 @@ use crate::reader::talk::{OpenQuestion, Setup, Step};
 use crate::system::process::{Child, GameFiles, NoChild, Program, TurnLimit};
 use crate::text::inert;
 use crate::theory::game::{Bid, Game, Player, Position};
+
+/// The kernel's coarse clock, which `time` reads, lags by up to this.
+pub(super) const CLOCK_LAG: Duration = Duration::from_millis(10);
 
 /// The result of a game, with its program. That may still run, so the caller can use the result before it waits.
 pub(super) type WithChild<T> = (T, Box<dyn Child>);
@@ -43,8 +46,8 @@ pub(super) struct Played {
     /// It timed out in a way that no other game can cause.
     has_stalled_by_itself: bool,
     pub timestamp: u64,
-    /// The second in which the program could have seeded its choices, if it asked for our first reply within
-    /// `timestamp`.
+    /// The second in which the program could have seeded its choices, if it can have read no other before our
+    /// first reply.
     pub seeded_in: Option<u64>,
     /// The lines that show its moves and its verdict.
     pub evidence: Vec<Evidence>,
@@ -224,7 +227,7 @@ pub(super) async fn play<O: Onlooker>(
     mut choose: impl FnMut(&mut O, &Game, &Referee) -> Result<Option<Reply>>,
     onlooker: &mut O,
 ) -> Result<(Played, Option<Wording>, Box<dyn Child>)> {
-    let began = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let began = program.clock();
     let timestamp = began.as_secs();
     let mut referee = Referee::new(Arc::clone(setup), Arc::clone(&profile));
     let is_attended = onlooker.own_answers().map(|own| referee.talk.attend(own)).is_some();
@@ -259,7 +262,8 @@ pub(super) async fn play<O: Onlooker>(
     }
     let (Ok((events, child)), Some(ruling)) = (talk, ruling) else { return Ok((played, None, Box::new(NoChild))) };
     let first_reply = events.iter().find(|(_, event)| event.reply().is_some());
-    played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == timestamp);
+    let earliest = began.saturating_sub(CLOCK_LAG).as_secs();
+    played.seeded_in = first_reply.map(|&(at, _)| (began + at).as_secs()).filter(|&second| second == earliest);
     played.events = events;
     let mut replies =
         played.events.iter_mut().map(|(_, event)| event).filter(|event| event.reply().is_some()).enumerate();

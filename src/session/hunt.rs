@@ -9,6 +9,7 @@ use super::deadline::Deadline;
 use super::game::{Played, WithChild};
 use super::learn_then_play::learn_then_play;
 use super::lock;
+use super::one_word_name::with_readable_name;
 use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use super::recheck_alone::SuspectedFault;
@@ -50,10 +51,10 @@ struct Tally {
 
 /// `None` if it was interrupted before any game ended.
 pub(crate) async fn hunt(spec: ProgramSpec, context: RunContext) -> Result<Option<Report>> {
-    let prepared = PreparedProgram::prepare(spec, context.limits.timeout)?;
+    let prepared = with_readable_name(PreparedProgram::prepare(spec, context.limits.timeout)?, &context).await?;
     let explorer = || Mutex::new(Explorer::new(Goal::Win, context.limits.rng()));
     let begin = |prepared| Hunter { prepared, explorer: explorer(), tally: Mutex::default() };
-    let result = learn_then_play(prepared, &context, false, begin).await?;
+    let result = Box::pin(learn_then_play(prepared, &context, false, begin)).await?;
     let (hunter, attempts) = (&result.campaign, context.progress.attempts());
     let mut tally = std::mem::take(&mut *lock(&hunter.tally));
     if hunter.prepared.setup.rules.has_two_players() || result.lacks_computer_player() {
@@ -105,7 +106,8 @@ impl Campaign for Hunter {
         let played =
             self.prepared.play(TurnLimit { real_time, ..self.prepared.timeout.into() }, |table, game, telling| {
                 let position = game.position();
-                if !deadline.allows_turn() && !(self.prepared.setup.sources.is_complete() && table.wins(position)) {
+                let is_sure_win = || self.prepared.setup.sources.is_complete() && table.wins(position);
+                if !deadline.allows_turn() && !is_sure_win() {
                     return None;
                 }
                 let own =

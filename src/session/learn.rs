@@ -1,12 +1,15 @@
 //! Running the learner's experiments on a program, several at once if it is slow.
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use tokio::time::Instant;
 use tracing::{Instrument, debug, debug_span};
 
+use super::game::CLOCK_LAG;
+use super::one_word_name::with_readable_name;
 use super::pool::MOST_SLEEPERS;
+use super::prepared_program::PreparedProgram;
 use super::program_spec::ProgramSpec;
 use super::run_context::{Limits, RunContext};
 use super::scheduler::{Width, games_per_slot, run_all};
@@ -26,8 +29,6 @@ const MOST_STUDIES: usize = 8;
 /// How many more set-ups are studied once the moves are known. They can only be a little better.
 const LATER_STUDIES: usize = 2;
 const LATER_SECONDS: usize = 2;
-/// The kernel's coarse clock, which `time` reads, lags by up to this.
-const CLOCK_LAG: Duration = Duration::from_millis(10);
 
 struct Learner<'a> {
     program: &'a Arc<dyn Program>,
@@ -45,7 +46,10 @@ struct Learner<'a> {
 
 /// Works out what `spec` leaves unknown, as `nehmen learn` does. Also gives the rules that the program plays, if they
 /// are not those that were given.
-pub(crate) async fn learn_program(spec: ProgramSpec, context: RunContext) -> Result<(Learnt, Option<Learnt>)> {
+pub(crate) async fn learn_program(mut spec: ProgramSpec, context: RunContext) -> Result<(Learnt, Option<Learnt>)> {
+    if spec.setup.student.name.is_some() {
+        spec = with_readable_name(PreparedProgram::prepare(spec, context.limits.timeout)?, &context).await?.spec;
+    }
     let (told, program) = (&spec.setup, spec.program());
     let learnt = context.with_ending_asked(learn(&program, told, &Goal::win(told), &context).await?).await;
     if told.sources == RuleSources::UNKNOWN || learnt.games == 0 {
@@ -98,7 +102,7 @@ pub(super) async fn learn(
         rng: context.limits.rng(),
         refused_write: None,
         was_asked: false,
-        epoch: (SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default(), Instant::now()),
+        epoch: (program.clock(), Instant::now()),
     };
     let mut learnt = learner.learn(told, goal).await;
     // A program that seeds its dice by the clock may deal no game for a whole second, and end without a question.

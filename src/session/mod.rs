@@ -12,6 +12,7 @@ mod hunt;
 mod learn;
 mod learn_then_play;
 mod live;
+mod one_word_name;
 mod person;
 mod pool;
 mod prepared_program;

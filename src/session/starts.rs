@@ -77,14 +77,14 @@ fn both_piles(rules: &Rules) -> Result<Vec<u64>> {
 
 /// The first exchange from `setup`, if it can be read.
 async fn opening_game(prepared: &PreparedProgram, setup: &Arc<Setup>, context: &RunContext) -> Result<Option<Game>> {
-    let game = async {
+    let game = Box::pin(async {
         let first_move = |_: &Table, game: &Game, _| {
             game.rules().moves(game.position()).next().filter(|_| game.moves().len() < 2).map(Reply::from)
         };
         let (played, child) = prepared.play_from(setup, prepared.timeout.into(), first_move).await?;
         child.stop().await;
         Ok(played.understood().cloned())
-    };
+    });
     Ok(context.in_slot(async { context.within_budget(game).await.transpose() }).await?.flatten().flatten())
 }
 

@@ -83,6 +83,11 @@ impl Program for SimulatedProgram {
         child.ask_or_begin();
         Box::pin(async { Ok(Ok(Box::new(child) as _)) })
     }
+
+    /// A test must not depend on when a real second ends.
+    fn clock(&self) -> Duration {
+        Duration::from_millis(100)
+    }
 }
 
 enum Stage {

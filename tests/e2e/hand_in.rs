@@ -249,11 +249,65 @@ fn other_games_get_their_own_recurrence_and_a_variant_only_on_request() {
 }
 
 #[test]
-fn a_name_that_may_have_been_read_in_two_parts_is_pointed_out() {
+fn a_name_is_typed_as_one_word_only_where_its_spaces_would_derail_the_set_up() {
     let scratch = Scratch::new();
-    let script = "#!/bin/sh\nprintf 'Name : '\nread -r name rest\n[ -z \"$rest\" ] && exec ./game\necho Invalid\n";
-    scratch.write_executable("one-word", script);
-    let play = |name| scratch.play_command(&format!("{RULES} --attempts 1 --student '{name}'"), "./one-word");
-    play("Ann Lee").is("not-understood").says("give --student without spaces");
-    assert!(!play("Ann_Lee").is("won").detail.contains("--student"));
+    let word = "printf 'Name : '; read -r name rest";
+    for (program, script, shown) in [
+        ("ends", format!("{word}; [ -z \"$rest\" ] || exit"), "Name : AnnLee"),
+        ("skips", format!("{word}; printf 'Roll no : '; [ -n \"$rest\" ] || read -r roll"), "Roll no : 04CS1001"),
+        ("whole", "printf 'Name : '; read -r name; echo \"Hello, $name.\"".to_owned(), "Name : Ann Lee"),
+        ("insists", format!("until [ -n \"$rest\" ]; do {word} || exit; done"), "Name : Ann Lee"),
+    ] {
+        scratch.write_executable(program, format!("#!/bin/sh\n{script}\nexec ./game\n"));
+        for rules in [RULES, ""] {
+            let won = scratch.play_command(&format!("{rules} {ANN}"), &format!("./{program}")).is("won");
+            assert_has(&scratch.read(won.transcript.as_deref().unwrap()), shown);
+            scratch.nehmen(&format!("replay {} -- ./{program}", won.cast())).exits(0);
+        }
+    }
+    assert!(!scratch.nehmen("report sessions").exits(0).stderr.contains("warning"));
+    assert_has(&scratch.read("sessions/report.html"), "<strong>Ann Lee</strong>");
+}
+
+#[test]
+fn advice_names_the_flag_for_a_name_or_a_roll_number() {
+    let scratch = Scratch::new();
+    install_asking(&scratch, "named", &["name"], "");
+    scratch.play_command(RULES, "./named").is("won").says("give your own replies with --student.");
+    let script =
+        "#!/bin/sh\nwhile [ \"$roll\" != 21 ]; do printf 'Roll no : '; read -r roll || exit; done\nexec ./game\n";
+    scratch.write_executable("picky", script);
+    scratch.play_command(&format!("{RULES} --roll 99"), "./picky").is("won").says("so check --roll");
+}
+
+#[test]
+fn a_win_under_another_name_is_pointed_out_and_a_nameless_one_replaces_none() {
+    let scratch = Scratch::new();
+    install_asking(&scratch, "named", &["name"], "");
+    scratch.play_command(RULES, "./named").is("won");
+    let warning = scratch.nehmen("report sessions --student Ann").exits(0).stderr;
+    assert_has(&warning, "\"named\" has \"Student\"");
+    scratch.play_command(&format!("{RULES} --student Ann"), "./named").is("won");
+    scratch.play_command(RULES, "./named").is("won");
+    assert_has(&scratch.read("sessions/named.txt"), "Name : Ann");
+    assert!(!scratch.nehmen("report sessions").exits(0).stderr.contains("warning"));
+    assert_has(&scratch.read("sessions/report.html"), "Name : Ann");
+
+    scratch.play_command(&format!("{RULES} --answer Bo --out answered"), "./named").is("won");
+    scratch.nehmen("report answered").exits(0);
+    assert_has(&scratch.read("answered/report.html"), "<strong>Bo</strong>");
+}
+
+#[test]
+fn the_variant_has_the_starter_that_was_seen_and_a_flood_is_cut_short() {
+    let scratch = Scratch::new();
+    scratch.write_executable("five/nehmen1", "#!/bin/sh\nseq 5000 | tr 0-9 a-j\nexec ./game sticks=100 max=10\n");
+    scratch.nehmen("run five --only nehmen1").exits(0);
+    let page = scratch.read("sessions/report.html");
+    let starters: Vec<_> = between(&page, "<tr><td>nehmen1", "</td></tr>")
+        .iter()
+        .map(|row| row.split("</td><td>").nth(2).unwrap())
+        .collect();
+    assert!(starters.len() == 2 && starters.iter().all(|starter| starter.contains("human")), "{starters:?}");
+    assert!(page.contains("lines are left out here") && page.lines().count() < 1000);
 }

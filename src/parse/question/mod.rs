@@ -59,6 +59,15 @@ pub(crate) enum Personal {
     Roll,
 }
 
+impl Personal {
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Name => "--student",
+            Self::Roll => "--roll",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub topic: Topic,

@@ -14,7 +14,7 @@ pub(crate) use loss::{coached_loss, loss};
 
 use crate::outcome::{Ending, Verdict};
 use crate::reader::referee::{Doubt, Fault, Finding, Ground, Note, Ruling};
-use crate::reader::talk::Stop;
+use crate::reader::talk::{Stop, TypedRoll};
 use crate::text::{list, quote};
 use crate::theory::game::Player;
 
@@ -75,18 +75,22 @@ fn describe_note(note: &Note) -> Option<String> {
         Note::Afterwards(Stop::TimedOut) => "After that it hung.".to_owned(),
         Note::Afterwards(Stop::Flooded) => "After that it flooded the terminal.".to_owned(),
         Note::MovedAfterConceding => "After that it spoke of another move of its own.".to_owned(),
-        Note::Answered(pairs) => {
+        Note::Answered(pairs, flags) => {
             let mut pairs: Vec<_> =
                 pairs.iter().map(|(asked, answer)| format!("{} with {}", quote(asked), quote(answer))).collect();
             pairs.dedup();
             pairs.truncate(LISTED_ANSWERS);
-            format!("It was answered {}; give your own replies with --answer.", pairs.join(" and "))
+            let own = (!flags.is_empty()).then(|| format!("; give your own replies with {}", list(flags, "and")));
+            format!("It was answered {}{}.", pairs.join(" and "), own.unwrap_or_default())
         }
         Note::UnusedAnswers(answers) => {
             let answers: Vec<_> = answers.iter().map(|answer| quote(answer)).collect();
             format!("It had no question for --answer {}.", list(&answers, "and"))
         }
-        Note::SpacedName => "If it reads only one word of a name, give --student without spaces.".to_owned(),
+        Note::Roll(TypedRoll::AskedAgain) => "It asked again after your roll number, so check --roll.".to_owned(),
+        Note::Roll(TypedRoll::HasLetters) => {
+            "If it reads a roll number as digits, give --roll without letters.".to_owned()
+        }
         Note::Afterwards(Stop::LeftTheGame) => return None,
     })
 }

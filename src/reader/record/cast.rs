@@ -128,6 +128,10 @@ impl Cast {
         passages(&self.events(), self.header.has_two_prompts())
     }
 
+    pub fn personal_answers(&self) -> Vec<super::PersonalAnswer> {
+        super::personal_answers(&self.events())
+    }
+
     pub(super) fn events(&self) -> Vec<Event> {
         let event = |(_, entry): &(usize, Entry)| match entry {
             Entry::Event(event) => event.clone(),

@@ -107,8 +107,10 @@ impl Header {
         self.verdict == Verdict::Won && !self.is_from_audit()
     }
 
-    pub fn is_coached(&self) -> bool {
-        !self.chosen_by.is_empty()
+    /// Of two wins, the one with more of a person in it ranks higher: their moves, a coached game, or their name.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let has_moved = self.chosen_by.iter().any(|&chooser| chooser != Chooser::Solver);
+        (has_moved, !self.chosen_by.is_empty(), !self.given.student.is_unknown())
     }
 
     /// Otherwise `rules` is partly a guess.

@@ -3,6 +3,7 @@
 
 mod cast;
 mod header;
+mod personal;
 mod replay;
 mod rerun;
 mod saved_profile;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 pub(crate) use cast::{Cast, CastError, Entry, MAX_CAST_BYTES};
 pub(crate) use header::{Chooser, Header};
+pub(crate) use personal::{PersonalAnswer, personal_answers};
 pub(crate) use replay::Replay;
 pub(crate) use rerun::Trace;
 pub(crate) use saved_profile::{MAX_PROFILE_BYTES, SavedProfile};

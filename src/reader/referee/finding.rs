@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::event::{Exit, Reply};
 use crate::outcome::Verdict;
 use crate::reader::fit::{Testimony, TurnMoves};
-use crate::reader::talk::{Obstacle, RuleSources, Stop};
+use crate::reader::talk::{Obstacle, RuleSources, Stop, TypedRoll};
 use crate::theory::game::{Bid, Game, IllegalMove, Player, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,8 +212,7 @@ pub(crate) enum Note {
     Afterwards(Stop),
     MovedAfterConceding,
     /// Questions that we chose answers to, with those answers.
-    Answered(Vec<(String, String)>),
+    Answered(Vec<(String, String)>, Vec<&'static str>),
     UnusedAnswers(Vec<String>),
-    /// It went wrong in the first turns, after a name with a space.
-    SpacedName,
+    Roll(TypedRoll),
 }

@@ -9,7 +9,7 @@ use super::table::judge;
 use crate::event::Exit;
 use crate::parse::dialect::{Key, Line, Said, Subject};
 use crate::reader::fit::{Exchange, Reading, Testimony, Witness, Wording, is_likely};
-use crate::reader::talk::{Facts, RuleSource, Setup, Stop, TurnSummary};
+use crate::reader::talk::{Facts, RuleSource, Setup, Stop, TurnSummary, TypedRoll};
 use crate::text::quote;
 use crate::theory::game::{Game, IllegalMove, Player};
 
@@ -311,9 +311,9 @@ fn notes(Facts { summary, answered, fit, .. }: &Facts, finding: Finding) -> Vec<
     let notes = [
         (is_result && has_moved).then_some(Note::MovedAfterConceding),
         summary.stop.filter(|stop| is_result && is_amiss(stop)).map(Note::Afterwards),
-        (!answered.chosen.is_empty()).then(|| Note::Answered(answered.chosen.clone())),
+        (!answered.chosen.is_empty()).then(|| Note::Answered(answered.chosen.clone(), answered.flags.clone())),
         (!answered.unused.is_empty()).then(|| Note::UnusedAnswers(answered.unused.clone())),
-        (answered.has_spaced_name && is_early && !is_result).then_some(Note::SpacedName),
+        answered.roll.filter(|&roll| roll == TypedRoll::AskedAgain || (is_early && !is_result)).map(Note::Roll),
     ];
     notes.into_iter().flatten().collect()
 }

@@ -8,7 +8,7 @@ use super::summary::Obstacle;
 use super::{RuleSource, Setup};
 use crate::parse::board::boards;
 use crate::parse::dialect::{Key, Label, Occasion, Subject};
-use crate::parse::question::{GivenFlags, Question, Topic};
+use crate::parse::question::{GivenFlags, Personal, Question, Topic};
 use crate::reader::fit::{MAX_STICKS, Wording};
 use crate::text::numbers_in;
 use crate::theory::game::{Family, Player};
@@ -30,6 +30,8 @@ pub(super) struct Answerer {
     doubtful: Option<u64>,
     /// Each question that we chose an answer to, with that answer.
     chosen: Vec<(String, String)>,
+    /// What each of those wanted to know of the student.
+    personal: Vec<Vec<Personal>>,
     /// The numbers that we typed where it may have asked for the pile or the heaps.
     pub piles: Vec<u64>,
     student: StudentAnswers,
@@ -61,8 +63,17 @@ enum Origin {
 pub(crate) struct Answered {
     pub chosen: Vec<(String, String)>,
     pub unused: Vec<String>,
-    /// The student's name was typed, and has a space. A program that reads one word takes the rest for the next reply.
-    pub has_spaced_name: bool,
+    /// The flags that would answer the questions in `chosen`.
+    pub flags: Vec<&'static str>,
+    /// What became of the given roll number, if it was typed.
+    pub roll: Option<TypedRoll>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TypedRoll {
+    AskedAgain,
+    /// A program that reads a number takes the rest for the next reply.
+    HasLetters,
 }
 
 impl Answerer {
@@ -150,6 +161,7 @@ impl Answerer {
         let tries = self.chosen.iter().rev().take_while(|(earlier, _)| *earlier == asked).count();
         let answer = question.answers.get(tries).filter(|_| tries < MOST_TRIES && question.topic != Topic::Unknown);
         self.chosen.extend(answer.map(|answer| (asked, answer.clone())));
+        self.personal.extend(answer.map(|_| question.personal.clone()));
         answer.cloned().map(Some).ok_or(Obstacle::Question)
     }
 
@@ -173,6 +185,7 @@ impl Answerer {
             Origin::Person { question, replaces } => {
                 if !replaces && question.proposal.is_some_and(|proposal| proposal != answer) {
                     self.chosen.pop();
+                    self.personal.pop();
                 }
                 (replaces, true)
             }
@@ -195,14 +208,18 @@ impl Answerer {
     }
 
     pub fn summary(&self, setup: &Setup, has_begun: bool) -> Answered {
+        let is_asked = |wanted| self.personal.iter().any(|personal| personal.contains(&wanted));
+        let open = [Personal::Name, Personal::Roll].into_iter().filter(|&wanted| is_asked(wanted));
+        let own = open.filter(|&wanted| setup.student.get(wanted).is_none()).map(Personal::flag);
+        let roll = setup.student.roll.as_ref().filter(|roll| self.typed.contains(roll));
         Answered {
             chosen: self.chosen.clone(),
             unused: if has_begun { self.unused(setup).to_vec() } else { Vec::new() },
-            has_spaced_name: setup
-                .student
-                .name
-                .as_ref()
-                .is_some_and(|name| name.contains(' ') && self.typed.contains(name)),
+            flags: own.chain(self.personal.iter().any(Vec::is_empty).then_some("--answer")).collect(),
+            roll: roll.and_then(|roll| match is_asked(Personal::Roll) {
+                true => Some(TypedRoll::AskedAgain),
+                false => roll.parse::<u64>().is_err().then_some(TypedRoll::HasLetters),
+            }),
         }
     }
 

@@ -19,7 +19,7 @@ mod typing;
 use std::sync::Arc;
 
 use answers::Answerer;
-pub(crate) use answers::{Answered, question_at, routine_answer};
+pub(crate) use answers::{Answered, TypedRoll, question_at, routine_answer};
 pub(crate) use attended::OpenQuestion;
 pub(crate) use frame::{frame_lines, frame_of};
 use menu::Menu;

@@ -13,6 +13,9 @@ pub(crate) struct Student {
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roll: Option<String>,
+    /// The name is typed without its spaces.
+    #[serde(default, rename = "student_joined", skip_serializing_if = "std::ops::Not::not")]
+    pub is_name_joined: bool,
 }
 
 impl Student {
@@ -22,15 +25,20 @@ impl Student {
 
     /// The flags that give them.
     pub fn words(&self) -> impl Iterator<Item = String> {
-        let flags = [("--student", &self.name), ("--roll", &self.roll)].into_iter();
-        flags.filter_map(|(flag, value)| Some([flag.to_owned(), value.clone()?])).flatten()
+        let words = |wanted: Personal| Some([wanted.flag().to_owned(), self.get(wanted)?.to_owned()]);
+        [Personal::Name, Personal::Roll].into_iter().filter_map(words).flatten()
     }
 
-    fn get(&self, wanted: Personal) -> Option<&str> {
+    pub fn get(&self, wanted: Personal) -> Option<&str> {
         match wanted {
             Personal::Name => self.name.as_deref(),
             Personal::Roll => self.roll.as_deref(),
         }
+    }
+
+    fn to_type(&self, wanted: Personal) -> Option<String> {
+        let is_joined = self.is_name_joined && wanted == Personal::Name;
+        self.get(wanted).map(|value| if is_joined { value.replace(' ', "") } else { value.to_owned() })
     }
 }
 
@@ -50,7 +58,7 @@ impl StudentAnswers {
             return None;
         }
         let question = question_at(setup, text, &GivenFlags::default());
-        let parts: Option<Vec<_>> = question.personal.iter().map(|&wanted| setup.student.get(wanted)).collect();
+        let parts: Option<Vec<_>> = question.personal.iter().map(|&wanted| setup.student.to_type(wanted)).collect();
         let answer = Some(parts?.join(" ")).filter(|answer| !answer.is_empty() && question.is_safe(answer))?;
         self.asked.push(shape);
         Some(answer)

@@ -77,7 +77,7 @@ impl Auditor {
             let findings = Mutex::new(AuditFindings::new(settings));
             Self { settings, player, schedule, findings, pool: Arc::clone(&context.pool) }
         };
-        let result = learn_then_play(prepared, context, true, begin).await?;
+        let result = Box::pin(learn_then_play(prepared, context, true, begin)).await?;
         lock(&result.campaign.findings).count_undecided_games(result.campaign.prepared())?;
         Ok(result)
     }

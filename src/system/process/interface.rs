@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::io;
 use std::pin::Pin;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::{GameFiles, Refusal, TurnLimit};
 use crate::error::Result;
@@ -18,6 +18,11 @@ pub(crate) type Started = Result<Box<dyn Child>, String>;
 /// A program that can be started many times, also at once.
 pub(crate) trait Program: Debug + Send + Sync {
     fn start(&self, turn_limit: TurnLimit) -> BoxFuture<'_, Result<Started>>;
+
+    /// The time of day that it reads, since 1970.
+    fn clock(&self) -> Duration {
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
+    }
 
     /// The digest of the game's own file, if that can be read.
     fn sha256(&self) -> Option<&str> {

@@ -59,7 +59,7 @@ impl SessionFolder {
         // `NAME-2` may be a name that the user chose.
         let own = self.earlier(verdict, new).filter(|_| !is_win).map(|(stem, _)| stem);
         // An automatic win never replaces a coached one, which a person cannot repeat with one command.
-        let outranks = |old: &Header| is_win && old.is_coached() && !new.is_coached();
+        let outranks = |old: &Header| is_win && old.rank() > new.rank();
         let may_replace = |old: &Header| old.is_win() == is_win && !outranks(old) && self.is_own(old, new);
         let saved =
             first_fit(own.chain(numbered(&base)), |stem| put(Saved::at(&self.folder, stem), game, may_replace))?;

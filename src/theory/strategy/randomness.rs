@@ -9,7 +9,7 @@ use crate::theory::game::{Game, Player};
 const MOST_REMEMBERED: usize = 200_000;
 /// This many repeats have to be seen before anything is said.
 const ENOUGH: u32 = 8;
-/// The clock that programs read lags a little, so a few changes within a second mean nothing.
+/// A program may seed its dice again in mid-game, so a few changes within a second mean nothing.
 const RARER_BY: u64 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

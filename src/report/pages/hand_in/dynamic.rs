@@ -52,7 +52,17 @@ impl Start {
     }
 
     pub fn is_assigned(&self) -> bool {
-        Self::assignment().any(|assigned| (&assigned.rules, assigned.opening) == (&self.rules, self.opening))
+        Self::assignment().any(|assigned| assigned.is_same_game(self))
+    }
+
+    /// With the starter of the same game among `played`, as the real program may differ from the preset.
+    pub fn begun_as_in(self, played: &[Self]) -> Self {
+        let first = played.iter().find(|other| self.is_same_game(other)).map_or(self.first, |other| other.first);
+        Self { first, ..self }
+    }
+
+    fn is_same_game(&self, other: &Self) -> bool {
+        (&self.rules, self.opening) == (&other.rules, other.opening)
     }
 
     /// The same with other bans. Only one pile with fixed amounts can have any.

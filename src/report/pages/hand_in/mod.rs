@@ -99,7 +99,7 @@ fn starts(sessions: &[Session]) -> Vec<Start> {
 /// One of the assignment's games brings all five, since the assignment asks about each.
 fn varied(starts: Vec<Start>, wanted: Option<&[usize]>) -> Vec<Start> {
     let (assigned, others): (Vec<_>, Vec<_>) = starts.into_iter().partition(Start::is_assigned);
-    let five = Start::assignment().filter(|_| !assigned.is_empty());
+    let five = Start::assignment().filter(|_| !assigned.is_empty()).map(|start| start.begun_as_in(&assigned));
     let all = five.chain(others.into_iter().filter(|_| wanted.is_some()));
     all.filter_map(|start| start.varied(wanted.unwrap_or(USUAL_VARIANT))).collect()
 }

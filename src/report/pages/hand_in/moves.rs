@@ -9,6 +9,8 @@ use crate::theory::solver::Table;
 
 /// Of more winning moves than this, only the first are named.
 const MOST_LISTED: usize = 8;
+/// Of a flood, so many lines are shown at each end.
+const KEPT_LINES: usize = 60;
 
 /// The lines up to one of our moves, or to the end, with the moves that were made in them.
 pub(super) struct Passage {
@@ -32,7 +34,6 @@ pub(super) fn annotate(
     playbook: Option<&Playbook>,
     chosen_by: &[Chooser],
 ) -> Vec<Passage> {
-    let as_text = |lines: Vec<String>| lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n");
     let mut passages: Vec<_> =
         passages.into_iter().map(|lines| Passage { text: as_text(lines), notes: Vec::new() }).collect();
     if let Some((game, table)) = game {
@@ -51,6 +52,15 @@ pub(super) fn annotate(
     }
     passages.retain(|passage| !passage.text.trim().is_empty() || !passage.notes.is_empty());
     passages
+}
+
+fn as_text(mut lines: Vec<String>) -> String {
+    if lines.len() > 3 * KEPT_LINES {
+        let middle = KEPT_LINES..lines.len() - KEPT_LINES;
+        let gap = format!("[{} lines are left out here. The transcript has them.]", middle.len());
+        lines.splice(middle, [gap]);
+    }
+    lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn note(
