@@ -129,7 +129,7 @@ for work in careful.c lenient.cpp unfinished.c undecided; do
 done
 nehmen grade --game flags21 "${repeatably[@]}" class >/dev/null || [[ $? == 1 ]]
 nehmen review --student lenient --fail optimal --comment 'See me.'
-nehmen review --student undecided --entry undecided/final2.sh --score 95
+nehmen review --student undecided --entry final2.sh --score 95
 
 # Last, so that a failure above leaves the fixtures as they were.
 folder=$fixtures/recordings/$release

@@ -122,7 +122,10 @@ fn every_releases_marks_file_takes_a_late_student_and_gives_its_pages_again() {
         scratch.write("grades/nehmen-marks.json", fs::read(release.unwrap().path().join("nehmen-marks.json")).unwrap());
         scratch.write("late/dee.c", CAREFUL);
         scratch.grade("late");
-        assert_eq!(sheet(&scratch), ["careful 100 101", "dee 100", "lenient 80 102", "unfinished  103"]);
+        assert_eq!(
+            sheet(&scratch),
+            ["careful 100 101", "dee 100", "lenient 60 102", "undecided 95 104", "unfinished  103"]
+        );
         assert_has(&scratch.read("grades/students/lenient/index.html"), "<dt>Typed</dt>");
     }
 }
