@@ -177,6 +177,19 @@ impl Tally {
         self.next()
     }
 
+    /// A row that happens to end in an unread game goes by the fault that more of its games showed.
+    fn with_usual_fault(mut self) -> Self {
+        let unread = 1 + self.faults.get(&Verdict::NotUnderstood).map_or(0, |&(_, games)| games);
+        let usual = self.faults.values().find(|&&(_, games)| games > unread).map(|(played, _)| played.clone());
+        if let Some(usual) = usual
+            && let Some(last) = self.decisive.take_if(|last| last.ending.verdict == Verdict::NotUnderstood)
+        {
+            self.faults.entry(Verdict::NotUnderstood).or_insert((last, 0)).1 += 1;
+            self.decisive = Some(usual);
+        }
+        self
+    }
+
     /// Games run one at a time until one has been played to its end.
     fn next(&self) -> Next {
         if self.last_loss.is_some() { Next::Continue } else { Next::Alone }
@@ -203,7 +216,7 @@ impl Hunter {
         interrupted: bool,
         uncounted: Option<String>,
     ) -> Result<Option<Report>> {
-        let Tally { decisive, last_loss, mut faults, observer, seconds, .. } = tally;
+        let Tally { decisive, last_loss, mut faults, observer, seconds, .. } = tally.with_usual_fault();
         let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
             return Ok(None);
         };

@@ -87,3 +87,13 @@ fn a_short_hunt_counts_its_seconds_and_does_not_call_a_longer_one_hopeless() {
     let report = ran.exits(1).report().is("lost").says("seconds tried").says("can help");
     assert!(!report.detail.contains("unlikely"), "{report:?}");
 }
+
+#[test]
+fn a_row_of_faults_that_ends_in_an_unread_game_goes_by_the_others() {
+    let scratch = Scratch::new();
+    let script =
+        "#!/bin/sh\necho >>starts\n[ $(wc -l <starts) = 3 ] && exec ./game voice=cipher\nexec ./game fault=crash\n";
+    scratch.write_executable("mixed", script);
+    let flags = format!("{RULES} --jobs 1 --cwd .");
+    scratch.play_command(&flags, "./mixed").is("crash").says("1 other game ended as not-understood");
+}
