@@ -28,6 +28,8 @@ class Drivers:
     ) -> list[Game]:
         """With one job, the fixed seed gives the same games every time."""
         flags = f"--game nehmen5 --seed 1 --budget 86400 --json --jobs {jobs} --attempts {attempts}"
+        if sleep_ms:
+            flags += " --real-time"
         play: Command = [
             self._nehmen,
             "play",
