@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Their folders show that what users already have still opens, so they are never recorded again.
-released=(0.1 0.2)
+released=(0.1 0.2 0.3)
 
 release=$(cargo pkgid | sed 's/.*[#@]//' | cut -d. -f1,2)
 if [[ " ${released[*]} " == *" $release "* ]]; then
