@@ -70,6 +70,9 @@ pub(crate) struct Exchange<'a> {
     pub against: Option<Witness>,
     /// A fraction stands where the program states its moves (corpus: moves/takes-a-fraction).
     pub takes_fraction: bool,
+    /// A number that shows neither a move nor the position has stood still until now, and has changed, as a score does
+    /// (corpus: endings/a-score-that-stood-still-names-the-winner).
+    pub has_changed_constant: bool,
     turn: &'a Turn,
 }
 
@@ -85,11 +88,14 @@ impl<'a> Exchange<'a> {
             restated: None,
             against: None,
             takes_fraction,
+            has_changed_constant: false,
             turn,
         };
         let mut misses = Vec::new();
         for shown in &turn.slots {
             let (role, weight) = role::leading(&scores[shown.index]);
+            let is_of_play = weight > 0.0 && role.kind() != Kind::Other;
+            this.has_changed_constant |= shown.idle_gain <= -LIKELY || (shown.is_first_change && !is_of_play);
             // Words that call a number its move do not cease to by being wrong again and again, unless another role fits
             // (corpus: moves/every-sum-is-wrong).
             let is_false_claim = weight <= DOUBTED
@@ -175,11 +181,6 @@ impl<'a> Exchange<'a> {
     pub fn shows_pile(&self) -> bool {
         let is_pile = |witness: &Witness| matches!(witness.testimony, Testimony::Pile(_));
         is_likely(self.pile.filter(is_pile)) || is_likely(self.between.filter(is_pile))
-    }
-
-    /// Whether a number that has stood still until now has changed, as a score does.
-    pub fn has_changed_constant(&self) -> bool {
-        self.turn.slots.iter().any(|shown| shown.idle_gain <= -LIKELY)
     }
 
     /// Whether it shows less than nothing left after our move.

@@ -45,6 +45,7 @@ pub(super) struct Slot {
     pub id: u64,
     pub place: Place,
     pub last: Option<i64>,
+    has_changed: bool,
     constant: f32,
     counter: f32,
     /// It has come in a turn of play, in this game or an earlier one.
@@ -80,6 +81,8 @@ pub(super) struct Shown {
     pub is_preamble: bool,
     /// What the turn adds to its score as a constant or a counter.
     pub idle_gain: f32,
+    /// In this game it has had no other value until now, or none at all.
+    pub is_first_change: bool,
 }
 
 #[derive(Debug)]
@@ -134,6 +137,7 @@ impl Turn {
                         id,
                         place,
                         last: None,
+                        has_changed: false,
                         constant: -0.5,
                         counter: -1.0,
                         is_usual: !is_new,
@@ -150,11 +154,14 @@ impl Turn {
                     is_drawn,
                     is_preamble,
                     idle_gain: 0.0,
+                    is_first_change: false,
                 });
             }
         }
         for shown in &mut shown {
-            shown.idle_gain = slots[shown.index].note(shown, context.typed);
+            let slot = &mut slots[shown.index];
+            shown.is_first_change = !slot.has_changed && slot.last != Some(shown.last.value);
+            shown.idle_gain = slot.note(shown, context.typed);
         }
         let is_ours = |mention: &Mention| context.typed.bid().is_some_and(|bid| bid.take == mention.value);
         let is_its = |mention: &Mention| {
@@ -201,6 +208,7 @@ impl Slot {
     fn note(&mut self, shown: &Shown, typed: Typed) -> f32 {
         let idle = |slot: &Self| slot.constant.max(slot.counter).max(0.0);
         let (before, value, worth) = (idle(self), shown.last.value, shown.last.worth);
+        self.has_changed |= self.last.is_some_and(|last| last != value);
         // A number that is called a move is one, even if it is always 1 (corpus: moves/always-one).
         if let Some(last) = self.last.replace(value).filter(|_| !shown.is_worded) {
             self.constant += if value == last { worth } else { -4.0 };

@@ -350,7 +350,7 @@ impl<'a> Case<'a> {
 
     /// Whether nothing follows the last move but the lines of any other turn.
     pub fn ends_without_a_word(&self) -> bool {
-        let is_usual = self.summary.is_as_in_play && !self.last.has_changed_constant();
+        let is_usual = self.summary.is_as_in_play && !self.last.has_changed_constant;
         self.setup.is_audit && is_usual && self.decided.is_some() && !self.summary.was_nudged
     }
 }
