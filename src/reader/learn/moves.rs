@@ -1,6 +1,6 @@
 //! Which moves are legal: the theories that the evidence leaves, and what follows once they agree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::WhyUnknown;
 use super::candidate::Candidate;
@@ -161,9 +161,11 @@ impl Theories {
                 seen as usize != opening.heaps().len() && stated.iter().any(|said| said.last() == Some(&seen));
             let own = evidence.its_largest();
             if is_free && own > 1 && stated.iter().any(|said| said.last() == Some(&own)) {
-                // It may check nothing, and yet keep to its own words.
+                // It may check nothing, and yet keep to its own words. But those may only give a heap's size, and the
+                // same opening move in every game shows no limit.
                 let had_room = |(at, chosen): &(Position, Move)| at.size_of(chosen.heap) > Some(u64::from(own) + 1);
-                let is_kept = evidence.its_moves(u32::MAX).filter(had_room).count() >= ENOUGH_MOVES / 2;
+                let positions: BTreeSet<_> = evidence.its_moves(u32::MAX).filter(had_room).map(|(at, _)| at).collect();
+                let is_kept = positions.len() >= ENOUGH_MOVES / 2;
                 return Rules::up_to(own)
                     .ok()
                     .filter(|_| is_kept)
@@ -264,13 +266,29 @@ fn keeps_to(evidence: &Evidence, rules: &Rules) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::theory::game::{Game, Player};
+    use crate::parse::dialect::for_tests;
+    use crate::reader::talk::RuleSources;
+    use crate::theory::game::{Game, Opening, Player};
 
     /// Ten games from 40 sticks, in which we and the program take these amounts in turn.
     fn range_after(takes: [u32; 6]) -> Option<Rules> {
         let mut game = Game::from(Rules::of(Amounts::Any), Position::opening(40), Player::Human);
         takes.into_iter().for_each(|take| game.play(take.into()).unwrap());
         from_its_moves(&Evidence { games: vec![game; 10], ..Evidence::default() })
+    }
+
+    #[test]
+    fn one_opening_move_in_every_game_bears_out_no_stated_limit() {
+        let rules = Rules::of(Amounts::Any);
+        let mut game = Game::from(rules.clone(), Position::of_heaps(&[3, 5]).unwrap(), Player::Computer);
+        for (heap, take) in [(1, 2), (0, 2), (1, 3)] {
+            game.play(Move { heap: Some(heap), take }).unwrap();
+        }
+        let evidence = Evidence { games: vec![game; 30], ..Evidence::default() };
+        let told = Setup { sources: RuleSources::UNKNOWN, ..Setup::new(rules, Opening::DealtHeaps, for_tests()) };
+
+        let learnt = Theories::fit(&evidence, &told, true).rules(&evidence, &[vec![1, 2, 3]], &told);
+        assert_eq!(learnt.err(), Some(WhyUnknown::Unbounded));
     }
 
     #[test]
