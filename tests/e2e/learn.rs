@@ -422,3 +422,23 @@ fn a_pile_that_is_never_shown_and_the_starter_are_told_only_as_they_were_seen() 
     let detail = learn(&scratch, "", "./hidden").detail;
     assert_has(&detail, "It plays as from a pile of 20, and the human started each trial game.");
 }
+
+#[test]
+fn a_limit_in_the_prompt_that_matches_every_move_is_no_first_move() {
+    let game = r#"pile=12
+while :; do
+    echo "Enter a number 1 -3"; read -r take || exit
+    case $take in [1-3]) ;; *) echo "Not allowed."; continue;; esac
+    [ "$take" -gt $pile ] && { echo "Not allowed."; continue; }
+    echo "There are $((pile -= take)) left"
+    [ $pile -eq 0 ] && { echo "You win!"; exit; }
+    take=$((pile < ITS ? pile : ITS))
+    echo "The computer took $take"
+    echo "There are $((pile -= take)) left"
+    [ $pile -eq 0 ] && { echo "Computer wins!"; exit; }
+done
+"#;
+    for its in ["1", "3"] {
+        learn_script("", &game.replace("ITS", its)).plays("--sticks 12 --max 3 --rule plain");
+    }
+}

@@ -61,13 +61,19 @@ impl Reading {
             {
                 *score += role.gain(shown, turn_moves, turn) - shown.idle_gain;
             }
-            let states_another = |slots: &mut Arc<[usize]>| {
-                let is_hit = matches!(Role::ItsMove.outcome(shown, turn_moves, turn), Outcome::Hit(_));
-                let is_stating = role::leading(&scores[shown.index]).0.kind() == Kind::ItsMove;
-                !turn_moves.is_opening() && is_hit && is_stating && slots.contains(&shown.index)
-            };
-            unproven.take_if(states_another);
         }
+        // Only the best witness counts, since the 3 of "Take 1 to 3" may match every move by chance.
+        let states_another = |slots: &mut Arc<[usize]>| {
+            let hits = turn
+                .slots
+                .iter()
+                .filter(|shown| matches!(Role::ItsMove.outcome(shown, turn_moves, turn), Outcome::Hit(_)));
+            let leads = hits.map(|shown| (shown.index, role::leading(&scores[shown.index])));
+            let stating = leads.filter(|(_, (role, _))| role.kind() == Kind::ItsMove);
+            let best = stating.max_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b));
+            !turn_moves.is_opening() && best.is_some_and(|(index, _)| slots.contains(&index))
+        };
+        unproven.take_if(states_another);
         let step = Some(Arc::new(Step { turn_moves, turn: Arc::clone(turn), previous: self.step.clone() }));
         let (cost, is_regular) = (self.cost + cost, self.is_regular && is_regular);
         let mut next = Self { scores, cost, unproven, step, is_regular, ..*self };
