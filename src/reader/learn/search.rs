@@ -90,7 +90,11 @@ impl Search {
     /// The entry at the end of a [`Search::shortcut`], if that led to the game.
     pub fn after_shortcut(&self, walker: &Walker, long: &Entry) -> Option<Entry> {
         let mut entries = Entry::all_in(&walker.dialogue, &self.setup, &self.flags).into_iter();
-        entries.find(|entry| entry.answers() == walker.prefix && entry.setup.form == long.setup.form)
+        // If the pile changes without an answer that gave it, that answer was not refused.
+        let is_same = |entry: &Entry| {
+            entry.setup.form == long.setup.form && (long.pile_answer().is_none() || entry.start().0 == long.start().0)
+        };
+        entries.find(|entry| entry.answers() == walker.prefix && is_same(entry))
     }
 
     pub fn enter(&mut self, walker: Walker) {
