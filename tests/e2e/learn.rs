@@ -442,3 +442,40 @@ done
         learn_script("", &game.replace("ITS", its)).plays("--sticks 12 --max 3 --rule plain");
     }
 }
+
+/// A game from 14 that the human starts. `show` shows the pile.
+fn learn_under_banner(banner: &str, show: &str) -> Learnt {
+    let game = r#"
+draw() { i=0; while [ $((i += 1)) -le $pile ]; do printf "$1"; done; echo; }
+pile=14
+printf '%s\n' BANNER
+while :; do
+    SHOW
+    ask_up_to $((pile < 3 ? pile : 3)) 'You take: ' 'Not allowed.'
+    [ $((pile -= take)) -eq 0 ] && { echo "You win!"; exit; }
+    take=$((pile % 3 + 1 > pile ? pile : pile % 3 + 1))
+    echo "The computer takes $take."
+    [ $((pile -= take)) -eq 0 ] && { echo "You lose!"; exit; }
+done
+"#;
+    learn_script("", &game.replace("BANNER", banner).replace("SHOW", show))
+}
+
+const BOX: &str = "'****************' '*   Marbles    *' '****************'";
+
+#[test]
+fn a_banner_is_no_pile_before_a_first_move() {
+    let count = r#"echo "There are $pile marbles.""#;
+    for banner in [BOX, "Marbles ================", "'Marbles, lab 16'"] {
+        for show in [count, "echo On the table:; draw '|'", &format!(r"{count}; draw '  O\n'")] {
+            learn_under_banner(banner, show).plays("--sticks 14 --max 3 --rule plain");
+        }
+    }
+}
+
+#[test]
+fn a_banner_that_is_drawn_like_the_pile_is_not_stated_as_the_pile() {
+    let learnt = learn_under_banner(BOX, "echo On the table:; draw '*'");
+    assert_eq!(learnt.plays, None, "{learnt:?}");
+    assert!(!learnt.detail.contains("The pile is"), "{learnt:?}");
+}

@@ -198,6 +198,11 @@ fn describe_unknown(why_unknown: &WhyUnknown, learnt: &Learnt) -> String {
             "Could not tell how many may be taken: it refuses no amount, and shows no limit. Give that with --max."
                 .to_owned()
         }
+        WhyUnknown::ForbiddenFirstMove => {
+            "Could not tell how it opens: it seems to begin each game with a move that its rules forbid, which may \
+             be a banner that was misread. Give --sticks or --heaps."
+                .to_owned()
+        }
         WhyUnknown::Unfinished => {
             "Could not tell how a game ends: none was read to where the pile runs out. Give the rules \
              as flags to see what goes wrong."

@@ -75,7 +75,11 @@ fn unproven(turn_moves: TurnMoves, turn: &Turn) -> Option<Arc<[usize]>> {
     let prior = |shown: &Shown, role: Role| turn.priors[shown.index][role as usize];
     let is_hit = |shown: &Shown, role: Role| matches!(role.outcome(shown, turn_moves, turn), Outcome::Hit(_));
     let is_proven = turn.slots.iter().any(|shown| {
-        let falls = |role: Role| shown.earlier.iter().any(|seen| role.moments(seen, turn_moves)[0]);
+        let falls = |role: Role| {
+            // The two rules of a banner may be drawn like the pile.
+            let before = shown.earlier.iter().filter(|seen| role.moments(seen, turn_moves)[0]).count();
+            (before == 1 || (before > 1 && !shown.is_drawn)) && role.moments(&shown.last, turn_moves)[2]
+        };
         let roles = Role::ALL.into_iter().filter(|&role| !is_hopeless(prior(shown, role)) && is_hit(shown, role));
         roles.into_iter().any(|role| match role.kind() {
             Kind::Position => falls(role) || (role == Role::Total && prior(shown, role) >= 1.0),

@@ -6,6 +6,7 @@ use super::exchange::{Exchange, LIKELY};
 use super::role::{self, Kind, Outcome, Role, Scores, worth};
 use super::turn::Turn;
 use super::turn_moves::TurnMoves;
+use crate::parse::words::senses::{COMPUTER, HUMAN, ME, YOU, sense};
 use crate::theory::game::{Game, Player, Position, Rules};
 
 /// The cost of a first move that no words state.
@@ -92,10 +93,11 @@ impl Reading {
         }
     }
 
-    /// Whether words that come above the position after a move of its own, such as "I have moved.", did so in the opening.
+    /// Whether words that tell of a move of its own, such as "I have moved.", stood above the opening position too.
     fn was_announced(&self, turn: &Turn, turn_moves: TurnMoves) -> bool {
         let Some(opening) = self.steps().last().filter(|_| turn_moves.its.is_some()) else { return false };
-        turn.words_above(turn_moves).any(|line| opening.turn.words_above(opening.turn_moves).any(|first| first == line))
+        let was_first = |line: &&str| opening.turn.lines_above(opening.turn_moves).any(|first| first == *line);
+        turn.lines_above(turn_moves).filter(was_first).any(speaks_of_itself)
     }
 
     pub fn states_moves(&self) -> bool {
@@ -161,6 +163,12 @@ impl TurnMoves {
             bid.is_none_or(|bid| game.to_move() == player && bid.as_move().is_some_and(|one| game.play(one).is_ok()))
         })
     }
+}
+
+/// A heading stands above the position whoever has moved, and so does a row of a drawing such as "I I I".
+fn speaks_of_itself(line: &str) -> bool {
+    let (sense, letters) = (sense(line), || line.matches(char::is_alphabetic));
+    sense.any(COMPUTER | ME) && !sense.any(HUMAN | YOU) && letters().min() != letters().max()
 }
 
 /// What it is worth to predict a whole position.

@@ -185,13 +185,12 @@ impl Turn {
         }
     }
 
-    /// The lines with words that stand above the position that `turn_moves` leaves.
-    pub fn words_above(&self, turn_moves: TurnMoves) -> impl Iterator<Item = &str> {
+    /// The lines that stand above the position that `turn_moves` leaves.
+    pub fn lines_above(&self, turn_moves: TurnMoves) -> impl Iterator<Item = &str> {
         let shows =
             |shown: &&Shown| [turn_moves.now(), turn_moves.sticks - turn_moves.now()].contains(&shown.last.value);
         let end = self.slots.iter().filter(shows).map(|shown| shown.line).max().unwrap_or(0);
-        let lines = self.lines.iter().take(end).skip(self.context.answered_lines).map(|line| &**line);
-        lines.filter(|line| line.contains(char::is_alphabetic))
+        self.lines.iter().take(end).skip(self.context.answered_lines).map(|line| &**line)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::trial::{Trial, TrialEnd};
 use crate::parse::dialect::Said;
 use crate::reader::referee::ALL_TRIED;
-use crate::theory::game::{Bid, Game, Move, Player, Position};
+use crate::theory::game::{Bid, Family, Game, Move, Player, Position, Rules};
 
 /// What came of an amount that we offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,6 +148,12 @@ impl Evidence {
             let fair = turns.take_while(move |(turn, _)| turn.player == Player::Computer || turn.chosen.take <= limit);
             fair.filter(|(turn, _)| turn.player == Player::Computer).map(|(turn, position)| (position, turn.chosen))
         })
+    }
+
+    /// Whether every game was read to begin with a move of the program's that `rules` forbid.
+    pub fn always_opens_against(&self, rules: &Rules) -> bool {
+        let mut first_turns = self.games.iter().filter_map(|game| game.turns().next());
+        first_turns.all(|turn| turn.player == Player::Computer && rules.objection(turn.before, turn.chosen).is_some())
     }
 
     pub fn its_largest(&self) -> u32 {

@@ -88,6 +88,8 @@ pub(crate) enum WhyUnknown {
     Irregular,
     /// It refuses no amount, and neither its words nor its moves show a limit.
     Unbounded,
+    /// Only a move that its rules forbid leads from the opening that it seems to show to our first turn.
+    ForbiddenFirstMove,
     /// Games do not end where the pile does.
     Unfinished,
     /// Its closing words name no winner that we can read. The hint is for misère, or against it.

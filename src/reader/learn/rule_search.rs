@@ -305,6 +305,11 @@ impl RuleSearch {
         }
         *rules = moves.misere(told.rules.is_misere()).two_players(told.rules.has_two_players());
         *sources = RuleSources { amounts, bans: learnt(sources.bans), ..*sources };
+        // A larger pile that only a forbidden first move leads down from is likelier a banner or a title.
+        if told.sources.opening == RuleSource::Unknown && self.evidence.always_opens_against(rules) {
+            sources.opening = RuleSource::Unknown;
+            return Err(WhyUnknown::ForbiddenFirstMove);
+        }
         let endings = Endings::read(&self.evidence, rules);
         if endings.are_proper() && (!self.may_miss_pile() || self.has_confirmed_pile(&endings)) {
             sources.opening = learnt(sources.opening);
