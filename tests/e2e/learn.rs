@@ -479,3 +479,21 @@ fn a_banner_that_is_drawn_like_the_pile_is_not_stated_as_the_pile() {
     assert_eq!(learnt.plays, None, "{learnt:?}");
     assert!(!learnt.detail.contains("The pile is"), "{learnt:?}");
 }
+
+#[test]
+fn a_move_prompt_that_seems_to_ask_for_the_pile_is_played_at() {
+    let game = r#"total=0 slips=0
+echo "Whoever brings the total to 21 wins."
+while :; do
+    echo "Running total is: $total"
+    until ask 'What number do you play> '; case $reply in [1-3]) [ $((total + reply)) -le 21 ];; *) false;; esac; do
+        case $((slips += 1)) in 1) echo "Hmm, $reply will not do.";; 2) echo "Come on, $reply will not do.";; *) echo "Oh dear, $reply will not do.";; esac
+    done
+    [ $((total += reply)) -eq 21 ] && { echo "Human wins."; exit; }
+    take=$((total > 18 ? 1 : total % 3 + 1))
+    echo "Computer plays: $take"
+    [ $((total += take)) -eq 21 ] && { echo "Computer wins."; exit; }
+done
+"#;
+    learn_script("", game).plays("--sticks 21 --max 3 --rule plain");
+}

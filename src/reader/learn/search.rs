@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
-use super::walk::{Identity, PromptVisit, Walker};
+use super::walk::{FIRST_MOVES, Identity, PromptVisit, Walker};
 use super::{Goal, Learnt, TwoPlayers, WhyUnknown};
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::talk::Setup;
@@ -90,11 +90,7 @@ impl Search {
     /// The entry at the end of a [`Search::shortcut`], if that led to the game.
     pub fn after_shortcut(&self, walker: &Walker, long: &Entry) -> Option<Entry> {
         let mut entries = Entry::all_in(&walker.dialogue, &self.setup, &self.flags).into_iter();
-        // If the pile changes without an answer that gave it, that answer was not refused.
-        let is_same = |entry: &Entry| {
-            entry.setup.form == long.setup.form && (long.pile_answer().is_none() || entry.start().0 == long.start().0)
-        };
-        entries.find(|entry| entry.answers() == walker.prefix && is_same(entry))
+        entries.find(|entry| entry.answers() == walker.prefix && entry.setup.form == long.setup.form)
     }
 
     pub fn enter(&mut self, walker: Walker) {
@@ -109,7 +105,10 @@ impl Search {
         // The other seat's prompt can pass for a pause and its move for the program's, so a first entry is no proof.
         if !self.flags.two_players && (!has_rival || self.found.is_empty()) {
             let mut for_two = Entry::all_in(&dialogue, &self.setup.for_two_players(), &self.flags).into_iter();
-            if let Some(entry) = for_two.find(Entry::is_firm_pile) {
+            // Moves that were typed as answers leave both sides' moves to be read as ours.
+            let has_moved =
+                |entry: &Entry| matches!(&entry.visits[..], [.., last, prompt] if last.may_have_asked_move(prompt));
+            if let Some(entry) = for_two.find(|entry| entry.is_firm_pile() && !has_moved(entry)) {
                 self.two_players = self.two_players.max(entry.odds_of_two_players());
                 // All that followed was play for two, whatever else it may be read as.
                 if !has_rival {
@@ -215,11 +214,13 @@ impl Search {
             let returns = visits[..=at].windows(2).rev().take_while(|pair| pair[0].is_repeated_by(&pair[1])).count();
             let Some(topic_cost) = topic_cost(visit.question.topic).filter(|_| returns < 2) else { continue };
             // Whatever it seemed to ask, it may have been the first move.
-            let moves = ["1", "2"].map(str::to_owned);
+            let moves = FIRST_MOVES.map(str::to_owned);
+            let has_come_back = visits.get(at + 1).is_some_and(|next| visit.may_have_asked_move(next));
             let wished =
                 self.flags.sticks.into_iter().chain(self.flags.max.map(u64::from)).map(|number| number.to_string());
             let others = wished
                 .filter(|_| visit.question.topic == Topic::Unknown)
+                .chain(moves.first().filter(|_| has_come_back).cloned())
                 .chain(visit.question.answers.clone())
                 .chain(moves);
             let others = others.filter(|answer| *answer != visit.typed && visit.question.is_safe(answer));

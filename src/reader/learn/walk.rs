@@ -23,6 +23,9 @@ const LINES_KEPT: usize = 60;
 /// The replies at a prompt that keeps coming back. They vary, so that no slot fits by chance, and recur, to show a ban.
 const MOVES: [u32; 7] = [1, 2, 2, 1, 3, 2, 1];
 
+/// The answers that try a question as the first move prompt.
+pub(super) const FIRST_MOVES: [&str; 2] = ["1", "2"];
+
 /// The sizes of heaps that we choose: small, all different, and large enough to show a limit.
 const HEAPS: [u16; 5] = [3, 5, 7, 4, 2];
 
@@ -58,6 +61,12 @@ impl PromptVisit {
         let is_new = |line: &&String| !self.lines.iter().any(|old| letters(old) == letters(line));
         let has_new_menu = next.lines.iter().filter(|line| is_menu_entry(line)).filter(is_new).count() > 1;
         self.key == next.key && !has_new_menu
+    }
+
+    /// Whether words that seem to ask for a setting have come back as a move prompt would.
+    pub fn may_have_asked_move(&self, later: &Self) -> bool {
+        let topic = self.question.topic;
+        topic != Topic::Unknown && self.question.may_ask_move && (self.key, topic) == (later.key, later.question.topic)
     }
 
     /// Whether `next` shows nothing but this question with an index one higher, as one for each heap does.
@@ -258,21 +267,28 @@ impl Walker {
         }
         let listed = listed.into_iter();
         let refusals = self.refusals(visit.key, &visit.lines);
-        if run().next().is_none() && (visit.question.topic != Topic::Unknown || returns.clone().next().is_none()) {
+        let topic = if self.is_tried_as_move(visit) { Topic::Unknown } else { visit.question.topic };
+        if run().next().is_none() && (topic != Topic::Unknown || returns.clone().next().is_none()) {
             return self.habits.get(&visit.identity()).cloned().into_iter().chain(listed).find(is_safe);
         }
-        if refusals == 0 && visit.question.topic == Topic::Unknown {
+        if refusals == 0 && topic == Topic::Unknown {
             return Some(MOVES.get(returns.count()).unwrap_or(&1).to_string()).filter(is_safe);
         }
-        let lately = if visit.question.topic == Topic::Unknown { refusals + 1 } else { run().count() };
+        let lately = if topic == Topic::Unknown { refusals + 1 } else { run().count() };
         let tried: Vec<_> = returns.clone().rev().take(lately).map(|visit| &visit.typed).collect();
         let earlier = run().flat_map(|asked| asked.question.answers.iter().cloned());
         let small = || (1..=4).map(|take: u32| take.to_string());
-        let mut replies: Box<dyn Iterator<Item = String>> = match visit.question.topic {
+        let mut replies: Box<dyn Iterator<Item = String>> = match topic {
             Topic::Unknown => Box::new(small().chain(self.next_to_shown(visit)).chain(listed).chain(earlier)),
             _ => Box::new(listed.clone().take(3).chain(small().take(2)).chain(listed).chain(earlier).chain(small())),
         };
         replies.find(|reply| !tried.contains(&reply) && is_safe(reply)).filter(|_| refusals < MOST_REFUSALS)
+    }
+
+    /// Whether this walk was planned to move at the prompt, whatever that seems to ask.
+    fn is_tried_as_move(&self, visit: &PromptVisit) -> bool {
+        let planned = self.dialogue.visits.iter().take(self.prefix.len()).skip(self.setup.answers.len()).next_back();
+        planned.is_some_and(|last| last.may_have_asked_move(visit) && FIRST_MOVES.contains(&last.typed.as_str()))
     }
 
     /// The answer to one of a row of questions for each heap's size, unless it has just been refused.
