@@ -497,3 +497,23 @@ done
 "#;
     learn_script("", game).plays("--sticks 21 --max 3 --rule plain");
 }
+
+#[test]
+fn an_answer_that_gives_the_pile_is_no_move_from_twice_as_many() {
+    let game = r#"
+until ask_number 'How many sticks are on the table initially?\n>'; [ $take -ge 10 ]; do
+    echo 'Choose between 10-100 sticks.'
+done
+pile=$take turn=-1
+while :; do
+    echo "Start of turn $((turn += 2))."
+    ask_up_to $((pile < 3 ? pile : 3)) "There are $pile sticks left. How many do you take (1-3)?\n>" 'Not allowed.'
+    [ $((pile -= take)) -eq 0 ] && { echo "You win!"; exit; }
+    echo "Start of turn $((turn + 1))."
+    [ $((pile -= turn == 3 ? 3 : 1)) -eq 0 ] && { echo "You lose!"; exit; }
+done
+"#;
+    let learnt = learn_script("", game);
+    let pile = learnt.answers.concat();
+    learnt.plays(&format!("--sticks {pile} --max 3 --rule plain"));
+}

@@ -61,6 +61,8 @@ fn read(dialogue: &Dialogue, setup: &Setup, guesses: Vec<u64>) -> Option<Entry> 
     // At the opening nothing is banned, so what was refused there and taken later answered a question.
     let is_taken = |take| trial.game.moves().iter().any(|&other| Bid::from(other) == take);
     let was_question = trial.game.first() == Player::Human && refused_first().any(|refusal| is_taken(refusal.take));
+    // A pile that is the very number typed would also be left by a move from twice as many.
+    let gave_pile = !is_told && 2 * u64::from(first.chosen.take) == first.before.sticks();
     let is_move_prompt = recurs(dialogue, split)
         || (dialogue.visits[split].question.topic == Topic::Unknown
             && trial.first_is_confirmed
@@ -69,7 +71,7 @@ fn read(dialogue: &Dialogue, setup: &Setup, guesses: Vec<u64>) -> Option<Entry> 
     // With two players, the position has to fall by our moves alone.
     let has_rival = has_rival || (setup.rules.has_two_players() && trial.moves_on_board > 1);
     let visits = dialogue.visits[..=split].to_vec();
-    (is_move_prompt && has_rival && !was_question).then(|| Entry {
+    (is_move_prompt && has_rival && !was_question && !gave_pile).then(|| Entry {
         stated: stated(dialogue, split),
         ceiling: if dialogue.reads_keys { 9 } else { u32::MAX },
         setup,
