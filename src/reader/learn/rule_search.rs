@@ -131,7 +131,8 @@ impl RuleSearch {
         let (usual, others) = self.opening_counts();
         let is_plainly_dealt = self.odd_in_a_row() >= ODD_IN_A_ROW || (others >= usual && others >= ODD_IN_A_ROW);
         // Some trials are kept for a later second, however many this one has used.
-        let wants_more = usual < EQUAL_OPENINGS + USUAL_TO_ODD * others && self.opening_trials < 2 * EQUAL_OPENINGS;
+        let wants_more = (usual < EQUAL_OPENINGS + USUAL_TO_ODD * others || self.is_usual_opening_rare())
+            && self.opening_trials < 2 * EQUAL_OPENINGS;
         if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 3 * EQUAL_OPENINGS {
             None
         } else if wants_more || self.odd_in_a_row() > 0 {
@@ -400,6 +401,12 @@ impl RuleSearch {
         }
         openings.into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
         times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
+    }
+
+    /// Whether most games only count as the usual opening, which may then be just the largest of a few deals.
+    fn is_usual_opening_rare(&self) -> bool {
+        let usual = self.usual_opening();
+        2 * self.evidence.openings.iter().filter(|&&(opening, _)| opening == usual).count() < EQUAL_OPENINGS
     }
 
     /// How many games opened with the usual pile, and how many with another.
