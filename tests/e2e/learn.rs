@@ -517,3 +517,24 @@ done
     let pile = learnt.answers.concat();
     learnt.plays(&format!("--sticks {pile} --max 3 --rule plain"));
 }
+
+#[test]
+fn a_number_in_the_title_is_not_learnt_as_its_first_move() {
+    // It starts two games of three, and then always with 2.
+    let game = r#"pile=23 take=2
+show() { echo "[$pile]"; }
+move() { echo "Red has moved."; : $((pile -= take)); show; }
+echo "*** NIM 2.0 ***"; show
+echo >> "$GAMES"; [ $(($(wc -l < "$GAMES") % 3)) -ne 0 ] && move
+while :; do
+    ask_up_to $((pile < 3 ? pile : 3)) 'Your move: ' 'Invalid move, try again.'
+    : $((pile -= take)); show
+    [ $pile -eq 0 ] && { echo "You win."; exit; }
+    take=$((pile % 3 + 1 > pile ? pile : pile % 3 + 1)); move
+    [ $pile -eq 0 ] && { echo "I win."; exit; }
+done
+"#;
+    let shared = Scratch::new();
+    let game = game.replace("$GAMES", &shared.path("games").display().to_string());
+    assert_has(&learn_script("", &game).detail, "The pile is 23, and either side may start.");
+}

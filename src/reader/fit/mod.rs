@@ -161,7 +161,15 @@ impl Fit {
     pub fn teach(&self, wording: &mut Wording) {
         let slots = self.slots.iter().zip(self.best().into_iter().flat_map(|best| &best.scores));
         for (slot, scores) in slots.filter(|(slot, _)| !slot.is_closing) {
-            wording.add_slot(&slot.place, role::carried(&slot.place, scores));
+            let mut carried = role::carried(&slot.place, scores);
+            // The 2 of "Nim 2.0" matches every first move of a program that always opens with 2.
+            if slot.is_opening {
+                let before = wording.scores_of(slot.id).unwrap_or_else(|| role::priors(&slot.place));
+                for role in [Role::ItsMove, Role::BothMoves, Role::ItsTally, Role::Total].map(|role| role as usize) {
+                    carried[role] = carried[role].min(before[role]);
+                }
+            }
+            wording.add_slot(&slot.place, carried);
         }
     }
 }

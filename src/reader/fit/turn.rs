@@ -52,6 +52,8 @@ pub(super) struct Slot {
     is_usual: bool,
     /// It has come only in closing words, which say the same in every game and so can fit a role by chance.
     pub is_closing: bool,
+    /// In this game it has come only in the opening, of which the same holds.
+    pub is_opening: bool,
 }
 
 /// One number, drawing or board.
@@ -142,6 +144,7 @@ impl Turn {
                         counter: -1.0,
                         is_usual: !is_new,
                         is_closing: is_new && context.end == End::Stops,
+                        is_opening: true,
                     });
                 }
                 shown.push(Shown {
@@ -218,6 +221,7 @@ impl Slot {
             };
         }
         self.is_usual |= typed != Typed::Nothing;
+        self.is_opening &= typed == Typed::Nothing;
         idle(self) - before
     }
 }
