@@ -204,7 +204,10 @@ impl Role {
                 (counted, gain) = (std::array::from_fn(|moment| counted[moment] || at[moment]), gain + seen.worth);
             }
         }
-        Some(Outcome::Hit(gain - if is_stray && turn_moves.is_opening() { EXAMPLE } else { 0.0 }))
+        // A position that has just fallen is no example (corpus: guards/a-board-that-falls-to-the-given-one-shows-a-first-move).
+        let has_fallen = shown.earlier.last().is_some_and(|seen| self.pile(seen.value, turn_moves) > turn_moves.sticks);
+        let stray_cost = if has_fallen && !shown.is_drawn { NO_EXAMPLE } else { EXAMPLE };
+        Some(Outcome::Hit(gain - if is_stray && turn_moves.is_opening() { stray_cost } else { 0.0 }))
     }
 }
 
