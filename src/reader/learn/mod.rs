@@ -13,6 +13,7 @@ mod formula;
 mod goal;
 mod heaps;
 mod moves;
+mod openings;
 mod pile;
 mod reread;
 mod rule_search;

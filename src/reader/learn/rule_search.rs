@@ -1,6 +1,5 @@
 //! The trials of one set-up: what is still needed, and what has been settled.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use super::ending::{Endings, closings};
 use super::entry::Entry;
 use super::evidence::{End, Evidence, OurReplies};
 use super::moves::{Theories, lax_ceiling};
+use super::openings::{EQUAL_OPENINGS, Openings};
 use super::seat::{Aim, Seat};
 use super::seconds::Seconds;
 use super::trial::{Trial, TrialEnd};
@@ -33,12 +33,6 @@ const MOST_STALLS: usize = 6;
 /// How often the evidence is thrown away, and how many more games must then agree each time.
 const FRESH_STARTS: usize = 2;
 const RETRIALS: usize = 6;
-/// So many equal openings are no chance, even if only three can be dealt.
-const EQUAL_OPENINGS: usize = 10;
-/// An odd opening may have been misread, so long as there are this many usual ones to it.
-const USUAL_TO_ODD: usize = 4;
-/// So many running are a new deal by the clock, however many came before.
-const ODD_IN_A_ROW: usize = 4;
 
 /// What the next trials are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +52,7 @@ pub(crate) struct RuleSearch {
     profile: Arc<Wording>,
     evidence: Evidence,
     theories: Theories,
+    openings: Openings,
     trials: usize,
     idle: usize,
     ending_trials: usize,
@@ -87,6 +82,7 @@ impl RuleSearch {
         Self {
             form_moves: FxHashMap::default(),
             can_type: !entry.has_heaps(),
+            openings: Openings::of(&evidence, None, None, entry.start().0),
             entry,
             told,
             flags,
@@ -128,14 +124,11 @@ impl RuleSearch {
         if (!endings.are_complete() || may_be_chance) && self.ending_trials < ENDING_TRIALS {
             return Some(Need::Ending);
         }
-        let (usual, others) = self.opening_counts();
-        let is_plainly_dealt = self.odd_in_a_row() >= ODD_IN_A_ROW || (others >= usual && others >= ODD_IN_A_ROW);
         // Some trials are kept for a later second, however many this one has used.
-        let wants_more = (usual < EQUAL_OPENINGS + USUAL_TO_ODD * others || self.is_usual_opening_rare())
-            && self.opening_trials < 2 * EQUAL_OPENINGS;
-        if !self.may_be_dealt() || is_plainly_dealt || self.opening_trials >= 3 * EQUAL_OPENINGS {
+        let wants_more = self.openings.are_few() && self.opening_trials < 2 * EQUAL_OPENINGS;
+        if !self.may_be_dealt() || self.openings.are_plainly_dealt() || self.opening_trials >= 3 * EQUAL_OPENINGS {
             None
-        } else if wants_more || self.odd_in_a_row() > 0 {
+        } else if wants_more || self.openings.is_latest_odd() {
             Some(Need::Opening)
         } else {
             (!self.is_opening_unsettled && !self.seconds.are_enough(&self.evidence)).then_some(Need::LaterOpening)
@@ -144,7 +137,7 @@ impl RuleSearch {
 
     /// In place of a [`Need::LaterOpening`], has each game's opening read. Tells whether those were read alike enough for that.
     pub fn leave_opening_unsettled(&mut self) -> bool {
-        self.is_opening_unsettled = self.evidence.openings.iter().all(|&(opening, _)| opening == self.usual_opening());
+        self.is_opening_unsettled = self.openings.were_all_read_alike();
         self.is_opening_unsettled
     }
 
@@ -236,6 +229,9 @@ impl RuleSearch {
             (self.evidence, self.idle, self.fresh_starts) = (Evidence::default(), 0, self.fresh_starts + 1);
             self.theories = Theories::fit(&self.evidence, &self.told, self.entry.has_heaps());
         }
+        let (rules, wished) = (self.moves().ok(), self.flags.sticks.map(Position::opening).or(self.flags.heaps));
+        let rules = rules.as_ref().map(|(rules, _)| rules);
+        self.openings = Openings::of(&self.evidence, rules, wished, self.entry.start().0);
     }
 
     /// What has been settled. The rest keeps the guess in `told`.
@@ -269,7 +265,7 @@ impl RuleSearch {
             setup,
             profile: Arc::new(profile),
             asked: Some(self.entry.asked()),
-            opening: Some(self.usual_opening()).filter(|_| !self.is_dealt()),
+            opening: Some(self.openings.usual).filter(|_| !self.openings.are_dealt()),
             is_pile_unseen: self.may_miss_pile() && self.entry.pile_answer().is_none(),
             first,
             pile_answer: self.entry.pile_answer().filter(|&at| at >= self.told.answers.len()),
@@ -285,8 +281,8 @@ impl RuleSearch {
         let (Setup { rules, opening, sources, .. }, told) = (setup, &self.told);
         let learnt = |source: RuleSource| source.min(RuleSource::Learnt);
         if sources.opening == RuleSource::Unknown {
-            let usual = self.usual_opening();
-            *opening = if self.is_dealt() || self.is_opening_unsettled {
+            let usual = self.openings.usual;
+            *opening = if self.openings.are_dealt() || self.is_opening_unsettled {
                 Opening::dealt_like(usual)
             } else {
                 Opening::Fixed(usual)
@@ -348,72 +344,19 @@ impl RuleSearch {
         let shows_end =
             |end: &End| end.game.to_move() == Player::Human || matches!(end.said, Said::Winner(Player::Human, _));
         let written = self.entry.visits.iter().flat_map(|visit| visit.lines.iter().chain([&visit.typed]));
-        let is_named = written.flat_map(|text| numbers_in(text)).any(|size| size == self.usual_opening().sticks());
-        let is_wished = self.flags.sticks == Some(self.usual_opening().sticks()) || self.entry.has_heaps();
+        let is_named = written.flat_map(|text| numbers_in(text)).any(|size| size == self.openings.usual.sticks());
+        let is_wished = self.flags.sticks == Some(self.openings.usual.sticks()) || self.entry.has_heaps();
         let is_shown = self.entry.trial.shows_rest;
         endings.outnumber(self.mispredicted)
             && (is_named || is_wished || is_shown || self.evidence.ends.iter().any(shows_end))
     }
 
-    fn is_dealt(&self) -> bool {
-        let (usual, others) = self.opening_counts();
-        self.odd_in_a_row() >= ODD_IN_A_ROW || (others > 1 && usual < (USUAL_TO_ODD - 1) * others)
-    }
-
-    /// How many of the latest openings were not the usual one.
-    fn odd_in_a_row(&self) -> usize {
-        let usual = self.usual_opening();
-        self.openings().into_iter().rev().take_while(|&opening| opening != usual).count()
-    }
-
     fn may_be_dealt(&self) -> bool {
-        let usual = self.usual_opening();
+        let usual = self.openings.usual;
         let is_answer =
             |size: &u64| self.entry.answers().iter().flat_map(|one| numbers_in(one)).any(|one| one == *size);
         let is_chosen = self.told.opening.fixed() == Some(usual) || usual.sizes().iter().all(is_answer);
         self.told.sources.opening == RuleSource::Unknown && !self.may_miss_pile() && !is_chosen
-    }
-
-    /// A first move that goes unread looks like a deal, so piles that one move would leave of a known one count as that.
-    fn openings(&self) -> Vec<Position> {
-        let seen = &self.evidence.openings;
-        let whole = seen.iter().find(|(_, first)| *first == Player::Computer).map(|&(opening, _)| opening);
-        let rules = self.moves().ok().map(|(rules, _)| rules);
-        let sizes = |position: Position| position.sizes().into_iter().filter(|&size| size > 0);
-        let explains = |whole: &Position| {
-            let after = || rules.iter().flat_map(|rules| rules.moves(*whole)).map(|chosen| whole.after_any(chosen));
-            let is_left = |left: Position| after().any(|after| sizes(after).eq(sizes(left)));
-            let has_varied = seen.iter().any(|(opening, _)| *opening != seen[0].0);
-            let fits = |&(opening, first): &(Position, Player)| {
-                opening == *whole || (first == Player::Human && is_left(opening))
-            };
-            has_varied && seen.iter().all(fits)
-        };
-        let whole = whole.or(self.flags.sticks.map(Position::opening)).or(self.flags.heaps).filter(explains);
-        seen.iter().map(|&(opening, _)| whole.unwrap_or(opening)).collect()
-    }
-
-    fn usual_opening(&self) -> Position {
-        let (mut times, mut openings) = (BTreeMap::<Position, usize>::new(), self.openings());
-        // A pile that is not shown is confirmed by the games that ended, which may have corrected the entry's guess.
-        if openings.is_empty() {
-            openings.extend(self.evidence.ends.iter().map(|end| end.game.opening()));
-        }
-        openings.into_iter().for_each(|opening| *times.entry(opening).or_default() += 1);
-        times.into_iter().max_by_key(|&(_, times)| times).map_or(self.entry.start().0, |(opening, _)| opening)
-    }
-
-    /// Whether most games only count as the usual opening, which may then be just the largest of a few deals.
-    fn is_usual_opening_rare(&self) -> bool {
-        let usual = self.usual_opening();
-        2 * self.evidence.openings.iter().filter(|&&(opening, _)| opening == usual).count() < EQUAL_OPENINGS
-    }
-
-    /// How many games opened with the usual pile, and how many with another.
-    fn opening_counts(&self) -> (usize, usize) {
-        let usual = self.usual_opening();
-        let count = self.openings().into_iter().filter(|&opening| opening == usual).count();
-        (count, self.evidence.openings.len() - count)
     }
 }
 
