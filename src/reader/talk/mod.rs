@@ -14,6 +14,7 @@ mod setup;
 mod sources;
 mod student;
 mod summary;
+mod telling;
 mod typing;
 
 use std::sync::Arc;
@@ -43,9 +44,6 @@ pub(crate) const MAX_GAME_BYTES: usize = 64 << 20;
 
 /// More pauses and questions than this in a row are a loop.
 const MOST_ANSWERS: usize = 64;
-
-/// Only so many of a position's moves are considered for telling readings apart.
-const MOST_TELLING: usize = 128;
 
 /// What is wanted next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -389,7 +387,8 @@ impl Conversation {
     /// `readings` are those in which it is our move, the best first.
     fn ask(&mut self, Facts { summary, fit, .. }: Facts, readings: &[Reading]) -> Step<Facts> {
         let (Some(reading), text) = (readings.first().cloned(), &summary.text) else { return Step::Listen };
-        let (last, turn_moves, telling) = (self.asked.take(), reading.turn_moves(), self.telling(readings));
+        let (last, turn_moves, telling) =
+            (self.asked.take(), reading.turn_moves(), telling::moves(&self.setup.rules, readings));
         let (game, last) = match last {
             Some(Asked { reading: before, mut game, prompt, is_for_move, menu, .. }) => {
                 if !(reading.follows(&before) && turn_moves.enter(&mut game)) {
@@ -436,27 +435,6 @@ impl Conversation {
         let menu = Menu::read(&self.setup, text, &game, &last_menu);
         self.asked = Some(Asked { prompt, is_for_move, menu, reading, game, telling });
         Step::Move
-    }
-
-    /// Where readings differ on the position, the moves that are legal in all of them. Slots agree by chance when an
-    /// amount is 1 or recurs, so a new and larger one comes first.
-    fn telling(&self, readings: &[Reading]) -> Vec<Move> {
-        let rules = &self.setup.rules;
-        let positions: Vec<_> =
-            readings.iter().map(|reading| rules.forgetful(reading.turn_moves().position_now())).collect();
-        let Some(&first) = positions.first().filter(|&first| positions.iter().any(|other| other != first)) else {
-            return Vec::new();
-        };
-        let is_safe = |&chosen: &Move| positions.iter().all(|&position| rules.objection(position, chosen).is_none());
-        let recent = || {
-            readings
-                .iter()
-                .map(Reading::turn_moves)
-                .flat_map(|turn_moves| turn_moves.ours.into_iter().chain(turn_moves.its))
-        };
-        let mut moves: Vec<_> = rules.moves(first).take(MOST_TELLING).filter(is_safe).collect();
-        moves.sort_by_key(|&Move { take, .. }| (recent().any(|bid| bid.take == i64::from(take)), take == 1));
-        moves
     }
 
     fn stopped(&mut self, stop: Stop, assess: Assess<'_>) -> Step<Facts> {
