@@ -88,11 +88,10 @@ impl Endings {
         self.proper >= 3 * (self.premature + mispredicted)
     }
 
-    /// Whether more games could add nothing.
+    /// Whether it has named each side under one ending, so that more games could add nothing.
     pub fn are_complete(&self) -> bool {
-        let names = |human| self.sure.iter().any(|&(_, named)| named == human);
-        let hints_at_our_win = |&(misere, _): &(bool, bool)| self.hinted.contains(&(misere, true));
-        names(false) && (names(true) || self.sure.iter().any(hints_at_our_win))
+        let has_our_win = |misere| self.sure.contains(&(misere, true)) || self.hinted.contains(&(misere, true));
+        [false, true].into_iter().any(|misere| self.sure.contains(&(misere, false)) && has_our_win(misere))
     }
 
     /// The lines that hint at our win and come only with it, if the program says plainly when we lose by `rules`, or
@@ -204,6 +203,17 @@ mod tests {
         let mut game = Game::from(Rules::up_to(3).unwrap(), Position::opening(4), Player::Human);
         takes.iter().for_each(|&take| game.play(take.into()).unwrap());
         End { game, said, closing: format!("{said:?}") }
+    }
+
+    #[test]
+    fn a_win_for_each_side_under_different_endings_needs_more_games() {
+        let are_complete = |takes| {
+            let ends =
+                vec![end(&[1, 2], Said::Winner(Player::Computer, 0)), end(takes, Said::Winner(Player::Human, 0))];
+            Endings::read(&Evidence { ends, ..Evidence::default() }, &Rules::up_to(3).unwrap()).are_complete()
+        };
+        assert!(!are_complete(&[1, 1, 2]));
+        assert!(are_complete(&[3]));
     }
 
     #[test]

@@ -115,8 +115,11 @@ impl Trial {
         let mut end = TrialEnd::Open;
         for (index, (turn, &dispute)) in turns.iter().zip(disputes).enumerate() {
             let (turn_moves, is_last) = (turn.turn_moves, index + 1 == turns.len() && !is_open);
-            let has_ended =
-                is_last && (outlook == Outlook::Final || (turn_moves.now() <= 1 && !summary.at_move_prompt));
+            // A reply that it cannot read may set it asking without end, and that ends no game.
+            let is_runaway = summary.stop == Some(Stop::Flooded) && !summary.names_winner() && turn_moves.now() > 1;
+            let has_ended = is_last
+                && !is_runaway
+                && (outlook == Outlook::Final || (turn_moves.now() <= 1 && !summary.at_move_prompt));
             let is_cut_down = turn_moves.ours.is_some() && turn_moves.ours != turn_moves.typed.bid();
             let is_sound = !is_likely(turn.against)
                 && !is_cut_down
