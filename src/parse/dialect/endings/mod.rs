@@ -5,6 +5,7 @@
 
 mod clauses;
 mod context;
+mod glued;
 mod grammar;
 mod names;
 mod own;
@@ -20,7 +21,7 @@ use grammar::{Claim, Sentence, Weight};
 use names::Names;
 
 use super::patterns::{Key, Patterns};
-use crate::parse::words::symbols::{self, COLON, COMMA, STOP, Symbol};
+use crate::parse::words::symbols::{COLON, COMMA, STOP, Symbol};
 use crate::parse::words::tags::{TAGS, Tag};
 use crate::theory::game::Player;
 
@@ -105,7 +106,7 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
             text.push(Symbol::at(STOP, index, 0));
             continue;
         }
-        let symbols = symbols::split(&line, index);
+        let symbols = glued::split(&line, index, seen);
         given.note(patterns, &line, &symbols);
         text.extend_from_slice(&symbols);
         if !runs_on(&symbols) {
