@@ -53,10 +53,11 @@ pub(super) fn candidates(screen: &Screen, topic: Topic, flags: &GivenFlags) -> V
         Topic::Name if flags.two_players => (Vec::new(), &["Ann", "Bob", "1"]),
         Topic::Name if screen.is_about_rival() => (Vec::new(), &["Rival", OWN_NAME, "2"]),
         Topic::Name => (Vec::new(), &[OWN_NAME, "Rival", "1"]),
-        Topic::Pile if ask.any(HEAPS) && !ask.any(COUNT) || ask.contains(SIZE | EACH) => {
+        Topic::Pile if ask.any(HEAPS | VALUES) && !ask.any(COUNT) || ask.contains(SIZE | EACH) => {
             let wished = flags.heaps.map(|all| commas(all.heaps()));
-            answers.extend(wished.into_iter().flat_map(|sizes| [sizes.replace(',', " "), sizes]));
-            (Vec::new(), &["3 4 5", "3,4,5", "22", "5", ""])
+            let usual = commas(&Vec::from_iter((3..).take(screen.values_wanted().unwrap_or(3))));
+            answers.extend(wished.into_iter().chain([usual]).flat_map(|sizes| [sizes.replace(',', " "), sizes]));
+            (Vec::new(), &["22", "5", ""])
         }
         Topic::Pile => (piles(), &["5", ""]),
         Topic::Limit if ask.any(MIN) => {
@@ -131,6 +132,8 @@ fn score(screen: &Screen, topic: Topic, flags: &GivenFlags, choice: &Choice) -> 
     let times = |sense| tokens.iter().filter(|token| token.sense.any(sense)).count();
     let either = |good, bad| i32::from(sense.any(good)) - i32::from(sense.any(bad));
     let level = either(EASY, HARD) * sign(!flags.is_audit);
+    let our_seat = if flags.first == Some(Player::Computer) { 2 } else { 1 };
+    let wants_human = flags.two_players || screen.seat() == Some(our_seat);
     let score = match topic {
         _ if sense.any(HELP | QUIT) && !sense.any(COMPUTER | LAST) => -4,
         Topic::Level => level,
@@ -159,8 +162,8 @@ fn score(screen: &Screen, topic: Topic, flags: &GivenFlags, choice: &Choice) -> 
             i32::from(is_told) * sign((is_program != is_second) == (flags.first == Some(Player::Computer)))
         }
         _ if times(COMPUTER) > 1 && !sense.any(HUMAN | YOU | ME) => -6,
-        _ if sense.any(COMPUTER | SOLO) => (4 + level) * sign(!flags.two_players),
-        _ if sense.any(DUO) || topic == Topic::Mode && sense.any(HUMAN) => 5 * sign(flags.two_players),
+        _ if sense.any(COMPUTER | SOLO) => (4 + level) * sign(!wants_human),
+        _ if sense.any(DUO) || topic == Topic::Mode && sense.any(HUMAN) => 5 * sign(wants_human),
         _ => i32::from(is_answer || sense.any(PLAY | START)),
     };
     if is_answer && choice.sense == NO { -score } else { score }

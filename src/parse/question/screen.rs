@@ -148,6 +148,26 @@ impl Screen {
         self.sense.any(COMPUTER | SECOND | MODE) || tokens(&self.ask).iter().any(|token| token.number == Some(2))
     }
 
+    /// The seat, 1 or 2, if it asks who is to play there and not whom that player will meet.
+    pub(super) fn seat(&self) -> Option<u64> {
+        let tokens = tokens(&self.ask);
+        let seat = |pair: &[Token]| match (pair[0].sense, pair[1].sense) {
+            (player, _) if player.any(HUMAN) => pair[1].number.filter(|seat| (1..=2).contains(seat)),
+            (place, player) if player.any(HUMAN) && place.any(FIRST | SECOND) => Some(1 + u64::from(place.any(SECOND))),
+            _ => None,
+        };
+        let mut senses = self.choices.iter().map(|choice| choice.sense).chain([self.sense]);
+        tokens.windows(2).find_map(seat).filter(|_| !senses.any(|sense| sense.any(MODE | PLAY | SOLO | DUO)))
+    }
+
+    /// How many numbers it wants at once, as in "Enter 3 numbers" or "Sizes of the four heaps".
+    pub(super) fn values_wanted(&self) -> Option<usize> {
+        let tokens = unstated(&tokens(&self.ask));
+        let counted =
+            tokens.windows(2).filter(|pair| pair[1].sense.any(VALUES | HEAPS)).find_map(|pair| pair[0].number);
+        counted.and_then(|count| usize::try_from(count).ok()).filter(|count| (2..=8).contains(count))
+    }
+
     pub(super) fn personal(&self, topic: Topic) -> Vec<Personal> {
         // A file has a name too, a move can be named, and dice are rolled.
         let is_about_other = self.sense.any(SECRET | TAKE | REMOVE | TURN | THING | HEAP) || self.is_yes_no;
@@ -174,12 +194,13 @@ impl Screen {
         let asks_order = ask.any(FIRST | SECOND) && (ask.any(WHO | OR) || is_menu)
             || ask.any(START) && (ask.any(WHO) || sides > 1 || is_yes_no && !ask.any(PLAY | HELP | SIZE | THING));
         let asks_opening = ask.any(SIZE) || ask.any(COUNT | THING) && ask.any(START | PLAY) && !ask.any(PAUSE);
-        let asks_things = ask.any(THING) && !ask.any(HUMAN) && (ask.any(COUNT) || self.ask.ends_with([':', '?']));
+        let asks_things = ask.any(THING) && !ask.any(HUMAN) && (ask.any(COUNT) || self.ask.ends_with([':', '?']))
+            || ask.any(VALUES) && self.values_wanted().is_some();
         if is_ending || offering(LAST) > 0 && (offering(WIN | LOSE) > 0 || ask.any(WIN | LOSE)) && is_menu {
             Topic::Ending
         } else if ask.any(NAME) && !is_menu {
             Topic::Name
-        } else if ask.any(PLAYERS) {
+        } else if ask.any(PLAYERS) || self.seat().is_some() && offering(HUMAN) > 0 && offering(COMPUTER) > 0 {
             Topic::Mode
         } else if ask.any(DIGITS | ROUNDS) && !is_menu || is_yes_no && ask.any(HELP | QUIT) {
             Topic::Other

@@ -200,6 +200,13 @@ impl Walker {
         }
         let mut visit =
             PromptVisit { lines, key: key_of(text), question, typed: String::new(), at: self.dialogue.events.len() };
+        // A question for each seat shows its menu only once.
+        let is_first_of_row =
+            |last: &&PromptVisit| last.question.topic == Topic::Mode && last.is_followed_in_row_by(&visit);
+        if let Some([menu @ .., _]) = self.dialogue.visits.last().filter(is_first_of_row).map(|last| &last.lines[..]) {
+            let lines: Vec<_> = menu.iter().chain(&visit.lines).map(String::as_str).collect();
+            visit.question = Arc::new(Question::read(&lines, &self.flags));
+        }
         if self.has_seen_enough(text, visit.key) {
             return None;
         }
