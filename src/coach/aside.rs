@@ -23,7 +23,7 @@ pub(crate) fn hint_for_words(rules: &Rules, has_heaps: bool, words: &str) -> Str
     };
     let advise = |position| {
         Table::of(rules, position)
-            .map_or_else(|error| format!("{error}."), |table| hint(&table, position, |chosen| chosen.to_string()))
+            .map_or_else(|error| format!("{error}."), |table| hint(&table, position, |_, chosen| chosen.to_string()))
     };
     position.filter(|position| position.sticks() <= crate::reader::fit::MAX_STICKS).map_or(usage.to_owned(), advise)
 }

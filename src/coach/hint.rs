@@ -21,10 +21,10 @@ pub(super) fn best_move(table: &Table, position: Position) -> Option<Move> {
     winning.or_else(|| rules.moves(position).take(MOST_COMPARED).max_by_key(chance_of_slip))
 }
 
-/// "Take 16. That leaves 84, …". `name` puts a move into words.
-pub(super) fn hint(table: &Table, position: Position, name: impl Fn(Move) -> String) -> String {
+/// "Take 16. That leaves 84, …". `name` puts a move from a position into words.
+pub(super) fn hint(table: &Table, position: Position, name: impl Fn(Position, Move) -> String) -> String {
     let Some(chosen) = best_move(table, position) else { return "No move is left.".to_owned() };
-    let (rules, left, chosen) = (table.rules(), table.rules().after(position, chosen), name(chosen));
+    let (rules, left, chosen) = (table.rules(), table.rules().after(position, chosen), name(position, chosen));
     if table.wins(position) {
         format!("Take {chosen}. {}", reason(table, left))
     } else if rules.decided(position, Player::Human).is_some() {
@@ -42,15 +42,15 @@ pub(super) fn warning(
     table: &Table,
     position: Position,
     chosen: Move,
-    name: impl Fn(Move) -> String,
+    name: impl Fn(Position, Move) -> String,
 ) -> Option<String> {
     let left = table.rules().after(position, chosen);
     (table.wins(position) && table.wins(left)).then(|| {
         let answer =
-            table.winning_moves(left).pop().map(|answer| format!(", and it can win by taking {}", name(answer)));
+            table.winning_moves(left).pop().map(|answer| format!(", and it can win by taking {}", name(left, answer)));
         format!(
             "Taking {} throws your win away: that leaves {}{}.",
-            name(chosen),
+            name(position, chosen),
             left.describe(),
             answer.unwrap_or_default()
         )
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_hint_names_a_winning_move_and_its_reason() {
-        let plain = |chosen: Move| chosen.to_string();
+        let plain = |_, chosen: Move| chosen.to_string();
         assert!(hint(&table(20), Position::opening(100), plain).starts_with("Take 16. That leaves 84, and whatever"));
         let banned = hint(&table(25), Position::opening(26), plain);
         assert!(banned.starts_with("Take 13. That leaves 13, where it could win only by taking 13"), "{banned}");
@@ -94,7 +94,8 @@ mod tests {
 
     #[test]
     fn only_a_move_that_gives_up_a_win_is_warned_of() {
-        let warns = |pile, take: u32| warning(&table(20), Position::opening(pile), take.into(), |one| one.to_string());
+        let warns =
+            |pile, take: u32| warning(&table(20), Position::opening(pile), take.into(), |_, one| one.to_string());
         assert_eq!([warns(100, 16), warns(84, 3)], [None, None]);
         assert!(warns(100, 3).unwrap().contains("leaves 97, and it can win by taking"));
     }

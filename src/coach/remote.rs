@@ -77,7 +77,7 @@ impl Remote {
 
     fn play(&mut self, chosen: Move) -> Vec<String> {
         let (mover, mistake) =
-            (self.game.to_move(), warning(&self.table, self.game.position(), chosen, |one| one.to_string()));
+            (self.game.to_move(), warning(&self.table, self.game.position(), chosen, |_, one| one.to_string()));
         if let Some(warning) = mistake.as_ref().filter(|_| mover == Player::Human && self.warned_of != Some(chosen)) {
             self.warned_of = Some(chosen);
             return vec![format!("{warning} Type it again to play it anyway.")];
@@ -95,7 +95,7 @@ impl Remote {
         match (self.game.winner(), self.game.to_move()) {
             (Some(Player::Human), _) => format!("{left} You have won."),
             (Some(Player::Computer), _) => format!("{left} The program has won."),
-            (None, Player::Human) => format!("{left} {}", hint(&self.table, position, |chosen| chosen.to_string())),
+            (None, Player::Human) => format!("{left} {}", hint(&self.table, position, |_, chosen| chosen.to_string())),
             (None, Player::Computer) => left,
         }
     }

@@ -24,7 +24,7 @@ pub(crate) enum Response {
 #[derive(Debug, Default)]
 pub(crate) struct Coach {
     pub chosen_by: Vec<Chooser>,
-    /// What the program calls its first heap.
+    /// What the program calls its first heap, unless it knows heaps by their sizes.
     first_label: Option<char>,
     pub is_automatic: bool,
     turn: Turn,
@@ -43,9 +43,12 @@ impl Coach {
     }
 
     /// With the heap as the screen has it.
-    fn name(&self, Move { heap, take }: Move) -> String {
-        let from = heap.map(|heap| format!(" from heap {}", label(self.first_label.unwrap_or('1'), heap)));
-        format!("{take}{}", from.unwrap_or_default())
+    fn name(&self, position: Position, Move { heap, take }: Move) -> String {
+        match (heap, self.first_label) {
+            (None, _) => take.to_string(),
+            (Some(heap), Some(first)) => format!("{take} from heap {}", label(first, heap)),
+            (heap, None) => format!("{take} from a heap of {}", position.size_of(heap).unwrap_or(0)),
+        }
     }
 
     /// The solver's move, once the person has handed over.
@@ -67,8 +70,8 @@ impl Coach {
         match line.trim().to_lowercase().as_str() {
             "?" | "hint" | "help" => {
                 self.turn.has_helped = true;
-                return Response::Say(hint(table, position, |chosen| {
-                    self.name(chosen) + &how_to_type(chosen, parts(chosen))
+                return Response::Say(hint(table, position, |position, chosen| {
+                    self.name(position, chosen) + &how_to_type(chosen, parts(chosen))
                 }));
             }
             "auto" => {
@@ -92,12 +95,12 @@ impl Coach {
             self.turn.first_part = Some(typed);
             return Response::AskOn("and for its next prompt: ");
         }
-        Response::Say(refusal(&typed, table, position, parts, |one| self.name(one)))
+        Response::Say(refusal(&typed, table, position, parts, |one| self.name(position, one)))
     }
 
     fn choose(&mut self, chosen: Move, table: &Table, position: Position) -> Response {
-        if let Some(warning) =
-            warning(table, position, chosen, |one| self.name(one)).filter(|_| self.turn.warned_of != Some(chosen))
+        if let Some(warning) = warning(table, position, chosen, |at, one| self.name(at, one))
+            .filter(|_| self.turn.warned_of != Some(chosen))
         {
             (self.turn.warned_of, self.turn.has_helped) = (Some(chosen), true);
             return Response::Say(format!("{warning} Type it again to play it anyway, or ? for a hint."));
@@ -166,5 +169,13 @@ mod tests {
         assert!(matches!(respond("a"), Response::AskOn(_)));
         let winning = Response::Play(Move { heap: Some(0), take: 2 });
         assert_eq!((&respond("2"), &respond("A 2")), (&winning, &winning));
+    }
+
+    #[test]
+    fn a_heap_with_no_label_is_named_by_its_size() {
+        let position = Position::of_heaps(&[3, 4, 5]).unwrap();
+        let table = Table::of(&Rules::of(Amounts::Any), position).unwrap();
+        let hint = Coach::new(None).respond("?", &table, position, |_| ("3 1".to_owned(), None));
+        assert!(matches!(hint, Response::Say(words) if words.starts_with("Take 2 from a heap of 3 (type 3 1).")));
     }
 }

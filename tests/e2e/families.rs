@@ -68,6 +68,21 @@ fn a_refusal_may_restart_at_the_second_prompt() {
 }
 
 #[test]
+fn a_heap_may_be_named_by_its_size_on_a_sorted_board() {
+    let scratch = Scratch::with_small_games();
+    let won = win(&scratch, "", "heaps=5,4,3 typed=size,left silent=yes");
+    assert_has(&plays(&won), "--heaps 5,4,3");
+    let recording = text(&won, "recording");
+    assert_eq!(scratch.cast(recording).header["given"]["reply"], "{size}{enter}{left}");
+    assert_eq!(only_result(&scratch, &format!("replay --json {recording}"), 0)["verified"], true);
+}
+
+#[test]
+fn a_question_for_each_seat_gets_a_person_and_a_computer() {
+    assert_heaps_are_won_without_flags("seats=yes", "{heap}{enter}{take}");
+}
+
+#[test]
 fn equal_heaps_do_not_hide_how_they_are_counted() {
     let learnt = drive(&Scratch::with_small_games(), "learn --heaps 5,5", "heaps=5,5 labels=0 bars=yes silent=yes", 0);
     assert_has(text(&learnt, "detail"), "counted from 0");

@@ -9,7 +9,8 @@ use super::untypable;
 use crate::theory::game::{Bid, Position};
 
 /// A template: `{take}` is the amount, `{left}` what it leaves in its heap, and `{total}` all that has then been taken.
-/// `{heap}` counts heaps from 1, `{heap0}` from 0, `{HEAP}` from A and `{heap_a}` from a. `{enter}` leads to a second prompt.
+/// `{heap}` counts heaps from 1, `{heap0}` from 0, `{HEAP}` from A and `{heap_a}` from a, and `{size}` names one by
+/// what it holds. `{enter}` leads to a second prompt.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Form(pub(super) String);
@@ -18,6 +19,7 @@ const AMOUNT: &str = "{take}";
 const PLACEHOLDERS: [&str; 3] = [AMOUNT, "{total}", "{left}"];
 
 const ENTER: &str = "{enter}";
+const SIZE: &str = "{size}";
 /// Each with the label of the first heap.
 const LABELS: [(&str, char); 4] = [("{heap}", '1'), ("{heap0}", '0'), ("{HEAP}", 'A'), ("{heap_a}", 'a')];
 
@@ -52,6 +54,10 @@ impl Form {
                 }
             }
         }
+        // Heaps that show no labels may have none.
+        let gap = if clues.has_two_prompts { ENTER } else { " " };
+        let by_size = ["{left}", AMOUNT].map(|amount| (4, [SIZE, gap, amount].concat()));
+        forms.extend(by_size.into_iter().filter(|_| clues.first_label.is_none()));
         forms.sort_by_key(|&(cost, _)| cost);
         forms.into_iter().map(|(_, text)| Self(text)).collect()
     }
@@ -59,6 +65,15 @@ impl Form {
     /// The label of the first heap, if it names one.
     pub fn first_label(&self) -> Option<char> {
         LABELS.into_iter().find(|(heap, _)| self.0.contains(heap)).map(|(_, first)| first)
+    }
+
+    /// Whether it names a heap by its size. The order of the heaps then means nothing.
+    pub fn is_by_size(&self) -> bool {
+        self.0.contains(SIZE)
+    }
+
+    pub fn names_heap(&self) -> bool {
+        self.is_by_size() || self.first_label().is_some()
     }
 
     /// The heap whose number a program that counts the other way has to refuse. Equal heaps hide any other slip.
@@ -88,12 +103,14 @@ impl Form {
             AMOUNT => "the amount".to_owned(),
             "{total}" => "the new total".to_owned(),
             "{left}" => "what is to be left".to_owned(),
-            other if self.first_label().is_none() => format!("`{other}`"),
+            other if !self.names_heap() => format!("`{other}`"),
             other => {
                 let amount = if other.contains(AMOUNT) { "the amount" } else { "what is to be left" };
-                let heap = format!("the heap (counted from {})", self.first_label().unwrap_or('1'));
+                let naming =
+                    self.first_label().map_or("by its size".to_owned(), |first| format!("counted from {first}"));
+                let heap = format!("the heap ({naming})");
                 let place = if self.has_two_prompts() { "at two prompts" } else { "on one line" };
-                if other.to_lowercase().starts_with("{heap") {
+                if other.to_lowercase().starts_with("{heap") || other.starts_with(SIZE) {
                     format!("{heap} and {amount}, {place}")
                 } else {
                     format!("{amount} and {heap}, {place}")
@@ -115,8 +132,10 @@ impl Form {
             return (bid.take.to_string(), None);
         }
         let (take, heap) = (i128::from(bid.take), bid.heap.unwrap_or(0));
+        let size = i128::from(position.size_of(bid.heap).unwrap_or(1));
         let mut text = (self.0.replace(AMOUNT, &take.to_string()))
-            .replace("{left}", &(i128::from(position.size_of(bid.heap).unwrap_or(1)) - take).to_string())
+            .replace(SIZE, &size.to_string())
+            .replace("{left}", &(size - take).to_string())
             .replace("{total}", &(i128::from(sticks) - i128::from(position.sticks()) + take).to_string());
         for (placeholder, first) in LABELS {
             text = text.replace(placeholder, &label(first, heap));

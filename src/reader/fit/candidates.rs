@@ -121,7 +121,7 @@ pub(super) fn its_moves(
     takes.sort_unstable();
     takes.dedup();
     let choice = (left.sources().count() as f32).ln() - 0.7;
-    let bids = takes.into_iter().flat_map(|take| left.sources().map(move |(heap, _)| Bid { heap, take }));
+    let bids = takes.into_iter().flat_map(|take| turn_moves.its_sources().map(move |heap| Bid { heap, take }));
     let priced = bids.map(|bid| {
         let is_expected = expected.allows(left, bid);
         // A program that plays on with an illegal amount may well answer with one.

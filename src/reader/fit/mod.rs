@@ -43,6 +43,7 @@ const MOST_READINGS: usize = 24;
 pub(crate) struct Expected<'a> {
     pub rules: Option<&'a Rules>,
     pub has_two_players: bool,
+    pub is_unordered: bool,
     pub opening: Opening,
     pub first: Option<Player>,
     /// The numbers among our answers, which may have set the pile.

@@ -39,12 +39,13 @@ pub(super) fn readings(turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading
             let surprise = if expected.first.is_some_and(|given| given != first) { NOT_AS_GIVEN } else { 0.0 };
             Reading::new(opening, first, cost + surprise)
         };
-        let unmoved = TurnMoves { has_two_players: expected.has_two_players, ..TurnMoves::opening(opening) };
+        let Expected { has_two_players, is_unordered, .. } = *expected;
+        let unmoved = TurnMoves { has_two_players, is_unordered, ..TurnMoves::opening(opening) };
         readings.push(start(Player::Human).with(turn, unmoved, 0.0, true));
-        if expected.has_two_players {
+        if has_two_players {
             continue;
         }
-        for (turn_moves, cost, is_expected) in its_moves(TurnMoves::opening(opening), turn, &turn.priors, expected) {
+        for (turn_moves, cost, is_expected) in its_moves(unmoved, turn, &turn.priors, expected) {
             let mut reading = start(Player::Computer);
             reading.unproven = unproven(turn_moves, turn).filter(|_| expected.first != Some(Player::Computer));
             // Only plain words make a first move of the whole pile.

@@ -37,6 +37,8 @@ pub(crate) struct TurnMoves {
     pub its: Option<Bid>,
     /// The program has no player of its own, so the next move is ours too.
     pub has_two_players: bool,
+    /// Heaps are known only by their sizes, so a board may show them in any order.
+    pub is_unordered: bool,
 }
 
 impl Default for TurnMoves {
@@ -57,6 +59,7 @@ impl TurnMoves {
             ours: None,
             its: None,
             has_two_players: false,
+            is_unordered: false,
         }
     }
 
@@ -116,11 +119,26 @@ impl TurnMoves {
         [[None, None], [self.ours, None], [self.ours, self.its]].map(|bids| {
             let taken = |heap| bids.iter().flatten().filter(|bid| bid.heap == heap).map(|bid| bid.take).sum::<i64>();
             let sizes = self.at.sources().map(|(heap, size)| (size.cast_signed() - taken(heap)).max(0));
-            sizes.filter(|&size| size > 0 || !board.is_compact).eq(board.heaps.iter().copied().map(i64::from))
+            let sizes = sizes.filter(|&size| size > 0 || !board.is_compact);
+            let shown = board.heaps.iter().copied().map(i64::from);
+            if self.is_unordered { sorted(sizes) == sorted(shown) } else { sizes.eq(shown) }
         })
+    }
+
+    /// The heaps that the program's move may be from. Of equal heaps with no order, one stands for all.
+    pub(super) fn its_sources(self) -> impl Iterator<Item = Option<u8>> + Clone {
+        let left = self.position_between();
+        let has_twin = move |heap, size| left.sources().any(|(other, its_size)| other < heap && its_size == size);
+        left.sources().filter(move |&(heap, size)| !(self.is_unordered && has_twin(heap, size))).map(|(heap, _)| heap)
     }
 }
 
 fn amount(bid: Option<Bid>) -> i64 {
     bid.map_or(0, |bid| bid.take)
+}
+
+fn sorted(sizes: impl Iterator<Item = i64>) -> Vec<i64> {
+    let mut sizes: Vec<_> = sizes.collect();
+    sizes.sort_unstable();
+    sizes
 }

@@ -39,8 +39,7 @@ impl Entry {
     pub(super) fn all_in(dialogue: &Dialogue, base: &Setup, flags: &GivenFlags) -> Vec<Self> {
         let may_have = |heaps| {
             (base.sources.opening == RuleSource::Unknown || base.opening.has_heaps() == heaps)
-                && (base.form.is_none() && base.dialect.form().is_amount()
-                    || base.form().first_label().is_some() == heaps)
+                && (base.form.is_none() && base.dialect.form().is_amount() || base.form().names_heap() == heaps)
         };
         let mut entries = if may_have(false) { pile::entries(dialogue, base, flags) } else { Vec::new() };
         let has_plain_rules =

@@ -101,7 +101,7 @@ impl Setup {
 
     /// Whether a move can be typed. Heaps are named in too many ways for one to be assumed.
     pub fn has_form(&self) -> bool {
-        self.opening.has_heaps() == self.form().first_label().is_some()
+        self.opening.has_heaps() == self.form().names_heap()
     }
 
     pub fn form(&self) -> &Form {

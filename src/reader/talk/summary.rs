@@ -319,8 +319,15 @@ impl Conversation {
         };
         let (setup, answered, guesses) = (&*self.setup, &self.answerer.piles, &self.guesses);
         let (rules, has_two_players) = (setup.known_rules(), setup.rules.has_two_players());
-        let expected =
-            Expected { rules, has_two_players, opening: setup.opening, first: setup.first, answered, guesses };
+        let expected = Expected {
+            rules,
+            has_two_players,
+            is_unordered: setup.form().is_by_size(),
+            opening: setup.opening,
+            first: setup.first,
+            answered,
+            guesses,
+        };
         let fit = self.fit.read(&self.lines_of_play(&summary), context, &expected, &self.wording);
         // The instructions may speak of winning, so an opening has a result only from its first move or its last line on.
         if typed == Typed::Nothing && summary.stop.is_some() {
