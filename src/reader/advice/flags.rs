@@ -4,7 +4,7 @@
 
 use crate::reader::referee::{Fault, Ruling};
 use crate::reader::talk::{RuleSource, Stop};
-use crate::theory::game::{Family, MAX_MEMORY, NAMED_RULES};
+use crate::theory::game::{Family, IllegalMove, MAX_MEMORY, NAMED_RULES};
 
 pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Vec<String> {
     let has_moved = ruling.game.as_ref().is_some_and(|game| game.moves().len() > 1);
@@ -12,7 +12,9 @@ pub(super) fn for_suspicion(fault: Fault, ruling: &Ruling) -> Vec<String> {
         Fault::RefusedMove if !has_moved => {
             Some("If it wants a move in another form, give that with --reply.".to_owned())
         }
-        Fault::SeveralHeaps | Fault::IllegalMove(_) if ruling.sources.amounts != RuleSource::Given => {
+        Fault::SeveralHeaps | Fault::IllegalMove(IllegalMove::Amount)
+            if ruling.sources.amounts != RuleSource::Given =>
+        {
             Some("It is held only to rules that are given as flags.".to_owned())
         }
         Fault::Stopped(Stop::TimedOut) if !has_moved => return vec!["If it is only slow, raise --timeout.".to_owned()],

@@ -7,6 +7,8 @@ use crate::parse::board::Board;
 
 /// A slot that an exception has left with less than this never had its role.
 const DOUBTED: f32 = -1.5;
+/// One that has fallen to this has missed more often than a fault would explain.
+const DISPROVEN: f32 = -6.0;
 /// A slot whose role leads by this much is believed.
 pub(super) const LIKELY: f32 = 2.0;
 /// One that leads by this much can accuse. A slot that contradicts has to do so after paying for that exception.
@@ -73,6 +75,8 @@ pub(crate) struct Exchange<'a> {
     /// A number that shows neither a move nor the position has stood still until now, and has changed, as a score does
     /// (corpus: endings/a-score-that-stood-still-names-the-winner).
     pub has_changed_constant: bool,
+    /// Some number in the turn could be the program's move, even if it does not fit.
+    pub may_state_move: bool,
     turn: &'a Turn,
 }
 
@@ -89,6 +93,7 @@ impl<'a> Exchange<'a> {
             against: None,
             takes_fraction,
             has_changed_constant: false,
+            may_state_move: false,
             turn,
         };
         let mut misses = Vec::new();
@@ -96,6 +101,8 @@ impl<'a> Exchange<'a> {
             let (role, weight) = role::leading(&scores[shown.index]);
             let is_of_play = weight > 0.0 && role.kind() != Kind::Other;
             this.has_changed_constant |= shown.idle_gain <= -LIKELY || (shown.is_first_change && !is_of_play);
+            this.may_state_move |=
+                scores[shown.index][Role::ItsMove as usize] > DISPROVEN || !(is_of_play || shown.idle_gain > 0.0);
             // Words that call a number its move do not cease to by being wrong again and again, unless another role fits
             // (corpus: moves/every-sum-is-wrong).
             let is_false_claim = weight <= DOUBTED

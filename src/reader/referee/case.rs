@@ -250,13 +250,24 @@ impl<'a> Case<'a> {
         turn.against.is_some_and(is_position) && turn.context().end == End::AsksOn && followed.count() > 1
     }
 
-    /// A move that shows only in the pile may as well be a wrong pile.
-    pub fn surely_states_move(&self, turn: &Exchange<'_>) -> bool {
+    pub fn surely_shows_move(&self, turn: &Exchange<'_>) -> bool {
         let is_playing = turn.turn_moves.is_opening() || turn.context().asked_for_move || turn.shows_ours();
         is_playing
             && (turn.stated.is_some_and(Witness::is_proven)
                 || (is_likely(turn.stated) && is_likely(turn.pile))
-                || (is_sure(turn.stated) && is_likely(turn.between)))
+                || (is_sure(turn.stated) && is_likely(turn.between))
+                || self.shows_move_as_fall(turn))
+    }
+
+    /// A program that states no move tells it by the position before and after. In one that does, the same fall may
+    /// as well be a wrong pile (corpus: guards/a-fall-in-the-first-exchange-may-be-a-wrong-pile).
+    fn shows_move_as_fall(&self, turn: &Exchange<'_>) -> bool {
+        let falls = |one: &Exchange<'_>| {
+            one.turn_moves.its.is_some() && !one.may_state_move && is_sure(one.between) && is_sure(one.pile)
+        };
+        let has_fallen_before =
+            self.reading.exchanges().any(|other| other.turn_moves != turn.turn_moves && falls(&other));
+        falls(turn) && has_fallen_before && turn.context().end == End::AsksOn
     }
 
     pub fn surely_refuses(&self, turn: &Exchange<'_>) -> bool {

@@ -43,7 +43,7 @@ fn of_flaw(case: &Case<'_>, flaw: Flaw<'_>) -> Finding {
         Flaw::SeveralHeaps(turn) => Fault::SeveralHeaps.provided(!turn.context().complains),
         Flaw::Contradiction(turn, testimony) => Fault::Discord(testimony).provided(case.surely_contradicts(&turn)),
         Flaw::Illegal(turn, why) => Fault::IllegalMove(why)
-            .provided(case.surely_states_move(&turn) && (why != IllegalMove::MoreThanPile || case.knows_pile())),
+            .provided(case.surely_shows_move(&turn) && (why != IllegalMove::MoreThanPile || case.knows_pile())),
         Flaw::Refusal(turn) => Fault::RefusedMove.provided(case.surely_refuses(&turn)),
         Flaw::NoMove(turn) if case.surely_skips(&turn) => Finding::Fault(Fault::SkippedTurn),
         Flaw::NoMove(_) => Finding::Doubt(Doubt::NoMove),
