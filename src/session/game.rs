@@ -55,6 +55,8 @@ pub(super) struct Played {
     pub is_unproven: bool,
     /// The fault that the program is surely to blame for.
     pub fault: Option<Fault>,
+    /// It took a move of ours under known rules, and then showed a fault that may be a misreading.
+    pub is_suspect: bool,
     /// The verdict of a fault that came later than a bad reply. Legal play may have the same one.
     pub later_fault: Option<Verdict>,
     pub reaction: Option<Reaction>,
@@ -95,6 +97,7 @@ impl Played {
             evidence: Vec::new(),
             is_unproven: false,
             fault: None,
+            is_suspect: false,
             later_fault: None,
             reaction: None,
             winner: None,
@@ -107,6 +110,9 @@ impl Played {
 
     fn rule(&mut self, ruling: Ruling) {
         self.fault = if let Finding::Fault(fault) = ruling.finding { Some(fault) } else { None };
+        self.is_suspect = matches!(ruling.finding, Finding::Suspicion(fault) if !matches!(fault, Fault::Stopped(_)))
+            && ruling.sources.is_complete()
+            && (ruling.shows_our_move || ruling.game.as_ref().is_some_and(|game| game.moves().len() > 1));
         self.later_fault =
             if let Finding::Unsound(fault) = ruling.finding { Some(Finding::Fault(fault).verdict()) } else { None };
         self.winner = match ruling.finding {

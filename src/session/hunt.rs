@@ -2,6 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
+use std::time::Duration;
+
+use tokio::time::Instant;
 
 use super::campaign::{Attempt, Campaign, Next};
 use super::confirm::confirm;
@@ -23,7 +26,11 @@ use crate::text::count;
 use crate::theory::game::Family;
 use crate::theory::strategy::{Explorer, Goal, Observer, Plan};
 
-const FAULTS_IN_A_ROW: u64 = 3;
+const FAULTS_IN_A_ROW: usize = 3;
+/// A fault that is only suspected settles nothing, and another game may be won or show it plainly.
+const SUSPICIONS_IN_A_ROW: usize = 100;
+/// Such games are spaced so that a row of them meets three seconds, since a program may be seeded by the clock.
+const SUSPICION_SPACING: Duration = Duration::from_millis(21);
 /// This is more games than can run at once.
 const FAULTS_REMEMBERED: usize = 10_000;
 
@@ -41,9 +48,9 @@ struct Tally {
     disputed: Option<Played>,
     /// The first game with each kind of fault, and how many there were.
     faults: BTreeMap<Verdict, (Played, u64)>,
-    /// The numbers of the latest games with a fault. A row goes by these numbers, since faulty games end early and
-    /// would seem consecutive if taken as they end.
-    faulty: BTreeSet<u64>,
+    /// The numbers of the latest games with a fault, and whether it was only suspected. A row goes by these numbers,
+    /// since faulty games end early and would seem consecutive if taken as they end.
+    faulty: BTreeMap<u64, bool>,
     observer: Observer,
     /// The seconds of the clock in which the games that `observer` saw began.
     seconds: BTreeSet<u64>,
@@ -101,7 +108,7 @@ impl Campaign for Hunter {
         model: Option<&Attempt<()>>,
         mut deadline: Deadline,
     ) -> Result<WithChild<Attempt<()>>> {
-        let mut plan = Plan::default();
+        let (mut plan, began) = (Plan::default(), Instant::now());
         let real_time = model.is_some_and(|model| model.played.needs_real_time());
         let played =
             self.prepared.play(TurnLimit { real_time, ..self.prepared.timeout.into() }, |table, game, telling| {
@@ -119,13 +126,16 @@ impl Campaign for Hunter {
         if played.provisional_verdict().is_fault() && !played.is_first_contact() {
             lock(&self.explorer).vary_wins();
         }
+        if played.is_suspect {
+            tokio::time::sleep_until(began + SUSPICION_SPACING).await;
+        }
         Ok((Attempt { played, aim: () }, child))
     }
 
     fn suspected_fault(&self, number: u64, attempt: &Attempt<()>) -> Option<SuspectedFault> {
         let verdict = Some(attempt.played.provisional_verdict()).filter(|verdict| verdict.is_fault())?;
         // The fault that ends the hunt has to recur alone, even if its kind has been proven before.
-        let ends_hunt = lock(&self.tally).completes_row(number);
+        let ends_hunt = lock(&self.tally).completes_row(number, &attempt.played);
         let label = if ends_hunt { format!("{verdict}-in-game-{number}") } else { verdict.to_string() };
         Some(SuspectedFault { verdict, kind: verdict.to_string(), label })
     }
@@ -140,10 +150,12 @@ impl Campaign for Hunter {
 }
 
 impl Tally {
-    /// Whether a fault in game `number` completes a row.
-    fn completes_row(&self, number: u64) -> bool {
-        let mut starts = number.saturating_sub(FAULTS_IN_A_ROW - 1)..=number;
-        starts.any(|start| (start..start + FAULTS_IN_A_ROW).all(|game| game == number || self.faulty.contains(&game)))
+    /// Whether the faulty game `number` completes a row. Suspected faults are counted apart from the others.
+    fn completes_row(&self, number: u64, played: &Played) -> bool {
+        let earlier = (0..number).rev().map_while(|game| self.faulty.get(&game));
+        let later = (number + 1..).map_while(|game| self.faulty.get(&game));
+        let alike = earlier.chain(later).filter(|&&is_suspect| is_suspect == played.is_suspect).count();
+        alike + 1 >= if played.is_suspect { SUSPICIONS_IN_A_ROW } else { FAULTS_IN_A_ROW }
     }
 
     fn enter(&mut self, number: u64, played: Played) -> Next {
@@ -156,12 +168,12 @@ impl Tally {
         let verdict = played.ending.verdict;
         played.understood().into_iter().for_each(|game| self.observer.note(game, played.seeded_in));
         self.seconds.extend(played.understood().map(|_| played.timestamp));
-        self.faulty.extend(verdict.is_fault().then_some(number));
+        self.faulty.extend(verdict.is_fault().then_some((number, played.is_suspect)));
         if self.faulty.len() > FAULTS_REMEMBERED {
             self.faulty.pop_first();
         }
         if matches!(played.provisional_verdict(), Verdict::Won | Verdict::CannotStart)
-            || (verdict.is_fault() && self.completes_row(number))
+            || (verdict.is_fault() && self.completes_row(number, &played))
         {
             // Games that end together may both get here, and a win outranks a fault.
             if self.decisive.as_ref().is_none_or(|earlier| earlier.ending.verdict != Verdict::Won) {

@@ -27,7 +27,7 @@ pub(super) struct CampaignResult<C> {
     other: Option<Learnt>,
     /// It names the winners of the opposite ending, and experiments could neither confirm that nor rule it out.
     may_end_otherwise: bool,
-    /// It went against the given rules, and experiments could neither confirm those nor find others.
+    /// It seemed to go against the given rules, and experiments could neither confirm those nor find others.
     has_untested_rules: bool,
 }
 
@@ -91,7 +91,7 @@ pub(super) async fn learn_then_play<C: Campaign>(
         && seen.setup.rules.has_two_players() == told.rules.has_two_players()
         && matches!(seen.why_unknown, Some(WhyUnknown::Unfinished | WhyUnknown::OutOfTime));
     let differs = !is_refuted && !is_spoilt && !seen.differences(told).is_empty();
-    result.has_untested_rules = !differs && mismatches.accusations > 0 && !seen.setup.sources.knows_moves();
+    result.has_untested_rules = !differs && !seen.setup.sources.knows_moves();
     result.other = differs.then(|| seen.clone());
     let is_ending_open =
         seen.setup.sources.ending == RuleSource::Unknown && seen.why_unknown != Some(WhyUnknown::Contradictory);
