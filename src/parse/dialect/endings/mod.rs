@@ -106,7 +106,7 @@ fn claims(patterns: &Patterns, lines: &[&str], seen: &Seen<'_>, misere: bool) ->
             text.push(Symbol::at(STOP, index, 0));
             continue;
         }
-        let symbols = glued::split(&line, index, seen);
+        let symbols = glued::split(&line, index);
         given.note(patterns, &line, &symbols);
         text.extend_from_slice(&symbols);
         if !runs_on(&symbols) {
