@@ -29,7 +29,9 @@ use crate::theory::strategy::{Explorer, Goal, Observer, Plan};
 const FAULTS_IN_A_ROW: usize = 3;
 /// A fault that is only suspected settles nothing, and another game may be won or show it plainly.
 const SUSPICIONS_IN_A_ROW: usize = 100;
-/// Such games are spaced so that a row of them meets three seconds, since a program may be seeded by the clock.
+/// Where more games than this were in doubt for each sure one, the sure ones may be misread too.
+const SUSPICIONS_TO_FAULT: usize = 4;
+/// Games in doubt are spaced so that a row of them lasts two seconds, since a program may be seeded by the clock.
 const SUSPICION_SPACING: Duration = Duration::from_millis(21);
 /// This is more games than can run at once.
 const FAULTS_REMEMBERED: usize = 10_000;
@@ -154,8 +156,13 @@ impl Tally {
     fn completes_row(&self, number: u64, played: &Played) -> bool {
         let earlier = (0..number).rev().map_while(|game| self.faulty.get(&game));
         let later = (number + 1..).map_while(|game| self.faulty.get(&game));
-        let alike = earlier.chain(later).filter(|&&is_suspect| is_suspect == played.is_suspect).count();
-        alike + 1 >= if played.is_suspect { SUSPICIONS_IN_A_ROW } else { FAULTS_IN_A_ROW }
+        let row: Vec<_> = earlier.chain(later).chain([&played.is_suspect]).collect();
+        let suspected = row.iter().filter(|&&&is_suspect| is_suspect).count();
+        if played.is_suspect {
+            suspected >= SUSPICIONS_IN_A_ROW
+        } else {
+            row.len() - suspected >= FAULTS_IN_A_ROW.max(suspected / SUSPICIONS_TO_FAULT)
+        }
     }
 
     fn enter(&mut self, number: u64, played: Played) -> Next {
@@ -229,7 +236,8 @@ impl Hunter {
         uncounted: Option<String>,
     ) -> Result<Option<Report>> {
         let Tally { decisive, last_loss, mut faults, observer, seconds, .. } = tally.with_usual_fault();
-        let Some(played) = decisive.or(last_loss).or_else(|| faults.pop_first().map(|(_, (played, _))| played)) else {
+        let usual = || faults.values().rev().max_by_key(|&&(_, games)| games).map(|(played, _)| played.clone());
+        let Some(played) = decisive.or(last_loss).or_else(usual) else {
             return Ok(None);
         };
         faults.remove(&played.ending.verdict);

@@ -142,9 +142,9 @@ impl SimulatedGame {
             return self.exit = Some(Exit::Status(0));
         }
         let human_won = (self.to_move == Player::Human) == is_misere;
-        // A crash after our winning move takes nothing from the win.
-        let fault =
-            self.design.fault.take().map(|(fault, _)| fault).filter(|&fault| fault != Fault::Crash || !human_won);
+        // A crash after our winning move takes nothing from the win, and it is too late for an illegal move.
+        let is_due = |fault: &Fault| *fault != Fault::IllegalMove && (*fault != Fault::Crash || !human_won);
+        let fault = self.design.fault.take().map(|(fault, _)| fault).filter(is_due);
         let verdict = fault.map_or(if human_won { Verdict::Won } else { Verdict::Lost }, Fault::verdict);
         self.settle(verdict, self.to_move == Player::Human && !voice.states_moves);
         match fault {
