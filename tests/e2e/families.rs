@@ -70,11 +70,18 @@ fn a_refusal_may_restart_at_the_second_prompt() {
 #[test]
 fn a_heap_may_be_named_by_its_size_on_a_sorted_board() {
     let scratch = Scratch::with_small_games();
-    let won = win(&scratch, "", "heaps=5,4,3 typed=size,left silent=yes");
+    let won = win(&scratch, "", "heaps=5,4,3 typed=size,left");
     assert_has(&plays(&won), "--heaps 5,4,3");
     let recording = text(&won, "recording");
     assert_eq!(scratch.cast(recording).header["given"]["reply"], "{size}{enter}{left}");
     assert_eq!(only_result(&scratch, &format!("replay --json {recording}"), 0)["verified"], true);
+}
+
+#[test]
+fn an_honest_program_that_names_heaps_by_size_passes_an_audit() {
+    let flags = "audit --attempts 300 --heaps 1,3,4 --reply {size}{enter}{left}";
+    let report = drive(&Scratch::with_small_games(), flags, "heaps=4,1,3 typed=size,left", 0);
+    assert_eq!(report["verdict"], "flawless", "{report}");
 }
 
 #[test]

@@ -412,6 +412,22 @@ echo "I win."
 }
 
 #[test]
+fn an_amount_that_is_cut_down_in_silence_is_not_learnt_as_legal() {
+    let game = r#"
+pile=30
+echo "Sticks left: $pile"
+while [ $pile -gt 0 ]; do
+    ask_number "How many? "
+    echo "Sticks left: $((pile -= take > 3 ? 3 : take))"
+    [ $pile -le 0 ] && echo "You win." && exit
+    echo "Sticks left: $((pile -= pile % 3 + 1 > pile ? pile : pile % 3 + 1))"
+done
+echo "I win."
+"#;
+    learn_script("", game).plays("--sticks 30 --max 3 --rule plain");
+}
+
+#[test]
 fn a_pile_that_is_never_shown_and_the_starter_are_told_only_as_they_were_seen() {
     let scratch = Scratch::new();
     let script = "#!/bin/sh\nleft=21\nwhile [ $left -gt 1 ]; do\n\

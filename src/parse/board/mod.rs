@@ -35,6 +35,15 @@ pub(crate) struct Board {
     pub likeness: u8,
 }
 
+impl Board {
+    /// Whether it has no labels, and shows the heaps in order of size.
+    pub fn is_sorted(&self) -> bool {
+        self.first_label.is_none()
+            && self.heaps.len() > 2
+            && (self.heaps.is_sorted() || self.heaps.iter().rev().is_sorted())
+    }
+}
+
 /// In order of their lines, and the likeliest first among those that start on one line. `count` is
 /// the number of heaps, `None` at the opening of a dealt game. A style may come several times.
 pub(crate) fn boards(lines: &[&str], count: Option<usize>) -> Vec<Board> {

@@ -132,7 +132,9 @@ impl Form {
             return (bid.take.to_string(), None);
         }
         let (take, heap) = (i128::from(bid.take), bid.heap.unwrap_or(0));
-        let size = i128::from(position.size_of(bid.heap).unwrap_or(1));
+        // A heap that is not there must not be taken for one that is.
+        let missing = if self.is_by_size() { position.largest() + 1 } else { 1 };
+        let size = i128::from(position.size_of(bid.heap).unwrap_or(missing));
         let mut text = (self.0.replace(AMOUNT, &take.to_string()))
             .replace(SIZE, &size.to_string())
             .replace("{left}", &(size - take).to_string())

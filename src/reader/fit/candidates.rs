@@ -114,6 +114,9 @@ pub(super) fn its_moves(
             given.into_iter().filter(|&(role, _)| !is_hopeless(score(role))).map(|(_, take)| take).filter(is_there),
         );
         takes.extend((score(Role::BothMoves) >= LIKELY && !shown.earlier.is_empty()).then_some(shown.last.value));
+        if score(Role::ItsHeapAfter) >= LIKELY {
+            takes.extend(left.sources().map(|(_, size)| size.cast_signed() - shown.last.value).filter(is_there));
+        }
         if !is_hopeless(score(Role::ItsMove)) {
             takes.extend(shown.amounts().filter(|take| is_there(take) || score(Role::ItsMove) >= LIKELY));
         }

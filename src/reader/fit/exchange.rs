@@ -22,6 +22,8 @@ pub(crate) struct Witness {
     pub line: usize,
     /// Its words call it a move.
     pub is_worded: bool,
+    /// It is one number, and no drawing or board.
+    pub is_number: bool,
     is_new: bool,
 }
 
@@ -77,6 +79,9 @@ pub(crate) struct Exchange<'a> {
     pub has_changed_constant: bool,
     /// Some number in the turn could be the program's move, even if it does not fit.
     pub may_state_move: bool,
+    /// A board that goes against the reading has no labels and is in order of size, so its heaps may have changed places
+    /// (corpus: guards/a-sorted-board-is-no-miscount).
+    pub may_sort_heaps: bool,
     turn: &'a Turn,
 }
 
@@ -94,9 +99,10 @@ impl<'a> Exchange<'a> {
             takes_fraction,
             has_changed_constant: false,
             may_state_move: false,
+            may_sort_heaps: false,
             turn,
         };
-        let mut misses = Vec::new();
+        let (mut misses, mut cut_down) = (Vec::new(), None);
         for shown in &turn.slots {
             let (role, weight) = role::leading(&scores[shown.index]);
             let is_of_play = weight > 0.0 && role.kind() != Kind::Other;
@@ -118,8 +124,17 @@ impl<'a> Exchange<'a> {
                 Kind::OurMove => Testimony::OurMove(shown.first().value),
                 Kind::Other => continue,
             };
+            let (line, is_number) = (shown.line, !shown.is_drawn && shown.last.board.is_none());
             let witness =
-                Witness { testimony, weight, line: shown.line, is_worded: shown.is_worded, is_new: shown.is_new };
+                Witness { testimony, weight, line, is_worded: shown.is_worded, is_number, is_new: shown.is_new };
+            // The last pile can fit although the one before it shows less than our move taken
+            // (corpus: guards/a-move-that-is-cut-down-is-no-skipped-turn).
+            if let (Role::Pile, [only]) = (role, &shown.earlier[..])
+                && weight >= LIKELY
+                && (turn_moves.between() + 1..turn_moves.before).contains(&only.value)
+            {
+                cut_down = Some(Witness { testimony: Testimony::Pile(only.value), weight: LIKELY, ..witness });
+            }
             match role.outcome(shown, turn_moves, turn) {
                 Outcome::Hit(_) if weight > 0.0 => this.hear(witness, role, shown),
                 Outcome::Miss => {
@@ -127,13 +142,16 @@ impl<'a> Exchange<'a> {
                     // A full screen may redraw only some rows, and the others would seem to have vanished.
                     let may_omit = |board: &Board| board.likeness < 2 && (board.is_compact || board.heaps.contains(&0));
                     let weight = if shown.last.board.as_ref().is_some_and(may_omit) { weight.min(0.0) } else { weight };
+                    this.may_sort_heaps |= !turn_moves.is_unordered
+                        && shown.all().all(|seen| seen.board.as_ref().is_some_and(Board::is_sorted));
                     misses.push(Witness { weight, ..witness });
                 }
                 Outcome::Hit(_) | Outcome::Excused(_) => {}
             }
         }
+        this.between = this.between.filter(|_| cut_down.is_none());
         let standing = misses.into_iter().filter(|&miss| !this.outweighs(miss));
-        this.against = standing.max_by(|a, b| a.weight.total_cmp(&b.weight));
+        this.against = standing.chain(cut_down).max_by(|a, b| a.weight.total_cmp(&b.weight));
         this
     }
 

@@ -29,6 +29,7 @@ pub(super) fn readings(turn: &Arc<Turn>, expected: &Expected<'_>) -> Vec<Reading
     let shown = if expected.opening.has_heaps() { boards(turn) } else { piles(turn, expected) };
     let mut openings: Vec<_> = given.map(|given| (given, 0.0)).into_iter().collect();
     for (opening, cost) in shown {
+        let opening = if expected.is_unordered { opening.in_order_of(given) } else { opening };
         if (1..=MAX_STICKS).contains(&opening.sticks()) && openings.iter().all(|&(other, _)| other != opening) {
             openings.push((opening, cost + if given.is_some() { NOT_AS_GIVEN } else { 0.0 }));
         }

@@ -6,7 +6,7 @@ use super::sighting::{Part, Place};
 use super::turn::{End, Seen, Shown, Turn};
 use super::turn_moves::TurnMoves;
 use crate::parse::dialect::{Label, Mention, Subject};
-use crate::theory::game::{Bid, Player};
+use crate::theory::game::{Bid, Player, Position};
 
 /// What a slot loses when it goes against its role. Instructions are full of examples, so it is less in the opening.
 const EXCEPTION: f32 = 4.0;
@@ -45,6 +45,9 @@ pub(super) enum Role {
     ItsHeap1,
     OurHeap0,
     OurHeap1,
+    /// What the heap that the program took from held before that, and after.
+    ItsHeapBefore,
+    ItsHeapAfter,
 }
 
 /// How much better each role explains a slot than a constant, a counter or noise does.
@@ -69,7 +72,7 @@ pub(super) enum Outcome {
 }
 
 impl Role {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 17] = [
         Self::Pile,
         Self::PileBetween,
         Self::PileBefore,
@@ -85,6 +88,8 @@ impl Role {
         Self::ItsHeap1,
         Self::OurHeap0,
         Self::OurHeap1,
+        Self::ItsHeapBefore,
+        Self::ItsHeapAfter,
     ];
 
     pub fn kind(self) -> Kind {
@@ -136,6 +141,10 @@ impl Role {
             Some(heap) => hit_if(value == i64::from(heap) + first),
             None => turn_moves.is_opening().then_some(Outcome::Excused(0.0)),
         };
+        let its_heap = |position: fn(TurnMoves) -> Position| match turn_moves.its {
+            Some(bid) => hit_if(position(turn_moves).size_of(bid.heap).map(u64::cast_signed) == Some(value)),
+            None => turn_moves.is_opening().then_some(Outcome::Excused(0.0)),
+        };
         let ours = turn_moves.ours.or(turn_moves.typed.bid());
         let outcome = match self {
             Self::ItsMove | Self::BothMoves | Self::ItsTally if shown.is_preamble => Some(Outcome::Excused(0.0)),
@@ -157,6 +166,8 @@ impl Role {
             Self::ItsHeap1 => labels(turn_moves.its, 1),
             Self::OurHeap0 => labels(ours, 0),
             Self::OurHeap1 => labels(ours, 1),
+            Self::ItsHeapBefore => its_heap(TurnMoves::position_between),
+            Self::ItsHeapAfter => its_heap(TurnMoves::position_now),
         };
         outcome.unwrap_or(match turn.context.end {
             // An example does not stand at the prompt (corpus: flags/title-says-21-moves-unstated).
@@ -282,6 +293,7 @@ pub(super) fn priors(place: &Place) -> Scores {
             if let Part::Aside(_) = part {
                 let label = if mention.mover.is_some() { -3.0 } else { BARE };
                 set(&[Role::ItsHeap0, Role::ItsHeap1, Role::OurHeap0, Role::OurHeap1].map(|role| (role, label)));
+                set(&[(Role::ItsHeapBefore, label), (Role::ItsHeapAfter, label)]);
             } else {
                 set(&positions(pile, total, if mention.follows_our_move { 1.0 } else { -1.0 }));
                 set(&[(Role::Whole, if mention.label == Label::Start { 3.0 } else { pile.min(1.0) - 0.5 })]);

@@ -114,7 +114,7 @@ impl Turn {
     ) -> Self {
         let (mut shown, mut priors) = (Vec::<Shown>::new(), Vec::new());
         let usual: Vec<_> = (0..slots.len()).filter(|&index| slots[index].is_usual).collect();
-        for Sighting { place, value, line, board } in sightings(lines, layout) {
+        for Sighting { place, value, line, board } in without_board_numbers(sightings(lines, layout), slots) {
             // Numbers in a question may happen to stand as the heaps will.
             if line < context.answered_lines && board.as_ref().is_some_and(|board| board.likeness == 0) {
                 continue;
@@ -195,6 +195,19 @@ impl Turn {
         let end = self.slots.iter().filter(shows).map(|shown| shown.line).max().unwrap_or(0);
         self.lines.iter().take(end).skip(self.context.answered_lines).map(|line| &**line)
     }
+}
+
+/// A list that has lost heaps looks less like a board, but under the same caption its numbers are still no moves.
+fn without_board_numbers(mut all: Vec<Sighting>, slots: &[Slot]) -> Vec<Sighting> {
+    let was_plain = |style| slots.iter().any(|slot| slot.place.part == Part::Board(style, 2));
+    let is_board = |one: &&Sighting| {
+        matches!(one.place.part, Part::Board(style, ..2) if was_plain(style))
+            && one.board.as_ref().is_some_and(|board| board.is_compact && board.lines.len() == 1)
+            && one.place.line.has_words()
+    };
+    let lines: Vec<_> = all.iter().filter(is_board).map(|one| one.line).collect();
+    all.retain(|one| one.board.is_some() || !lines.contains(&one.line));
+    all
 }
 
 fn follows_our_move(place: &Place) -> bool {

@@ -149,7 +149,9 @@ impl Learnt {
         let differ = [
             // Heaps can pass for one pile until moves are tried.
             if seen.opening.has_heaps() == said.opening.has_heaps() {
-                said.opening.fixed().is_some() && seen.opening != said.opening
+                let in_order =
+                    |one: Position| if seen.form().is_by_size() { one.in_order_of(said.opening.fixed()) } else { one };
+                said.opening.fixed().is_some_and(|given| seen.opening.fixed().map(in_order) != Some(given))
             } else {
                 seen.sources.knows_moves()
             },

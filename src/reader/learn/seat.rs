@@ -168,7 +168,10 @@ impl Seat {
             // Typed in either order it is the same, so it tells nothing of the order.
             let is_palindrome =
                 first_label.and_then(|label| label.to_digit(10)).is_some_and(|first| take == heap + u64::from(first));
-            (is_refused(chosen), is_elsewhere(chosen), is_palindrome, take > 2, is_ambiguous, take == size)
+            // A heap that holds as many as its number says is named alike by either.
+            let is_own_size =
+                first_label.unwrap_or('1').to_digit(10).is_some_and(|first| size == heap + u64::from(first));
+            (is_refused(chosen), is_elsewhere(chosen), is_own_size, is_palindrome, take > 2, is_ambiguous, take == size)
         };
         open.iter().min_by_key(drawbacks).copied()
     }

@@ -239,7 +239,7 @@ impl<'a> Case<'a> {
         let is_against = is_sure(turn.against) || (!self.goes_on() && has_record);
         // With two players our own move is the stated one, once other turns show that the position falls by it alone.
         let is_stated = is_sure(other_kind) || (self.has_two_players() && self.follows_our_moves(turn));
-        is_against && is_stated && self.took_as_meant(turn) && !may_be_forfeit(turn)
+        is_against && is_stated && !turn.may_sort_heaps && self.took_as_meant(turn) && !may_be_forfeit(turn)
     }
 
     /// Whether `turn` shows a position that goes against us, where earlier turns have shown just what our moves left.
@@ -262,8 +262,10 @@ impl<'a> Case<'a> {
     /// A program that states no move tells it by the position before and after. In one that does, the same fall may
     /// as well be a wrong pile (corpus: guards/a-fall-in-the-first-exchange-may-be-a-wrong-pile).
     fn shows_move_as_fall(&self, turn: &Exchange<'_>) -> bool {
+        // A drawing may change its style as it shrinks.
+        let is_plain = |witness: Option<Witness>| is_sure(witness.filter(|witness| witness.is_number));
         let falls = |one: &Exchange<'_>| {
-            one.turn_moves.its.is_some() && !one.may_state_move && is_sure(one.between) && is_sure(one.pile)
+            one.turn_moves.its.is_some() && !one.may_state_move && is_plain(one.between) && is_plain(one.pile)
         };
         let has_fallen_before =
             self.reading.exchanges().any(|other| other.turn_moves != turn.turn_moves && falls(&other));

@@ -198,7 +198,7 @@ fn moves_made(setup: &Setup, case: &Case<'_>, reading: &Reading, finding: Findin
         }
         let (is_whole, with_ours) =
             (turn.turn_moves.enter(&mut game), before + usize::from(turn.turn_moves.ours.is_some()));
-        let is_doubted = turn.turn_moves == culprit.turn_moves && turn.against.is_some();
+        let is_doubted = turn.against.is_some() && (turn.turn_moves == culprit.turn_moves || finding.is_unsure());
         let is_asked = turn.turn_moves.is_opening() || context.asked_for_move;
         if turn.shows_its() && (is_asked || turn.shows_ours()) && !is_doubted {
             shown = game.moves().len();

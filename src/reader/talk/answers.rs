@@ -140,7 +140,9 @@ impl Answerer {
             return Err(Obstacle::AnswerWasMove);
         }
         let question = question_at(setup, text, &setup.given_flags());
-        let is_question = !question.may_ask_move || text.question_matches(&setup.dialect, Key::SetUp);
+        // Below a board, a question for a size is how such a move begins.
+        let asks_heap = setup.form().is_by_size() && question.topic == Topic::Pile && shows_position(setup, text);
+        let is_question = !(question.may_ask_move || asks_heap) || text.question_matches(&setup.dialect, Key::SetUp);
         let is_move_like = !is_question && self.is_move_like(setup, text);
         if let Some(answer) = given.filter(|answer| !is_move_like || could_set_up(setup, text, answer)) {
             self.doubtful = shape.filter(|_| is_move_like);

@@ -66,6 +66,15 @@ impl Position {
         })
     }
 
+    /// For heaps whose order means nothing: `model` if it has the same ones, and otherwise these with the largest first.
+    pub(crate) fn in_order_of(self, model: Option<Self>) -> Self {
+        let sorted = |mut position: Self| {
+            position.heaps.sort_unstable_by(|a, b| b.cmp(a));
+            position
+        };
+        model.filter(|&model| sorted(model) == sorted(self)).unwrap_or(sorted(self))
+    }
+
     pub(crate) fn largest(self) -> u64 {
         self.sources().map(|(_, size)| size).max().unwrap_or(0)
     }
