@@ -153,6 +153,7 @@ fn downgraded(finding: Finding, setup: &Setup, summary: &TurnSummary, near: &[Re
             Finding::Doubt(Doubt::Unconceded)
         }
         _ if !sources.knows_moves() && summary.reply.is_some() => unknown,
+        Finding::Suspicion(Fault::IllegalMove(_)) if !sources.knows_moves() => unknown,
         Finding::Doubt(_) | Finding::Suspicion(_) => finding,
         _ if !sources.knows_moves() => unknown,
         Finding::Fault(fault) => fault.provided(match fault {
