@@ -133,7 +133,8 @@ impl<'a> Exchange<'a> {
                 && weight >= LIKELY
                 && (turn_moves.between() + 1..turn_moves.before).contains(&only.value)
             {
-                cut_down = Some(Witness { testimony: Testimony::Pile(only.value), weight: LIKELY, ..witness });
+                let (testimony, line) = (Testimony::Pile(only.value), shown.first_line);
+                cut_down = Some(Witness { testimony, weight: LIKELY, line, ..witness });
             }
             match role.outcome(shown, turn_moves, turn) {
                 Outcome::Hit(_) if weight > 0.0 => this.hear(witness, role, shown),
@@ -149,6 +150,8 @@ impl<'a> Exchange<'a> {
                 Outcome::Hit(_) | Outcome::Excused(_) => {}
             }
         }
+        // A stated move that fits as well shows that ours was taken whole.
+        let cut_down = cut_down.filter(|_| this.stated.is_none());
         this.between = this.between.filter(|_| cut_down.is_none());
         let standing = misses.into_iter().filter(|&miss| !this.outweighs(miss));
         this.against = standing.chain(cut_down).max_by(|a, b| a.weight.total_cmp(&b.weight));

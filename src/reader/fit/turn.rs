@@ -73,6 +73,8 @@ pub(super) struct Shown {
     pub index: usize,
     pub earlier: Vec<Seen>,
     pub last: Seen,
+    /// The lines of the first sighting and of the last.
+    pub first_line: usize,
     pub line: usize,
     /// No game has shown it before.
     pub is_new: bool,
@@ -151,6 +153,7 @@ impl Turn {
                     index,
                     earlier: Vec::new(),
                     last: seen,
+                    first_line: line,
                     line,
                     is_new,
                     is_worded,
