@@ -428,6 +428,25 @@ echo "I win."
 }
 
 #[test]
+fn a_short_first_game_at_a_bare_prompt_is_no_set_up() {
+    let game = r#"
+pile=3
+while :; do
+    while [ $pile -gt 0 ]; do
+        ask_up_to $((pile < 3 ? pile : 3)) "$pile left\n> " "No."
+        [ $((pile -= take)) = 0 ] && echo "You win." && break
+        echo "I take $((take = pile % 4 ? pile % 4 : 1))"
+        [ $((pile -= take)) = 0 ] && echo "I win."
+    done
+    ask "Play again? (y/n) "
+    [ "$reply" = y ] || exit 0
+    pile=23
+done
+"#;
+    assert_eq!(learn_script("", game).answers, [""; 0]);
+}
+
+#[test]
 fn a_pile_that_is_never_shown_and_the_starter_are_told_only_as_they_were_seen() {
     let scratch = Scratch::new();
     let script = "#!/bin/sh\nleft=21\nwhile [ $left -gt 1 ]; do\n\

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::trial::{Trial, TrialEnd};
 use super::walk::{Dialogue, PromptVisit};
 use super::{TwoPlayers, heaps, pile};
-use crate::parse::dialect::Form;
+use crate::parse::dialect::{Form, Key};
 use crate::parse::question::{GivenFlags, OWN_NAME, Topic};
 use crate::reader::fit::Wording;
 use crate::reader::talk::{RuleSource, Setup};
@@ -133,7 +133,13 @@ impl Entry {
             last.key != prompt.key
                 && earlier.windows(2).any(|pair| (pair[0].key, pair[1].key) == (last.key, prompt.key))
         });
-        earlier.last().is_some_and(is_move_like) || earlier.iter().any(is_same) || (self.has_heaps() && repeats_pair)
+        let dialect = &self.setup.dialect;
+        let offers_more = |visit: &PromptVisit| dialect.matches(Key::AnotherGame, &dialect.read(visit.wording()));
+        let has_played = earlier.iter().skip_while(|visit| !is_move_like(visit)).any(offers_more);
+        has_played
+            || earlier.last().is_some_and(is_move_like)
+            || earlier.iter().any(is_same)
+            || (self.has_heaps() && repeats_pair)
     }
 
     pub(super) fn has_heaps(&self) -> bool {
