@@ -269,7 +269,9 @@ impl<'a> Case<'a> {
         };
         let has_fallen_before =
             self.reading.exchanges().any(|other| other.turn_moves != turn.turn_moves && falls(&other));
-        falls(turn) && has_fallen_before && turn.context().end == End::AsksOn
+        // A full screen does not draw a move again that equals the last one.
+        let is_never_stated = self.reading.exchanges().all(|other| other.stated.is_none());
+        falls(turn) && has_fallen_before && is_never_stated && turn.context().end == End::AsksOn
     }
 
     pub fn surely_refuses(&self, turn: &Exchange<'_>) -> bool {
