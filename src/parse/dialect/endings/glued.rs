@@ -19,12 +19,12 @@ fn glued_pronoun(line: &str, word: Lexeme<'_>) -> Option<usize> {
     let (before, head, tail) = (&line[..at], &line[word.start..at], &line[at..word.end]);
     // "AI" and "BeatYou" are names.
     let is_name = !tail.contains(char::is_lowercase) || (head.contains(char::is_uppercase) && head.chars().count() > 1);
-    let clause = before.rsplit(|c: char| !c.is_alphanumeric() && c != ' ').next()?;
-    let is_glued = before.ends_with(char::is_alphanumeric) && clause.contains(|c: char| c.is_ascii_digit());
+    let follows_amount =
+        || before.chars().rev().take_while(|&c| c.is_alphanumeric() || c == ' ').any(|c| c.is_ascii_digit());
     let is_pronoun = || {
         let (rest, tail) = (symbols::split(&line[at..], 0), symbols::split(tail, 0));
         let is_person = |tag: &Tag| matches!(tag, Tag::Who(Role::I | Role::You));
         TAGS.cued(&rest).any(|language| TAGS.phrase(language, &tail).1.iter().any(is_person))
     };
-    (is_glued && !is_name && is_pronoun()).then_some(at)
+    (before.ends_with(char::is_alphanumeric) && !is_name && follows_amount() && is_pronoun()).then_some(at)
 }
